@@ -1,0 +1,85 @@
+import type { JsonObject } from "../core/json.js";
+import type { Count, Message, ToolSpec } from "../core/message.js";
+import type { Model } from "../core/model.js";
+import type { Repair } from "../core/receipt.js";
+import type { ProviderFormat } from "../core/settings.js";
+
+/** Entries of a body's message or tool list, and what had to change for the provider to take them. */
+export interface Written {
+  /** May hold `RawJson`. */
+  readonly items: readonly JsonObject[];
+  /** `seq` is here an index into the messages given. */
+  readonly repairs: readonly Repair[];
+}
+
+export interface WriteOptions {
+  readonly model: Model;
+  /** Whether the body will offer any tool. */
+  readonly hasTools: boolean;
+  /** True for the turn's own exchange, which ends the body. After a past one comes a user message. */
+  readonly current: boolean;
+  /** Text for just before the first message. It is written as a string of its own, unchanged. */
+  readonly context?: string;
+}
+
+export interface BodyParts {
+  readonly model: Model;
+  readonly system: string;
+  /** Opaque: an entry may stand for several items. Empty where there are none. */
+  readonly tools: readonly unknown[];
+  readonly messages: readonly unknown[];
+  readonly outputTokens: number;
+  /** In the cache layout. `key` is the same for windows that share a start, and names nobody. */
+  readonly cache?: { readonly key: string };
+}
+
+/**
+ * One provider's wire format. All of it is pure.
+ *
+ * A body is written exchange by exchange, so that each is rendered, counted and stored once: the items of
+ * any past exchanges, then those of the current one, must make a list that the provider takes.
+ *
+ * Counts are whole numbers and add up: `countRequest` of a body is `countFrame` of its tools, plus
+ * `countSystem`, plus `countMessages` of each exchange. Cache marks cost nothing.
+ */
+export interface Provider {
+  readonly format: ProviderFormat;
+
+  /** Whether a reasoning signature covers all that came before it, and so goes stale when that changes. */
+  readonly signsPrefix: boolean;
+
+  /** Reads messages as the provider's SDK returns them. Faults are defects with paths under `path`. */
+  readMessages(messages: readonly unknown[], path: string): Message[];
+
+  /** A name that the provider takes: itself where it can be, else one that no other name maps to. */
+  toolName(name: string): string;
+
+  writeTools(tools: readonly ToolSpec[], model: Model): Written;
+
+  /**
+   * Writes one exchange. Its text is well formed; its call ids are unique in the window; each call has
+   * one result, right after it and in call order; and each result has its `toolCallId` and `name`. Only
+   * the conversation's first exchange can open with something other than a user message.
+   */
+  writeMessages(messages: readonly Message[], options: WriteOptions): Written;
+
+  /** The item with a cache mark at its end, or the same object where the model takes none there. */
+  markCache(item: JsonObject, model: Model): JsonObject;
+
+  /** With `cache`, marks the end of the system text: one mark, since messages may carry three. */
+  writeBody(parts: BodyParts): JsonObject;
+
+  /** What a body costs apart from its system text and messages: the tools and the fixed framing. */
+  countFrame(tools: readonly JsonObject[], model: Model, count: Count): number;
+
+  /** What system text of so many real tokens costs. Never falls as `tokens` grows. */
+  countSystem(tokens: number, model: Model): number;
+
+  /** What a `context` of so many real tokens adds to its exchange. Never falls as `tokens` grows. */
+  countContext(tokens: number, model: Model): number;
+
+  countMessages(items: readonly JsonObject[], model: Model, count: Count): number;
+
+  /** Counts any body of this format, whoever wrote it. Faults are defects with paths under `/request`. */
+  countRequest(request: JsonObject, model: Model, count: Count): number;
+}

@@ -1,0 +1,28 @@
+const SHORTEST = 4096;
+const LONGEST = 16_384;
+
+// Places where both encodings start a new token whatever stands around them: a line's first character, a
+// space after a word, and punctuation after a letter or digit.
+const TOKEN_START = /(?<=\n)[^\s/]|(?<=\S) |(?<=[A-Za-z0-9\u3041-\u3096\u4e00-\u9fa5])[!-&(-/:-@，。、]/;
+
+/**
+ * Splits a text so that the counts of the slices add up to the count of the whole. A run of more than
+ * 12,000 characters with no such place is split regardless, which can change the count by a token or so
+ * each time: tokenizing a longer word at once would hold up other requests.
+ */
+export function* slicesOf(text: string): Generator<string> {
+  let start = 0;
+  while (text.length - start > 2 * SHORTEST) {
+    const found = text.slice(start + SHORTEST, start + LONGEST).search(TOKEN_START);
+    if (found === -1 && text.length - start <= LONGEST) break;
+    let end = start + (found === -1 ? LONGEST : SHORTEST + found);
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end--;
+    yield text.slice(start, end);
+    start = end;
+  }
+  yield text.slice(start);
+}
+
+export function isOneSlice(text: string): boolean {
+  return text.length <= 2 * SHORTEST;
+}
