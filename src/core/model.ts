@@ -2,6 +2,11 @@ import type { ProviderFormat } from "./settings.js";
 
 export type Tokenizer = "o200k_base" | "cl100k_base";
 
+/** Ways in which a model's body differs from others of its format. */
+export const TRAITS = ["cache-marks", "call-signatures", "result-status", "media-in-results"] as const;
+
+export type Trait = (typeof TRAITS)[number];
+
 /** What is known of one model. */
 export interface Model {
   /** As the caller wrote it. Absent where the turn names none. */
@@ -15,4 +20,5 @@ export interface Model {
   readonly tokenizer: Tokenizer;
   /** `maxInputTokens` is `inputTokens` times `ratio`, rounded up, plus `tokens`. */
   readonly margin: { readonly ratio: number; readonly tokens: number };
+  readonly traits: readonly Trait[];
 }

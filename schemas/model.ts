@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { Name, ProviderFormat } from "./common.js";
+
+export const ModelRow = z
+  .strictObject({
+    like: Name.optional().describe("A built-in model to start from, such as `claude-sonnet-4-5`."),
+    format: ProviderFormat.optional().describe("What it is counted in when a turn asks for no format."),
+    contextTokens: z.int().min(1).optional().describe("Its window."),
+    tokenizer: z.enum(["o200k_base", "cl100k_base"]).optional(),
+    textRatio: z.number().min(0.25).max(8).optional().describe("Its tokens for each one of `tokenizer`."),
+    margin: z
+      .strictObject({
+        ratio: z.number().min(1).max(4).optional(),
+        tokens: z.int().min(0).max(100_000).optional(),
+      })
+      .optional()
+      .describe("`maxInputTokens` is `inputTokens` times `ratio`, plus `tokens`.")
+      .meta({ id: "Margin" }),
+    traits: z
+      .array(z.enum(["cache-marks", "call-signatures", "result-status", "media-in-results"]))
+      .optional()
+      .describe("What its bodies may or must hold. Replaces the built-in list."),
+  })
+  .meta({ id: "ModelRow" });
+
+export const ModelRows = z
+  .record(Name, ModelRow)
+  .describe("Models by name. A name that ends in `*` stands for all that start so.");
+
+export type ModelRows = z.infer<typeof ModelRows>;

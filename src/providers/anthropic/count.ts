@@ -1,0 +1,3 @@
+import { countingFor } from "../counting/counting.js";
+
+export const counting = countingFor("messages", "system");
