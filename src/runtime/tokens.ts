@@ -1,9 +1,10 @@
 import type { TokenCount, TokensRequest } from "../../schemas/tokens.js";
 import { Defect } from "../core/defect.js";
 import { providerFor } from "../providers/index.js";
-import { counterFor, withCountingBreaks } from "../tokens/counter.js";
+import { withCountingBreaks } from "../tokens/counter.js";
 import { estimate } from "../tokens/estimate.js";
 import { findModel, modelWarnings, type ModelRows } from "../tokens/models.js";
+import { weigherFor } from "../tokens/weigh.js";
 import type { Call, Runtime } from "./runtime.js";
 
 /** Counts a provider's body as a turn of the same app would. */
@@ -22,7 +23,7 @@ export async function countTokens(
   const model = findModel(name, rows, format);
 
   const factor = await runtime.calibrations.factor(app, model);
-  const { count } = counterFor(model.tokenizer);
+  const count = weigherFor(model);
   const raw = await withCountingBreaks(() => providerFor(format).countRequest(body, model, count));
   return { ...estimate(raw, model, factor), warnings: modelWarnings(model) };
 }
