@@ -1,0 +1,177 @@
+import { z } from "zod";
+import { Name } from "../schemas/common.js";
+import {
+  Finished,
+  FinishRequest,
+  RecordedTurn,
+  StepRequest,
+  Turn,
+  TurnPage,
+  TurnQuery,
+  TurnRequest,
+} from "../schemas/turn.js";
+import { deleteTurn, finishTurn, listTurns, openTurn, readTurn, stepTurn } from "../src/runtime/turns/index.js";
+import type { Metrics } from "./pipeline/metrics.js";
+import { callOf, NoContent, ownApp, type RouteOptions, type Routes, sendJson } from "./route.js";
+
+const tags = ["Turns"];
+const params = z.object({ id: Name.describe("The turn's id.") });
+
+export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (app, { runtime, metrics }) => {
+  app.post(
+    "/turns",
+    {
+      config: {
+        access: "run",
+        idempotent: true,
+        defects: [
+          "not-found",
+          "conflict",
+          "ambient-invalid",
+          "state-invalid",
+          "deliverable-invalid",
+          "render-failed",
+          "window-overflow",
+          "format-unsupported",
+        ],
+        example: {
+          agent: "assistant",
+          scope: { displayName: "Ada", plan: "teams", workspaceId: "w1" },
+          session: "chat-1",
+          brief: "What did I note about Lisbon?",
+          format: "openai-chat",
+          model: "gpt-4o",
+        },
+      },
+      schema: {
+        operationId: "openTurn",
+        tags,
+        summary: "Open a turn",
+        description:
+          "Checks the scope, assembles a window, fits it to the budget and records it. " +
+          "The answer comes once the window is durable. With `dryRun`, nothing is recorded.",
+        body: TurnRequest,
+        response: { 200: Turn, 201: Turn },
+      },
+    },
+    async (request, reply) => {
+      const { body } = request;
+      // A child turn takes its parent's app.
+      if (body.app !== undefined || body.parent === undefined) {
+        const named = ownApp(request, body.app);
+        if (named !== undefined) body.app = named;
+      }
+      const turn = await openTurn(runtime, body, callOf(request));
+      metrics.countWindow(turn);
+      sendJson(reply, turn.json, body.dryRun ? 200 : 201);
+    },
+  );
+
+  app.post(
+    "/turns/:id/steps",
+    {
+      config: {
+        access: "run",
+        idempotent: true,
+        defects: ["not-found", "conflict", "render-failed", "window-overflow", "format-unsupported"],
+        example: {
+          messages: [
+            {
+              role: "assistant",
+              toolCalls: [{ id: "call_1", name: "search_notes", arguments: '{"query":"Lisbon"}' }],
+            },
+            { role: "tool", toolCallId: "call_1", content: '{"hits":["Book the tram tour"]}' },
+          ],
+          afterStep: 0,
+        },
+      },
+      schema: {
+        operationId: "stepTurn",
+        tags,
+        summary: "Add tool calls and their results",
+        description: "Answers the next window of the tool loop, with the same system text and tools.",
+        params,
+        body: StepRequest,
+        response: { 201: Turn },
+      },
+    },
+    async (request, reply) => {
+      const step = await stepTurn(runtime, request.params.id, request.body, callOf(request));
+      metrics.countWindow(step);
+      sendJson(reply, step.json, 201);
+    },
+  );
+
+  app.post(
+    "/turns/:id/finish",
+    {
+      config: {
+        access: "run",
+        idempotent: true,
+        defects: ["not-found", "conflict", "deliverable-invalid", "format-unsupported"],
+        example: { messages: [{ role: "assistant", content: "You meant to book the tram tour." }] },
+      },
+      schema: {
+        operationId: "finishTurn",
+        tags,
+        summary: "Finish a turn",
+        description: "Checks the deliverable, then appends the brief and the whole loop to the session.",
+        params,
+        body: FinishRequest,
+        response: { 200: Finished },
+      },
+    },
+    (request) => finishTurn(runtime, request.params.id, request.body, callOf(request)),
+  );
+
+  app.get(
+    "/turns",
+    {
+      config: { access: "read" },
+      schema: {
+        operationId: "listTurns",
+        tags,
+        summary: "List turns",
+        description: "Recorded turns that match every filter given, newest first.",
+        querystring: TurnQuery,
+        response: { 200: TurnPage },
+      },
+    },
+    (request) => listTurns(runtime, { ...request.query, app: ownApp(request, request.query.app) }, callOf(request)),
+  );
+
+  app.get(
+    "/turns/:id",
+    {
+      config: { access: "read", defects: ["not-found"] },
+      schema: {
+        operationId: "getTurn",
+        tags,
+        summary: "Read a turn",
+        description: "The window as it was answered, with the text of its sections, its input and its steps.",
+        params,
+        response: { 200: RecordedTurn },
+      },
+    },
+    async (request, reply) => sendJson(reply, await readTurn(runtime, request.params.id, callOf(request))),
+  );
+
+  app.delete(
+    "/turns/:id",
+    {
+      config: { access: "admin", defects: ["not-found"] },
+      schema: {
+        operationId: "deleteTurn",
+        tags,
+        summary: "Delete a turn",
+        description: "Removes its windows. Messages that it appended to a session stay there.",
+        params,
+        response: { 204: NoContent },
+      },
+    },
+    async (request, reply) => {
+      await deleteTurn(runtime, request.params.id, callOf(request));
+      return reply.code(204).send(undefined);
+    },
+  );
+};
