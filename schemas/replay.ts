@@ -7,12 +7,10 @@ import { Section, Turn } from "./turn.js";
 const Change = z.enum(["added", "removed", "changed", "unchanged"]);
 const TokenDelta = z.int().describe("After, less before.");
 
-export const Edit = z
-  .object({ op: z.enum(["keep", "add", "remove"]), text: z.string() })
-  .meta({
-    id: "Edit",
-    description: "A run of words. All but `add` spell the old text; all but `remove`, the new.",
-  });
+export const Edit = z.object({ op: z.enum(["keep", "add", "remove"]), text: z.string() }).meta({
+  id: "Edit",
+  description: "A run of words. All but `add` spell the old text; all but `remove`, the new.",
+});
 
 const edits = z.array(Edit).optional().describe("In a diff, where the text differs: how, word by word.");
 
@@ -117,10 +115,14 @@ export const ReplayReport = z
   .meta({ id: "ReplayReport", description: "A page of recorded turns, assembled again under a candidate." });
 
 export const TurnReplayRequest = z
-  .strictObject({ ...candidateFields, budget: Budget.optional() })
+  .strictObject({
+    ...candidateFields,
+    budget: Budget.optional(),
+    diff: z.boolean().optional().describe("Also compares the result with the recorded window."),
+  })
   .meta({ id: "TurnReplayRequest", description: "What is not given stays as the turn had it." });
 
-export const ReplayedTurn = Turn.extend({ sections: z.array(Section) }).meta({
+export const ReplayedTurn = Turn.extend({ sections: z.array(Section), diff: TurnDiff.optional() }).meta({
   id: "ReplayedTurn",
   description: "A recorded turn, assembled again. It is not recorded.",
 });
