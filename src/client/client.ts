@@ -1,0 +1,268 @@
+import type {
+  App,
+  AppItem,
+  Label,
+  NamedSkill,
+  Registered,
+  VersionItem,
+  VersionQuery,
+} from "../../schemas/app.js";
+import type { Page, PageQuery } from "../../schemas/common.js";
+import type { Caller } from "../../schemas/keys.js";
+import type { Summary } from "../../schemas/message.js";
+import type * as Replays from "../../schemas/replay.js";
+import type * as Sessions from "../../schemas/session.js";
+import type * as Subjects from "../../schemas/subject.js";
+import type { TokenCount, TokensRequest } from "../../schemas/tokens.js";
+import type * as Turns from "../../schemas/turn.js";
+import { Listing } from "./listing.js";
+import { path, type Query } from "./target.js";
+import { type CallOptions, type ClientOptions, Transport } from "./transport.js";
+
+/** The HTTP API, a method for each route. A refusal is thrown as a `RemoteDefect`. */
+export class Client {
+  private readonly transport: Transport;
+
+  constructor(options: ClientOptions) {
+    this.transport = new Transport(options);
+  }
+
+  // Turns
+
+  async turn(request: Turns.TurnRequest, call?: CallOptions): Promise<Turns.Turn> {
+    return this.transport.send(
+      { method: "POST", path: "/turns", body: request, keyed: !request.dryRun },
+      call,
+    );
+  }
+
+  async step(id: string, request: Turns.StepRequest, call?: CallOptions): Promise<Turns.Turn> {
+    return this.write(path`/turns/${id}/steps`, request, call);
+  }
+
+  async finish(id: string, request: Turns.FinishRequest = {}, call?: CallOptions): Promise<Turns.Finished> {
+    return this.write(path`/turns/${id}/finish`, request, call);
+  }
+
+  async getTurn(id: string, call?: CallOptions): Promise<Turns.RecordedTurn> {
+    return this.get(path`/turns/${id}`, {}, call);
+  }
+
+  listTurns(query?: Turns.TurnQuery, call?: CallOptions): Listing<Turns.TurnItem> {
+    return this.list("/turns", query, call);
+  }
+
+  async deleteTurn(id: string, call?: CallOptions): Promise<void> {
+    await this.delete(path`/turns/${id}`, call);
+  }
+
+  /** How the turn `id` differs from the turn `against`. */
+  async diffTurns(id: string, against: string, call?: CallOptions): Promise<Replays.TurnDiff> {
+    return this.get(path`/turns/${id}/diff`, { against }, call);
+  }
+
+  async replayTurn(
+    id: string,
+    request: Replays.TurnReplayRequest,
+    call?: CallOptions,
+  ): Promise<Replays.ReplayedTurn> {
+    return this.ask(path`/turns/${id}/replay`, request, call);
+  }
+
+  /** Recorded turns under a candidate. Each of its `pages()` is a report with that page's counts. */
+  replay(
+    app: string,
+    request: Replays.ReplayRequest,
+    call?: CallOptions,
+  ): Listing<Replays.ReplayItem, Replays.ReplayReport> {
+    const target = path`/apps/${app}/replays`;
+    return new Listing((cursor) => this.ask(target, { ...request, cursor }, call), request.cursor);
+  }
+
+  async countTokens(request: TokensRequest, call?: CallOptions): Promise<TokenCount> {
+    return this.ask("/tokens", request, call);
+  }
+
+  // Apps
+
+  async register(
+    app: string,
+    definition: object,
+    query?: { label?: string },
+    call?: CallOptions,
+  ): Promise<Registered> {
+    return this.transport.send({ method: "PUT", path: path`/apps/${app}`, query, body: definition }, call);
+  }
+
+  async getApp(app: string, query?: VersionQuery, call?: CallOptions): Promise<App> {
+    return this.get(path`/apps/${app}`, query, call);
+  }
+
+  listApps(query?: PageQuery, call?: CallOptions): Listing<AppItem> {
+    return this.list("/apps", query, call);
+  }
+
+  listVersions(app: string, query?: PageQuery, call?: CallOptions): Listing<VersionItem> {
+    return this.list(path`/apps/${app}/versions`, query, call);
+  }
+
+  async setLabel(app: string, label: string, version: string, call?: CallOptions): Promise<Label> {
+    return this.put(path`/apps/${app}/labels/${label}`, { version }, call);
+  }
+
+  async getSkill(app: string, name: string, query?: VersionQuery, call?: CallOptions): Promise<NamedSkill> {
+    return this.get(path`/apps/${app}/skills/${name}`, query, call);
+  }
+
+  // Sessions
+
+  async getSession(app: string, session: string, call?: CallOptions): Promise<Sessions.Session> {
+    return this.get(path`/apps/${app}/sessions/${session}`, {}, call);
+  }
+
+  listMessages(
+    app: string,
+    session: string,
+    query?: Sessions.MessageQuery,
+    call?: CallOptions,
+  ): Listing<Sessions.SessionMessage> {
+    return this.list(path`/apps/${app}/sessions/${session}/messages`, query, call);
+  }
+
+  async appendMessages(
+    app: string,
+    session: string,
+    request: Sessions.AppendRequest,
+    call?: CallOptions,
+  ): Promise<Sessions.Appended> {
+    return this.write(path`/apps/${app}/sessions/${session}/messages`, request, call);
+  }
+
+  async setSummary(app: string, session: string, summary: Summary, call?: CallOptions): Promise<Summary> {
+    return this.put(path`/apps/${app}/sessions/${session}/summary`, summary, call);
+  }
+
+  async deleteSession(app: string, session: string, call?: CallOptions): Promise<void> {
+    await this.delete(path`/apps/${app}/sessions/${session}`, call);
+  }
+
+  // Subjects
+
+  listMemory(
+    app: string,
+    subject: string,
+    query?: PageQuery,
+    call?: CallOptions,
+  ): Listing<Subjects.MemoryEntry> {
+    return this.list(path`/apps/${app}/subjects/${subject}/memory`, query, call);
+  }
+
+  async addMemory(
+    app: string,
+    subject: string,
+    entry: Subjects.MemoryRequest,
+    call?: CallOptions,
+  ): Promise<Subjects.MemoryEntry> {
+    return this.write(path`/apps/${app}/subjects/${subject}/memory`, entry, call);
+  }
+
+  async editMemory(
+    app: string,
+    subject: string,
+    id: string,
+    entry: Subjects.MemoryRequest,
+    call?: CallOptions,
+  ): Promise<Subjects.MemoryEntry> {
+    return this.put(path`/apps/${app}/subjects/${subject}/memory/${id}`, entry, call);
+  }
+
+  async deleteMemory(app: string, subject: string, id: string, call?: CallOptions): Promise<void> {
+    await this.delete(path`/apps/${app}/subjects/${subject}/memory/${id}`, call);
+  }
+
+  listState(
+    app: string,
+    subject: string,
+    query?: PageQuery,
+    call?: CallOptions,
+  ): Listing<Subjects.StateValue> {
+    return this.list(path`/apps/${app}/subjects/${subject}/state`, query, call);
+  }
+
+  async getState(
+    app: string,
+    subject: string,
+    block: string,
+    call?: CallOptions,
+  ): Promise<Subjects.StateValue> {
+    return this.get(path`/apps/${app}/subjects/${subject}/state/${block}`, {}, call);
+  }
+
+  async setState(
+    app: string,
+    subject: string,
+    block: string,
+    value: unknown,
+    call?: CallOptions,
+  ): Promise<Subjects.StateValue> {
+    return this.put(path`/apps/${app}/subjects/${subject}/state/${block}`, { value }, call);
+  }
+
+  async deleteState(app: string, subject: string, block: string, call?: CallOptions): Promise<void> {
+    await this.delete(path`/apps/${app}/subjects/${subject}/state/${block}`, call);
+  }
+
+  async exportSubject(app: string, subject: string, call?: CallOptions): Promise<Subjects.SubjectExport> {
+    return this.get(path`/apps/${app}/subjects/${subject}`, {}, call);
+  }
+
+  async eraseSubject(app: string, subject: string, call?: CallOptions): Promise<void> {
+    await this.delete(path`/apps/${app}/subjects/${subject}`, call);
+  }
+
+  // Operations
+
+  async getCaller(call?: CallOptions): Promise<Caller> {
+    return this.get("/whoami", {}, call);
+  }
+
+  /** Resolves where the process is up. */
+  async checkHealth(call?: CallOptions): Promise<void> {
+    await this.get("/healthz", {}, call);
+  }
+
+  /** Resolves where the service can reach its store. */
+  async checkReady(call?: CallOptions): Promise<void> {
+    await this.get("/readyz", {}, call);
+  }
+
+  /** In Prometheus's text format. */
+  async getMetrics(call?: CallOptions): Promise<string> {
+    return this.transport.send({ method: "GET", path: "/metrics", text: true }, call);
+  }
+
+  private get<Answer>(path: string, query?: Query, call?: CallOptions): Promise<Answer> {
+    return this.transport.send({ method: "GET", path, query }, call);
+  }
+
+  private list<Item>(path: string, query?: Query & PageQuery, call?: CallOptions): Listing<Item> {
+    return new Listing((cursor) => this.get<Page<Item>>(path, { ...query, cursor }, call), query?.cursor);
+  }
+
+  /** A POST that stores nothing. */
+  private ask<Answer>(path: string, body: unknown, call?: CallOptions): Promise<Answer> {
+    return this.transport.send({ method: "POST", path, body }, call);
+  }
+
+  private write<Answer>(path: string, body: unknown, call?: CallOptions): Promise<Answer> {
+    return this.transport.send({ method: "POST", path, body, keyed: true }, call);
+  }
+
+  private put<Answer>(path: string, body: unknown, call?: CallOptions): Promise<Answer> {
+    return this.transport.send({ method: "PUT", path, body }, call);
+  }
+
+  private delete(path: string, call?: CallOptions): Promise<unknown> {
+    return this.transport.send({ method: "DELETE", path }, call);
+  }
+}

@@ -1,0 +1,137 @@
+import { isAlias, isMap, isScalar, visit } from "yaml";
+import { type DataFile, errorsOf, type Fields, parseYaml, readFields } from "./data-file.js";
+import type { Findings, Place } from "./findings.js";
+
+export interface Markdown {
+  /** Absent where the file has no front matter. */
+  readonly fields?: Fields;
+  readonly body: string;
+  readonly bodyPlace: Place;
+}
+
+// Word processors turn three hyphens into a dash.
+const FENCE = /^(-{3,}|[—–]-?)(ya?ml)?\s*$/;
+const KEY = /^(?<key>[\p{L}_][\p{L}\p{N}_.-]*)[ \t]*[:：](?<rest>.*)$/su;
+const COMMENT_OR_BLANK = /^\s*(#|$)/;
+
+/** A Markdown file's front matter and body. Nothing after a fault. */
+export function readMarkdown(data: DataFile, findings: Findings): Markdown | undefined {
+  const { file } = data;
+  const lines = data.text.split("\n");
+  const bodyFrom = (start: number) => {
+    const first = lines.findIndex((line, at) => at >= start && line.trim() !== "");
+    const body = tidyText(lines.slice(start).join("\n"));
+    return { body, bodyPlace: { file, line: first === -1 ? Math.max(start, 1) : first + 1 } };
+  };
+
+  const opening = findOpening(lines);
+  const opener = lines[opening]?.trim() ?? "";
+  if (opener === "+++") {
+    findings.fault(
+      { file, line: opening + 1 },
+      "TOML front matter is not read. Write YAML between --- lines.",
+    );
+    return undefined;
+  }
+  if (!FENCE.test(opener)) return bodyFrom(0);
+
+  const closing = lines.findIndex(
+    (line, at) => at > opening && (FENCE.test(line) || /^\.{3}\s*$/.test(line)),
+  );
+  const inside = lines.slice(opening + 1, closing === -1 ? undefined : closing);
+  if (!startsLikeFields(inside)) {
+    findings.warn({ file, line: opening + 1 }, 'No "key: value" follows this ---, so it is read as text.');
+    return bodyFrom(0);
+  }
+  if (closing === -1) {
+    findings.fault(
+      { file, line: opening + 1 },
+      "The front matter that starts here never ends. Close it with ---.",
+    );
+    return undefined;
+  }
+
+  const mended = mend(inside, (index, message) =>
+    findings.warn({ file, line: opening + 2 + index }, message),
+  );
+  // The blank lines in front keep the line numbers those of the file.
+  const fields = readFields({ ...data, text: `${"\n".repeat(opening + 1)}${mended.join("\n")}\n` }, findings);
+  return fields && { fields, ...bodyFrom(closing + 1) };
+}
+
+/** Without the blank lines around it, which editors add and remove. The first line keeps its indent. */
+export function tidyText(text: string): string {
+  const start = text.length - text.trimStart().length;
+  return text.slice(text.lastIndexOf("\n", start) + 1).trimEnd();
+}
+
+/** The first line that is neither blank nor within a leading HTML comment, such as a licence header. */
+function findOpening(lines: readonly string[]): number {
+  let inComment = false;
+  return lines.findIndex((line) => {
+    if (!inComment && !line.trimStart().startsWith("<!--")) return line.trim() !== "";
+    inComment = !line.includes("-->");
+    return false;
+  });
+}
+
+function startsLikeFields(lines: readonly string[]): boolean {
+  const first = lines.find((line) => !COMMENT_OR_BLANK.test(line));
+  return first === undefined || /^\s*["'{]|[:：]/.test(first);
+}
+
+type Warn = (index: number, message: string) => void;
+
+/**
+ * Front matter is typed by hand and most tools read it loosely, so much of it is only nearly YAML. Each
+ * entry that YAML refuses is rewritten, on as many lines as it had. Valid YAML is never touched.
+ */
+function mend(lines: readonly string[], warn: Warn): readonly string[] {
+  if (isYamlMap(lines)) return lines;
+  const starts = lines.flatMap((line, at) => (KEY.test(line) ? [at] : []));
+  const entries = starts.flatMap((start, n) =>
+    mendEntry(lines.slice(start, starts[n + 1]), (message) => warn(start, message)),
+  );
+  return [...lines.slice(0, starts[0]), ...entries];
+}
+
+function mendEntry(lines: readonly string[], warn: (message: string) => void): readonly string[] {
+  if (isYamlMap(lines)) return lines;
+  const { key = "", rest = "" } = KEY.exec(lines[0] ?? "")?.groups ?? {};
+  const below = lines.slice(1);
+
+  const respaced = [
+    `${key}: ${rest.trimStart()}`,
+    ...below.map((line) =>
+      line.replace(/^\s+/, (indent) => indent.replaceAll("\t", "  ").replace(/\s/g, " ")),
+    ),
+  ];
+  if (isYamlMap(respaced)) {
+    warn(`"${key}" is not spaced as YAML needs. Put a space after the colon, and indent with spaces.`);
+    return respaced;
+  }
+
+  const words = [rest.replace(/^\s*[|>][-+]?\s*$/, ""), ...below.filter((line) => !line.startsWith("#"))];
+  const joined = words
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(" ");
+  const text = /^(["']).*\1$/s.test(joined) ? joined.slice(1, -1) : joined;
+  warn(`"${key}" is not valid YAML, so it is read as plain text. Put its value in quotes.`);
+  return [`${key}: ${JSON.stringify(text)}`, ...below.map(() => "")];
+}
+
+function isYamlMap(lines: readonly string[]): boolean {
+  const [document, second] = parseYaml(`${lines.join("\n")}\n`).documents;
+  if (!document) return true;
+  let sound = !second && errorsOf(document).length === 0 && isMap(document.contents);
+  const anchors = new Set<string | undefined>();
+  // `**Bold**` parses as an alias, and `{{ name }}` as a map whose key is a map.
+  visit(document, {
+    Node(key, node) {
+      if (isAlias(node) ? !anchors.has(node.source) : key === "key" && !isScalar(node)) sound = false;
+      anchors.add(node.anchor);
+    },
+  });
+  return sound;
+}
