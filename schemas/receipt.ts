@@ -3,7 +3,9 @@ import { Tokens, Warning } from "./common.js";
 
 const Reason = z
   .string()
-  .describe("`section-budget`, `window-limit`, `memory-window` or `eviction`. More may be added.");
+  .describe(
+    "`section-budget`, `window-limit`, `memory-window`, `eviction` or `state-invalid`. More may be added.",
+  );
 
 export const sectionFields = {
   id: z.string(),
@@ -39,6 +41,10 @@ export const HistoryReceipt = z
       .optional()
       .describe("The dropped messages: what to summarise next."),
     reason: Reason.optional(),
+    pendingThroughSeq: z
+      .int()
+      .optional()
+      .describe("In the cache layout: how far a newer summary reaches that waits for the next eviction."),
   })
   .meta({ id: "HistoryReceipt" });
 

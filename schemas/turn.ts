@@ -104,9 +104,14 @@ const payloadFields = {
   receipt: Receipt,
 };
 
-export const Turn = z.object(payloadFields).meta({ id: "Turn", description: "A window, ready to send." });
-
 export const Section = z.object({ ...sectionFields, text: z.string() }).meta({ id: "Section" });
+
+export const Turn = z
+  .object({
+    ...payloadFields,
+    sections: z.array(Section).optional().describe("With their text, where the turn is not recorded."),
+  })
+  .meta({ id: "Turn", description: "A window, ready to send." });
 
 export const Step = z
   .object({ ...payloadFields, step: z.int(), input: JsonObject, createdAt: Time })

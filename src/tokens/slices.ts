@@ -3,7 +3,8 @@ const LONGEST = 16_384;
 
 // Places where both encodings start a new token whatever stands around them: a line's first character, a
 // space after a word, and punctuation after a letter or digit.
-const TOKEN_START = /(?<=\n)[^\s/]|(?<=\S) |(?<=[A-Za-z0-9\u3041-\u3096\u4e00-\u9fa5])[!-&(-/:-@，。、]/;
+const TOKEN_START =
+  /(?<=\n)[^\s\u0085/]|(?<=[^\s\u0085]) |(?<=[A-Za-z0-9\u3041-\u3096\u4e00-\u9fa5])[!-&(-/:-@，。、]/;
 
 /**
  * Splits a text so that the counts of the slices add up to the count of the whole. A run of more than

@@ -1,0 +1,57 @@
+import type { Shown } from "./exchange.js";
+import { mapPaired } from "./pairing.js";
+import type { Repair } from "./receipt.js";
+
+export interface CallId {
+  readonly id: string;
+  readonly seq: number;
+}
+
+export function callIdsOf(shown: readonly Shown[]): CallId[] {
+  return shown.flatMap(({ seq, message }) => message.toolCalls?.map(({ id }) => ({ id, seq })) ?? []);
+}
+
+/**
+ * Gives calls their ids in a window, oldest first. The first use of an id keeps it. A repeat takes its
+ * message's `seq` as a suffix, so its name never depends on what comes after it.
+ */
+export class UniqueIds {
+  private readonly taken = new Set([""]);
+
+  /** The ids for these calls, or nothing where each keeps its own. */
+  claim(calls: readonly CallId[]): string[] | undefined {
+    let ids: string[] | undefined;
+    calls.forEach(({ id, seq }, position) => {
+      let unique = id;
+      if (this.taken.has(unique)) {
+        unique = `${id || "call"}_${seq}`;
+        while (this.taken.has(unique)) unique += `_${position}`;
+        ids ??= calls.slice(0, position).map((call) => call.id);
+      }
+      this.taken.add(unique);
+      ids?.push(unique);
+    });
+    return ids;
+  }
+}
+
+export function renameCalls(paired: readonly Shown[], ids: readonly string[], repairs: Repair[]): Shown[] {
+  let next = 0;
+  return mapPaired(paired, ({ seq, message }, answers) => {
+    if (answers) return { ...message, toolCallId: answers.id };
+    if (!message.toolCalls) return message;
+    const toolCalls = message.toolCalls.map((call) => {
+      const id = ids[next++] ?? call.id;
+      if (id === call.id) return call;
+      repairs.push({
+        code: "call-id-repeated",
+        message: "A repeated call id was renamed.",
+        seq,
+        from: call.id,
+        to: id,
+      });
+      return { ...call, id };
+    });
+    return { ...message, toolCalls };
+  });
+}

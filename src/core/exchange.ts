@@ -1,0 +1,29 @@
+import type { Message } from "./message.js";
+
+/** A user message and all that follows it up to the next. What comes before the first user message is one too. */
+export interface Exchange {
+  /** The place of its first message in the conversation, from 1. */
+  readonly firstSeq: number;
+  readonly messages: readonly Message[];
+}
+
+/** A message as the window shows it. One that a repair added has the `seq` of the message that called for it. */
+export interface Shown {
+  readonly seq: number;
+  readonly message: Message;
+}
+
+export function lastSeqOf({ firstSeq, messages }: Exchange): number {
+  return firstSeq + messages.length - 1;
+}
+
+export function splitExchanges(messages: readonly Message[], firstSeq: number): Exchange[] {
+  const exchanges: Exchange[] = [];
+  let start = 0;
+  for (let end = 1; end <= messages.length; end++) {
+    if (end < messages.length && messages[end]?.role !== "user") continue;
+    exchanges.push({ firstSeq: firstSeq + start, messages: messages.slice(start, end) });
+    start = end;
+  }
+  return exchanges;
+}

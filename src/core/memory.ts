@@ -1,0 +1,102 @@
+import type { Count } from "./message.js";
+import { Listing, type Measured, Passage, startsClean } from "./passage.js";
+import { hang } from "./quoting.js";
+import type { Reason } from "./receipt.js";
+import { droppedSection, isBlank, type Section } from "./section.js";
+
+export interface MemoryEntry {
+  /** As it stands in the section: it starts clean and ends a line. */
+  readonly line: Passage;
+  readonly pinned: boolean;
+}
+
+export interface Memory {
+  /** The app's, in the order written. */
+  readonly shared: readonly MemoryEntry[];
+  /** The subject's, oldest first. */
+  readonly own: readonly MemoryEntry[];
+  /** Scores entries against the brief. It is called only when something has to go. */
+  readonly relevance: () => ReadonlyMap<MemoryEntry, number>;
+}
+
+const MEMORY = new Listing("memory");
+
+export function ownEntry(text: string, pinned: boolean): MemoryEntry {
+  return { line: Passage.of(`- ${hang(text)}\n`), pinned };
+}
+
+/** Splits the app's memory into paragraphs and list items, each with the headings above it. */
+export function sharedEntries(memory: string): MemoryEntry[] {
+  if (isBlank(memory)) return [];
+  const entries: string[] = [];
+  let afterBlank = false;
+  let onlyHeadings = true;
+  let inFence = false;
+  for (const line of `${memory.trim()}\n`.split(/(?<=\n)/)) {
+    const isHeading = /^#+ /.test(line);
+    const opensEntry = afterBlank || isHeading || /^([-*+]|\d+[.)]) /.test(line);
+    if (entries.length === 0 || (opensEntry && startsClean(line) && !onlyHeadings && !inFence)) {
+      entries.push(startsClean(line) ? line : `- ${line}`);
+      onlyHeadings = true;
+    } else {
+      entries.push(`${entries.pop()}${line}`);
+    }
+    afterBlank = isBlank(line);
+    onlyHeadings &&= isHeading || afterBlank;
+    if (/^(```|~~~)/.test(line)) inFence = !inFence;
+  }
+  return entries.map((text) => ({ line: Passage.fixed(text), pinned: false }));
+}
+
+/**
+ * The `memory` section. It loses whole entries: the pinned stay first, then the most relevant, then the
+ * newest. `place` puts a candidate in the window if there is room, and says whether it did.
+ */
+export function fitMemory(
+  memory: Memory,
+  budgetTokens: number,
+  count: Count,
+  place: (candidate: Measured) => boolean,
+): Section | undefined {
+  const entries = [...memory.shared, ...memory.own];
+  if (entries.length === 0) return undefined;
+
+  const whole = MEMORY.measure(entries.reduce((sum, { line }) => sum + line.tokens(count), 0));
+  const fullTokens = whole.tokens(count);
+  const passageOf = (kept: readonly MemoryEntry[]): Passage =>
+    MEMORY.around(kept.flatMap(({ line }) => line.chunks));
+  if (fullTokens <= budgetTokens && place(whole)) {
+    const receipt = { id: "memory", budgetTokens, usedTokens: fullTokens, fit: "kept" } as const;
+    return { passage: passageOf(entries), receipt };
+  }
+
+  const kept = new Set<MemoryEntry>();
+  let keptTokens = 0;
+  let reason: Reason = "section-budget";
+  for (const entry of byPriority(memory)) {
+    const candidate = MEMORY.measure(keptTokens + entry.line.tokens(count));
+    if (candidate.tokens(count) > budgetTokens) continue;
+    if (place(candidate)) {
+      kept.add(entry);
+      keptTokens += entry.line.tokens(count);
+    } else {
+      reason = "window-limit";
+    }
+  }
+
+  const loss = { reason, fullTokens, keptEntries: kept.size, droppedEntries: entries.length - kept.size };
+  if (kept.size === 0) return droppedSection({ id: "memory", budgetTokens, ...loss });
+  const usedTokens = MEMORY.measure(keptTokens).tokens(count);
+  return {
+    passage: passageOf(entries.filter((entry) => kept.has(entry))),
+    receipt: { id: "memory", budgetTokens, usedTokens, fit: "cut", ...loss },
+  };
+}
+
+function byPriority({ shared, own, relevance }: Memory): MemoryEntry[] {
+  const scores = relevance();
+  const score = (entry: MemoryEntry): number => scores.get(entry) ?? 0;
+  return [...own.toReversed(), ...shared].sort(
+    (a, b) => Number(b.pinned) - Number(a.pinned) || score(b) - score(a),
+  );
+}

@@ -1,0 +1,97 @@
+import type { Count } from "./message.js";
+
+/** A stretch of text. A `fixed` one comes from the definition or the service, and holds nothing of a user's. */
+export interface Chunk {
+  readonly text: string;
+  readonly fixed?: boolean;
+}
+
+export const BREAK = "\n\n";
+
+/** What the fit needs to know of a section's text. */
+export interface Measured {
+  /** Whether a token starts at its first character whatever line came before, so that counts add up. */
+  readonly startsClean: boolean;
+  readonly text: string;
+  tokens(count: Count): number;
+  /** With the blank line that parts it from the next section. */
+  tokensBeforeBreak(count: Count): number;
+}
+
+export function startsClean(text: string): boolean {
+  return /^[^\s\u0085/]/.test(text);
+}
+
+/** Well-formed text that knows where its chunks came from and remembers its counts. */
+export class Passage implements Measured {
+  readonly chunks: readonly Chunk[];
+  /** Whether a lone surrogate had to become U+FFFD. */
+  readonly repaired: boolean;
+  private joined?: string;
+  private counted?: { readonly count: Count; tokens?: number; beforeBreak?: number };
+
+  constructor(chunks: readonly Chunk[]) {
+    this.repaired = chunks.some(({ text }) => !text.isWellFormed());
+    this.chunks = this.repaired
+      ? chunks.map((chunk) => ({ ...chunk, text: chunk.text.toWellFormed() }))
+      : chunks;
+  }
+
+  static of(text: string): Passage {
+    return new Passage([{ text }]);
+  }
+
+  static fixed(text: string): Passage {
+    return new Passage([{ text, fixed: true }]);
+  }
+
+  get text(): string {
+    return (this.joined ??= this.chunks.reduce((text, chunk) => text + chunk.text, ""));
+  }
+
+  get startsClean(): boolean {
+    return startsClean(this.chunks.find(({ text }) => text !== "")?.text ?? "");
+  }
+
+  tokens(count: Count): number {
+    return (this.countsBy(count).tokens ??= count(this.text));
+  }
+
+  tokensBeforeBreak(count: Count): number {
+    return (this.countsBy(count).beforeBreak ??= count(this.text + BREAK));
+  }
+
+  private countsBy(count: Count): { tokens?: number; beforeBreak?: number } {
+    if (this.counted?.count !== count) this.counted = { count };
+    return this.counted;
+  }
+}
+
+/**
+ * Items between an opening and a closing line. Each item starts clean and ends a line, so the count of the
+ * whole is the sum of its parts, and an item can be tried without counting the rest again.
+ */
+export class Listing {
+  private readonly open: Passage;
+  private readonly close: Passage;
+
+  constructor(tag: string) {
+    this.open = Passage.of(`<${tag}>\n`);
+    this.close = Passage.of(`</${tag}>`);
+  }
+
+  /** The listing around items of so many tokens. It has no text until its items are known. */
+  measure(itemTokens: number): Measured {
+    return {
+      startsClean: true,
+      text: "",
+      tokens: (count) => this.open.tokens(count) + itemTokens + this.close.tokens(count),
+      tokensBeforeBreak: (count) =>
+        this.open.tokens(count) + itemTokens + this.close.tokensBeforeBreak(count),
+    };
+  }
+
+  around(items: readonly Chunk[]): Passage {
+    return new Passage([...this.open.chunks, ...items, ...this.close.chunks]);
+  }
+}

@@ -1,0 +1,91 @@
+import { cutToFit } from "./cut.js";
+import { Defect, figure } from "./defect.js";
+import type { Tool } from "./definition.js";
+import type { Exchange, Shown } from "./exchange.js";
+import type { Count } from "./message.js";
+import { mapPaired, pairCalls } from "./pairing.js";
+import type { Repair } from "./receipt.js";
+import { TEXT_REPAIRED, wellFormed } from "./well-formed.js";
+
+export interface ShownExchange {
+  readonly shown: readonly Shown[];
+  readonly repairs: readonly Repair[];
+}
+
+/** An exchange as a model may see it: well formed, each call answered, each result viewed and capped. */
+export function showExchange(
+  exchange: Exchange,
+  tools: ReadonlyMap<string, Tool>,
+  count: Count,
+): ShownExchange {
+  const repairs: Repair[] = [];
+  const messages = exchange.messages.map((original, index) => {
+    const message = wellFormed(original);
+    if (message !== original) repairs.push({ ...TEXT_REPAIRED, seq: exchange.firstSeq + index });
+    return message;
+  });
+  const paired = pairCalls({ firstSeq: exchange.firstSeq, messages }, repairs);
+
+  const shown = mapPaired(paired, ({ seq, message }, answers) => {
+    const tool = answers && tools.get(answers.name);
+    const wasAdded = messages[seq - exchange.firstSeq]?.role !== "tool";
+    if (!tool || wasAdded) return message;
+    // A view is written for results; an error goes through as it is.
+    const viewed = message.isError ? message.content : view(tool, message.content, seq, repairs);
+    const content = cap(tool, viewed, seq, count, repairs);
+    return content === message.content ? message : { ...message, content };
+  });
+  return { shown, repairs };
+}
+
+function view(tool: Tool, result: string, seq: number, repairs: Repair[]): string {
+  try {
+    const viewed = tool.view?.(result);
+    if (viewed === undefined) return result;
+    repairs.push({ code: "result-viewed", message: "A tool result is shown through its tool's view.", seq });
+    return viewed.toWellFormed();
+  } catch (error) {
+    // The tool has already run, so a broken view may not refuse the turn.
+    if (!(error instanceof Defect)) throw error;
+    repairs.push({
+      code: "view-failed",
+      message: `A result is shown without its view. ${error.detail}`,
+      seq,
+    });
+    return result;
+  }
+}
+
+function cap(
+  { spec, budgetTokens }: Tool,
+  result: string,
+  seq: number,
+  count: Count,
+  repairs: Repair[],
+): string {
+  if (budgetTokens === undefined) return result;
+  const fullTokens = count(result);
+  if (fullTokens <= budgetTokens) return result;
+  const message =
+    `A result of ${figure(fullTokens)} tokens was cut to the ${figure(budgetTokens)} ` +
+    `that ${JSON.stringify(spec.name)} allows.`;
+  repairs.push({ code: "result-cut", message, seq });
+  return cutToFit(result, (candidate) => count(candidate) <= budgetTokens) ?? "";
+}
+
+/** Leaves out one provider's reasoning from the messages before `seq`, whose prompt has changed since. */
+export function withoutStaleReasoning(
+  exchange: ShownExchange,
+  provider: string,
+  beforeSeq: number,
+): ShownExchange {
+  const repairs = [...exchange.repairs];
+  const shown = exchange.shown.map((item) => {
+    const { reasoning, ...message } = item.message;
+    if (reasoning?.provider !== provider || item.seq >= beforeSeq) return item;
+    const why = "Reasoning was left out: its signature covers a prompt that has changed.";
+    repairs.push({ code: "reasoning-stale", message: why, seq: item.seq });
+    return { seq: item.seq, message };
+  });
+  return { shown, repairs };
+}

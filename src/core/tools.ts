@@ -1,0 +1,47 @@
+import { defectAt, pointer } from "./defect.js";
+import type { Agent, Definition, Scope } from "./definition.js";
+import type { JsonObject } from "./json.js";
+import type { ToolSpec } from "./message.js";
+import { DELIVERY_TOOL, deliveryTool, type Deliverable } from "./delivery.js";
+
+export interface ToolRequest {
+  readonly tools?: readonly {
+    readonly name: string;
+    readonly description?: string;
+    readonly inputSchema?: JsonObject;
+  }[];
+  readonly deliverable?: Deliverable;
+}
+
+export interface OfferedTools {
+  /** The agent's, where their `when` holds. */
+  readonly declared: readonly ToolSpec[];
+  /** The request's, then the deliverable's. */
+  readonly added: readonly ToolSpec[];
+}
+
+export function offerTools(
+  definition: Definition,
+  agent: Agent | undefined,
+  scope: Scope,
+  request: ToolRequest,
+): OfferedTools {
+  const declared: ToolSpec[] = [];
+  for (const name of new Set(agent?.tools)) {
+    const tool = definition.tools.get(name);
+    if (tool && (tool.when?.(scope) ?? true)) declared.push(tool.spec);
+  }
+  if (!request.tools && !request.deliverable) return { declared, added: [] };
+
+  const taken = new Set(declared.map(({ name }) => name));
+  if (request.deliverable) taken.add(DELIVERY_TOOL);
+  const added = (request.tools ?? []).map(({ name, description = "", inputSchema }, index): ToolSpec => {
+    if (taken.has(name)) {
+      const message = `This turn already has a tool named ${JSON.stringify(name)}. Give each tool its own name.`;
+      throw defectAt("request-invalid", pointer("tools", index, "name"), message);
+    }
+    taken.add(name);
+    return { name, description, inputSchema: inputSchema ?? { type: "object", properties: {} } };
+  });
+  return { declared, added: request.deliverable ? [...added, deliveryTool(request.deliverable)] : added };
+}
