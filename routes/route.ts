@@ -6,9 +6,9 @@ import { type Call, Defect, type DefectName, type Runtime } from "../src/runtime
 
 /**
  * Who may call a route: anyone (`open`), a key of `any` role, or a key of the role named. An `admin` key may
- * call them all. A route that says nothing is for `admin` keys.
+ * call them all. A route that says nothing is for `admin` keys. `metrics` is closed to every key of one app.
  */
-export type Access = "open" | "any" | "run" | "read" | "admin";
+export type Access = "open" | "any" | "run" | "read" | "admin" | "metrics";
 
 declare module "fastify" {
   interface FastifyContextConfig {
@@ -17,6 +17,8 @@ declare module "fastify" {
     defects?: readonly DefectName[];
     /** Whether it honours `Idempotency-Key`. */
     idempotent?: boolean;
+    /** Whether an empty body means `{}`. */
+    bodyOptional?: boolean;
     /** A request body for the API reference. */
     example?: unknown;
   }
@@ -25,6 +27,8 @@ declare module "fastify" {
     summary?: string;
     description?: string;
     tags?: readonly string[];
+    /** The media type of the answer, where it is not JSON. */
+    produces?: string;
     /** Leaves the route out of the API reference. */
     hide?: boolean;
   }

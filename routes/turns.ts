@@ -1,3 +1,4 @@
+import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import { Name } from "../schemas/common.js";
 import {
@@ -10,7 +11,14 @@ import {
   TurnQuery,
   TurnRequest,
 } from "../schemas/turn.js";
-import { deleteTurn, finishTurn, listTurns, openTurn, readTurn, stepTurn } from "../src/runtime/turns/index.js";
+import {
+  deleteTurn,
+  finishTurn,
+  listTurns,
+  openTurn,
+  readTurn,
+  stepTurn,
+} from "../src/runtime/turns/index.js";
 import type { Metrics } from "./pipeline/metrics.js";
 import { callOf, NoContent, ownApp, type RouteOptions, type Routes, sendJson } from "./route.js";
 
@@ -18,6 +26,16 @@ const tags = ["Turns"];
 const params = z.object({ id: Name.describe("The turn's id.") });
 
 export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (app, { runtime, metrics }) => {
+  function sendWindow(
+    reply: FastifyReply,
+    window: Awaited<ReturnType<typeof openTurn>>,
+    status: number,
+  ): void {
+    metrics.countWindow(window);
+    if (reply.request.flight) reply.request.flight.turn = { id: window.id, app: window.app };
+    sendJson(reply, window.json, status);
+  }
+
   app.post(
     "/turns",
     {
@@ -62,8 +80,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
         if (named !== undefined) body.app = named;
       }
       const turn = await openTurn(runtime, body, callOf(request));
-      metrics.countWindow(turn);
-      sendJson(reply, turn.json, body.dryRun ? 200 : 201);
+      sendWindow(reply, turn, body.dryRun ? 200 : 201);
     },
   );
 
@@ -97,8 +114,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
     },
     async (request, reply) => {
       const step = await stepTurn(runtime, request.params.id, request.body, callOf(request));
-      metrics.countWindow(step);
-      sendJson(reply, step.json, 201);
+      sendWindow(reply, step, 201);
     },
   );
 
@@ -108,6 +124,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
       config: {
         access: "run",
         idempotent: true,
+        bodyOptional: true,
         defects: ["not-found", "conflict", "deliverable-invalid", "format-unsupported"],
         example: { messages: [{ role: "assistant", content: "You meant to book the tram tour." }] },
       },
@@ -137,7 +154,8 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
         response: { 200: TurnPage },
       },
     },
-    (request) => listTurns(runtime, { ...request.query, app: ownApp(request, request.query.app) }, callOf(request)),
+    (request) =>
+      listTurns(runtime, { ...request.query, app: ownApp(request, request.query.app) }, callOf(request)),
   );
 
   app.get(

@@ -7,8 +7,7 @@ import { survey, surveyLevel } from "./parse/survey.js";
 export type { Bounds, Fault };
 
 export type Checked<Value> =
-  | { readonly ok: true; readonly value: Value }
-  | { readonly ok: false; readonly issues: readonly Fault[] };
+  { readonly ok: true; readonly value: Value } | { readonly ok: false; readonly issues: readonly Fault[] };
 
 /** Work that can be paused at each `yield`, so that other requests get a turn. */
 export type Sliced<Result> = Generator<void, Result, void>;

@@ -1,0 +1,132 @@
+import { isUtf8 } from "node:buffer";
+import type { Readable, Transform } from "node:stream";
+import { TextDecoder } from "node:util";
+import { createBrotliDecompress, createGunzip, createInflate } from "node:zlib";
+import type { FastifyInstance, FastifyRequest } from "fastify";
+import { Defect, figure, type Limits, tooLarge } from "../../src/runtime/index.js";
+import { readJson } from "../../src/runtime/read-json.js";
+import { HttpDefect } from "./problem.js";
+import type { Traffic } from "./traffic.js";
+
+const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
+
+const DECOMPRESSORS = new Map<string, () => Transform>([
+  ["gzip", createGunzip],
+  ["x-gzip", createGunzip],
+  ["deflate", createInflate],
+  ["br", createBrotliDecompress],
+]);
+
+export function unsupportedType(): Defect {
+  return new HttpDefect(415, "request-invalid", "Send JSON, with the header Content-Type: application/json.");
+}
+
+/** Reads every body as JSON. An empty one is left undefined. */
+export function readBodies(app: FastifyInstance, limits: Limits, traffic: Traffic): void {
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser("*", async (request: FastifyRequest, payload: Readable) => {
+    if (request.is404) return undefined;
+    const bytes = await receive(request, payload, limits, traffic);
+    if (bytes.length === 0) return undefined;
+    const type = request.headers["content-type"] ?? "";
+    if (!JSON_TYPE.test(type)) throw unsupportedType();
+    return readJson(decode(bytes, type), limits);
+  });
+}
+
+// A sender chooses the size of its chunks, and each costs some hundred bytes until it is joined to others.
+const CHUNKS_UNJOINED = 1_024;
+
+function receive(
+  request: FastifyRequest,
+  payload: Readable,
+  limits: Limits,
+  traffic: Traffic,
+): Promise<Buffer> {
+  if (Number(request.headers["content-length"]) > limits.bodyBytes) throw bodyTooLarge(limits);
+  const decompressor = decompressorFor(request.headers["content-encoding"]);
+  const source = decompressor ? payload.pipe(decompressor) : payload;
+
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let [length, joined] = [0, 0];
+    const refuse = (defect: Defect) => {
+      source.off("data", take).off("end", end);
+      payload.unpipe().resume();
+      decompressor?.destroy();
+      chunks.length = 0;
+      reject(defect);
+    };
+    const take = (chunk: Buffer) => {
+      length += chunk.length;
+      const defect =
+        length > limits.bodyBytes
+          ? bodyTooLarge(limits)
+          : request.flight && traffic.receive(request.flight, chunk.length);
+      if (defect) return refuse(defect);
+      chunks.push(chunk);
+      if (chunks.length - joined >= CHUNKS_UNJOINED) chunks.push(Buffer.concat(chunks.splice(joined++)));
+    };
+    const end = () =>
+      resolve(chunks.length === 1 ? (chunks.pop() as Buffer) : Buffer.concat(chunks.splice(0)));
+    source.on("data", take).on("end", end);
+    payload.on("error", () => refuse(new Defect("request-invalid", "The body ended early. Send it again.")));
+    decompressor?.on("error", () => {
+      refuse(
+        new Defect(
+          "request-invalid",
+          "The body is not compressed as Content-Encoding says, or is cut short.",
+        ),
+      );
+    });
+  });
+}
+
+function bodyTooLarge({ bodyBytes }: Limits): Defect {
+  return tooLarge("bodyBytes", `The body passes the limit bodyBytes, ${figure(bodyBytes)}.`);
+}
+
+function decompressorFor(header: string | undefined): Transform | undefined {
+  const encoding = header?.toLowerCase();
+  // Some clients put the charset here.
+  if (!encoding || encoding === "identity" || encoding === "utf-8") return undefined;
+  const create = DECOMPRESSORS.get(encoding);
+  if (create) return create();
+  throw new HttpDefect(415, "request-invalid", "Content-Encoding may be gzip, deflate or br, or left out.");
+}
+
+function decode(bytes: Buffer, contentType: string): string {
+  const charset = markedCharset(bytes) ?? /;\s*charset="?([^";\s]+)/i.exec(contentType)?.[1] ?? "utf-8";
+  // ASCII is a part of UTF-8, where TextDecoder would take it for Windows-1252.
+  if (/^(utf-?8|(us-)?ascii)$/i.test(charset)) {
+    if (!isUtf8(bytes)) throw notInCharset("UTF-8");
+    return bytes.toString("utf8", markedCharset(bytes) ? 3 : 0);
+  }
+  const decoder = decoderFor(charset);
+  try {
+    // Some releases of Node read Windows-1252 as Latin-1 unless it is streamed.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+  } catch {
+    throw notInCharset(decoder.encoding);
+  }
+}
+
+/** What a byte order mark says, which outranks the header. */
+function markedCharset(bytes: Buffer): string | undefined {
+  if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return "utf-8";
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
+  return bytes[0] === 0xfe && bytes[1] === 0xff ? "utf-16be" : undefined;
+}
+
+function decoderFor(charset: string): TextDecoder {
+  try {
+    return new TextDecoder(charset, { fatal: true });
+  } catch {
+    throw new HttpDefect(415, "request-invalid", "The charset in Content-Type is unknown. Send UTF-8.");
+  }
+}
+
+function notInCharset(charset: string): Defect {
+  const detail = `The body is not valid ${charset}. Send UTF-8, or name the charset in Content-Type.`;
+  return new Defect("request-invalid", detail);
+}

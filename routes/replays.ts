@@ -1,0 +1,3 @@
+import type { Routes } from "./route.js";
+
+export const replayRoutes: Routes = async () => {};

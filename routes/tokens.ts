@@ -1,0 +1,31 @@
+import { TokenCount, TokensRequest } from "../schemas/tokens.js";
+import { countTokens } from "../src/runtime/tokens.js";
+import { callOf, ownApp, type Routes } from "./route.js";
+
+export const tokenRoutes: Routes = async (app, { runtime }) => {
+  app.post(
+    "/tokens",
+    {
+      config: {
+        access: "any",
+        defects: ["not-found", "format-unsupported"],
+        example: {
+          format: "openai-chat",
+          request: { model: "gpt-4o", messages: [{ role: "user", content: "How many tokens is this?" }] },
+        },
+      },
+      schema: {
+        operationId: "countTokens",
+        tags: ["Tokens"],
+        summary: "Count a provider's body",
+        description: "Counts any body in a provider's own shape, tools and framing included. Stores nothing.",
+        body: TokensRequest,
+        response: { 200: TokenCount },
+      },
+    },
+    (request) => {
+      ownApp(request, request.body.app);
+      return countTokens(runtime, request.body, callOf(request));
+    },
+  );
+};

@@ -1,0 +1,97 @@
+import Fastify, { type FastifyInstance } from "fastify";
+import { type Logger, pino } from "pino";
+import { appRoutes } from "../routes/apps.js";
+import { operationRoutes } from "../routes/operations.js";
+import { type Auth, guardRoutes } from "../routes/pipeline/access.js";
+import { readBodies } from "../routes/pipeline/body.js";
+import { HEADER_BYTES, refuseConnection, refuseUnknownRoutes, sendError } from "../routes/pipeline/errors.js";
+import { logRequest, outcomeOf, requestIds } from "../routes/pipeline/log.js";
+import { Metrics } from "../routes/pipeline/metrics.js";
+import { type Capacity, DEFAULT_CAPACITY, sweepMs, Traffic } from "../routes/pipeline/traffic.js";
+import { validateRequests } from "../routes/pipeline/validation.js";
+import { replayRoutes } from "../routes/replays.js";
+import { sessionRoutes } from "../routes/sessions.js";
+import { studioRoutes } from "../routes/studio.js";
+import { subjectRoutes } from "../routes/subjects.js";
+import { tokenRoutes } from "../routes/tokens.js";
+import { turnRoutes } from "../routes/turns.js";
+import type { Runtime } from "./runtime/index.js";
+
+/** An OpenAI-compatible endpoint that Studio may send windows to. */
+export interface StudioModel {
+  readonly url: string;
+  readonly name?: string;
+  readonly key?: string;
+}
+
+export interface AppOptions {
+  readonly runtime: Runtime;
+  /** `local` unless given. */
+  readonly auth?: Auth;
+  readonly capacity?: Partial<Capacity>;
+  /** Nothing is logged without one. */
+  readonly log?: Logger;
+  readonly model?: StudioModel;
+}
+
+/** The service, not yet listening. Closing it lets requests finish and leaves the runtime open. */
+export function buildApp(options: AppOptions): FastifyInstance {
+  const { runtime, auth = { mode: "local" }, log = pino({ enabled: false }), model } = options;
+  const capacity = { ...DEFAULT_CAPACITY, ...options.capacity };
+
+  const metrics = new Metrics();
+  const traffic = new Traffic(capacity, (flight) => {
+    const outcome = outcomeOf(flight);
+    metrics.countRequest(outcome);
+    if (flight.defect) metrics.countDefect(flight.defect);
+    logRequest(log, flight, outcome);
+  });
+  metrics.gauge("requests_in_flight", "Requests being served.", () => traffic.requests);
+  metrics.gauge("body_bytes_in_flight", "Bytes in the bodies of those requests.", () => traffic.bytes);
+
+  const app = Fastify({
+    // Fastify's own lines hold URLs and the messages of errors, and those hold users' text.
+    logger: false,
+    genReqId: requestIds(),
+    requestTimeout: capacity.transferMs,
+    http: {
+      maxHeaderSize: HEADER_BYTES,
+      requestTimeout: capacity.transferMs,
+      connectionsCheckingInterval: sweepMs(capacity),
+      requireHostHeader: false,
+    },
+    // A name that is too long should meet the limit nameLength, not a 404.
+    routerOptions: { maxParamLength: HEADER_BYTES },
+    return503OnClosing: false,
+    forceCloseConnections: true,
+    frameworkErrors: (error, request, reply) => {
+      traffic.track(request, reply);
+      sendError(error, request, reply);
+    },
+    clientErrorHandler: (error, socket) => {
+      const { status, defect } = refuseConnection(error, socket) ?? {};
+      if (!defect) return;
+      metrics.countDefect(defect);
+      log.info({ status, defect, code: error.code }, "connection refused");
+    },
+  });
+  // Node would answer an unknown Expect header with a bare 417. HTTP lets a server ignore it.
+  app.server.on("checkExpectation", (request, response) => app.server.emit("request", request, response));
+
+  traffic.watch(app);
+  guardRoutes(app, runtime, auth);
+  readBodies(app, runtime.limits, traffic);
+  validateRequests(app, runtime.limits);
+  app.setErrorHandler(sendError);
+  refuseUnknownRoutes(app);
+
+  app.register(turnRoutes, { runtime, metrics });
+  app.register(appRoutes, { runtime });
+  app.register(sessionRoutes, { runtime });
+  app.register(subjectRoutes, { runtime });
+  app.register(replayRoutes, { runtime });
+  app.register(tokenRoutes, { runtime });
+  app.register(operationRoutes, { runtime, metrics });
+  app.register(studioRoutes, { runtime, model });
+  return app;
+}

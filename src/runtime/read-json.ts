@@ -1,0 +1,141 @@
+import type { Sliced } from "../../schemas/parse.js";
+import { Defect, figure } from "../core/defect.js";
+import { parseExact } from "../core/json.js";
+import type { Limits } from "../core/limits.js";
+import { tooDeep } from "./request.js";
+import { runSliced } from "./run-sliced.js";
+
+const SLICE_CHARS = 128 * 1024;
+
+/** `parseExact` for a request: bad JSON is a defect, and a long text is parsed in slices. */
+export function readJson(text: string, limits: Limits): unknown {
+  return text.length <= 2 * SLICE_CHARS ? parseSlice(text) : runSliced(parseInSlices(text, limits));
+}
+
+function parseSlice(text: string, offset?: number): unknown {
+  try {
+    return parseExact(text);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    // A position in a slice would mislead.
+    throw notJson(
+      offset === undefined ? error.message : error.message.replace(/ at position .*/s, ""),
+      offset,
+    );
+  }
+}
+
+function notJson(why: string, offset?: number): Defect {
+  const where = offset === undefined ? "" : `, at or after character ${figure(offset)}`;
+  return new Defect("request-invalid", `The body is not valid JSON${where}: ${why.toWellFormed()}.`);
+}
+
+/** A list or object whose end has not been reached. */
+interface Open {
+  readonly isList: boolean;
+  readonly start: number;
+  /** Where the members that have not been parsed begin. */
+  from: number;
+  /** Where the latest member begins. */
+  member: number;
+  /** The members that have been parsed. Absent while it may yet be parsed whole, along with its parent. */
+  value?: unknown[] | Record<string, unknown>;
+  /** The latest member has been taken already, so only white space may follow. */
+  taken: boolean;
+}
+
+const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
+
+/**
+ * `JSON.parse` cannot pause, and takes seconds over millions of small values. This only finds the commas at
+ * which a long list or object can be parted. `JSON.parse` still reads every member.
+ */
+export function* parseInSlices(text: string, limits: Limits, sliceChars = SLICE_CHARS): Sliced<unknown> {
+  const scanner = new Scanner(text, limits, sliceChars);
+  while (scanner.advance()) yield;
+  return scanner.result();
+}
+
+class Scanner {
+  readonly #root: Open = { isList: true, start: -1, from: 0, member: 0, taken: false };
+  readonly #parents: Open[] = [];
+  #open = this.#root;
+  #at = 0;
+  #inString = false;
+
+  constructor(
+    private readonly text: string,
+    private readonly limits: Limits,
+    private readonly sliceChars: number,
+  ) {}
+
+  /** Reads one slice. False once there are no more. */
+  advance(): boolean {
+    const { text } = this;
+    const end = Math.min(text.length, this.#at + this.sliceChars);
+    let [at, inString] = [this.#at, this.#inString];
+    for (; at < end; at++) {
+      const char = text.charCodeAt(at);
+      if (char === QUOTE) inString = !inString;
+      else if (inString) at += char === BACKSLASH ? 1 : 0;
+      else if (char === COMMA) this.#comma(at);
+      else if (char === OPEN_LIST || char === OPEN_OBJECT) this.#enter(at, char === OPEN_LIST);
+      else if (char === CLOSE_LIST || char === CLOSE_OBJECT) this.#leave(at, char === CLOSE_LIST);
+    }
+    [this.#at, this.#inString] = [at, inString];
+    return end < text.length;
+  }
+
+  result(): unknown {
+    if (this.#parents.length > 0 || this.#inString) throw notJson("it ends early", this.text.length);
+    this.#take(this.#root, this.text.length);
+    return (this.#root.value as unknown[])[0];
+  }
+
+  #comma(at: number): void {
+    const open = this.#open;
+    if (open === this.#root) throw notJson("a comma follows the value", at);
+    if (open.taken || at - open.from >= this.sliceChars) this.#take(open, at);
+    open.member = at + 1;
+  }
+
+  #enter(at: number, isList: boolean): void {
+    if (this.#parents.length >= this.limits.nestingDepth) throw tooDeep(this.limits);
+    if (this.#open.taken) throw notJson("a comma is missing", at);
+    this.#parents.push(this.#open);
+    this.#open = { isList, start: at, from: at + 1, member: at + 1, taken: false };
+  }
+
+  #leave(at: number, isList: boolean): void {
+    const [child, parent] = [this.#open, this.#parents.pop()];
+    if (!parent || child.isList !== isList) throw notJson("a bracket matches nothing", at);
+    this.#open = parent;
+    if (!child.value) return;
+
+    this.#take(child, at);
+    // The parent is parsed up to here with a null in the child's place, which the child then takes.
+    this.#take(parent, child.start, "null");
+    const key = Array.isArray(parent.value)
+      ? parent.value.length - 1
+      : Object.keys(JSON.parse(`{${this.text.slice(parent.member, child.start)}null}`) as object)[0];
+    define(parent.value as object, key as string | number, child.value);
+    [parent.from, parent.taken] = [at + 1, true];
+  }
+
+  /** Parses the members of `open` that end at `end`. */
+  #take(open: Open, end: number, last = ""): void {
+    const members = this.text.slice(open.from, end) + last;
+    const blank = !/[^ \t\r\n]/.test(members);
+    if (blank !== open.taken) throw notJson(blank ? "a value is missing" : "a comma is missing", open.from);
+    const parsed = parseSlice(open.isList ? `[${members}]` : `{${members}}`, open.from) as Open["value"] & {};
+    if (!open.value) open.value = parsed;
+    else if (Array.isArray(open.value)) for (const item of parsed as unknown[]) open.value.push(item);
+    else for (const [key, item] of Object.entries(parsed)) define(open.value, key, item);
+    [open.from, open.taken] = [end + 1, false];
+  }
+}
+
+// Assigning to `__proto__` would set the prototype.
+function define(target: object, key: string | number, value: unknown): void {
+  Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
+}
