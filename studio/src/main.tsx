@@ -1,0 +1,13 @@
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import "./styles/theme.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/layout.css";
+import { Studio } from "./shell/studio.js";
+
+createRoot(document.getElementById("root")!).render(
+  <StrictMode>
+    <Studio />
+  </StrictMode>,
+);

@@ -1,0 +1,68 @@
+import type { Caller } from "../../../schemas/keys.js";
+import { setKey, useKey } from "../api/key.js";
+import { Link } from "../ui/link.js";
+import { DESTINATIONS } from "./destinations.js";
+import { href, navigate, usePlace } from "./location.js";
+import { Logo } from "./logo.js";
+import { Shortcuts } from "./shortcuts.js";
+import { ThemeButton } from "./theme-button.js";
+
+export function TopBar({
+  app,
+  apps,
+  caller,
+}: {
+  app: string | undefined;
+  apps: readonly string[];
+  caller: Caller;
+}) {
+  const { view } = usePlace();
+  const { key } = useKey();
+  const current = DESTINATIONS.find(
+    (destination) => destination.view === view || destination.below?.includes(view),
+  );
+  return (
+    <header className="top-bar">
+      <a className="skip button" href="#main">
+        Skip to content
+      </a>
+      <Logo />
+      {app !== undefined && (
+        <select
+          aria-label="App"
+          value={app}
+          onChange={(event) => navigate(href(current?.view ?? "run", { app: event.target.value }))}
+        >
+          {[...new Set([...apps, app])].map((name) => (
+            <option key={name} value={name}>
+              {name}
+            </option>
+          ))}
+        </select>
+      )}
+      <nav aria-label="Views">
+        {DESTINATIONS.map((destination) => (
+          <Link
+            key={destination.view}
+            to={href(destination.view, { app })}
+            aria-current={destination === current ? "page" : undefined}
+          >
+            {destination.title}
+          </Link>
+        ))}
+      </nav>
+      <div className="row push">
+        <a className="button small quiet" href="/docs">
+          API
+        </a>
+        <Shortcuts app={app} />
+        <ThemeButton />
+        {key !== undefined && (
+          <button type="button" className="small quiet" onClick={() => setKey(undefined)}>
+            Forget {caller.role} key
+          </button>
+        )}
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,47 @@
+import type { RecordedTurn } from "../../../../schemas/turn.js";
+import { isObject, type JsonObject, type JsonPath, valueAt } from "../../text/json.js";
+import { type Kind, kindOf } from "../../window/kind.js";
+
+/** A text of the definition, named after the section or tool that it becomes. */
+export interface Instruction {
+  readonly id: string;
+  readonly kind: Kind;
+  readonly path: JsonPath;
+}
+
+/** The texts that bear on a turn. What is code in a TypeScript definition is not a string, and is left out. */
+export function instructionsOf(definition: JsonObject, turn: RecordedTurn): Instruction[] {
+  const at = (...path: JsonPath): unknown => valueAt(definition, path);
+  function keysAt(...path: JsonPath): (string | number)[] {
+    const value = at(...path);
+    return Array.isArray(value) ? [...value.keys()] : Object.keys(isObject(value) ? value : {});
+  }
+  const section = (id: string, ...path: JsonPath): Instruction => ({ id, kind: kindOf(id), path });
+  const inWindow = ({ id }: Instruction): boolean => turn.sections.some((shown) => shown.id === id);
+  const agent = ["agents", turn.agent ?? ""];
+
+  const all = [
+    section("prompt", ...agent, "prompt"),
+    section("workspace", "workspace", "identity"),
+    ...keysAt("workspace", "files").map((n) =>
+      section(`file.${String(at("workspace", "files", n, "name"))}`, "workspace", "files", n, "text"),
+    ),
+    ...keysAt(...agent, "skills").map((n) => section(`skill.${n}`, ...agent, "skills", n)),
+    ...keysAt("skills")
+      .map((name) => section(`skill.${name}`, "skills", name, "instructions"))
+      .filter(inWindow),
+    ...keysAt("ambient", "sections").map((n) =>
+      section(`sys.${String(at("ambient", "sections", n, "id"))}`, "ambient", "sections", n, "text"),
+    ),
+    ...keysAt("state")
+      .map((name) => section(`render.${name}`, "state", name, "render"))
+      .filter(inWindow),
+    section("memory", "workspace", "memory"),
+    ...turn.tools.map(({ name }): Instruction => ({
+      id: name,
+      kind: "tools",
+      path: ["tools", name, "description"],
+    })),
+  ];
+  return all.filter(({ path }) => typeof at(...path) === "string");
+}

@@ -1,0 +1,49 @@
+import { href, usePlace } from "../../shell/location.js";
+import { shortId } from "../../text/format.js";
+import { CopyButton } from "../../ui/copy-button.js";
+import { Empty } from "../../ui/empty.js";
+import { Link } from "../../ui/link.js";
+import { Loaded } from "../../ui/loaded.js";
+import { Page } from "../../ui/page.js";
+import { Inspector } from "./inspector.js";
+import { TurnFacts } from "./turn-facts.js";
+import { useTurn } from "./use-turn.js";
+
+export function TurnView({ app }: { app: string }) {
+  const id = usePlace().param("turn");
+  const load = useTurn(id);
+  const turn = load.value?.turn;
+  const here = { app: turn?.app, turn: id };
+  return (
+    <Page
+      eyebrow={<Link to={href("turns", { app })}>Turns</Link>}
+      title={turn?.brief?.slice(0, 200).trim() || `Turn ${shortId(id ?? "")}`}
+      lead={turn && <TurnFacts turn={turn} />}
+      actions={
+        turn && (
+          <>
+            <CopyButton label="Copy id" text={() => turn.id} />
+            <Link
+              className="button small"
+              to={href("turns", { app: turn.app, session: turn.session, pick: id })}
+            >
+              Compare with…
+            </Link>
+            <Link className="button small" to={href("run", { app: turn.app, from: id })}>
+              Open in Run
+            </Link>
+            <Link className="button small primary" to={href("edit", here)}>
+              Edit and compare
+            </Link>
+          </>
+        )
+      }
+    >
+      {id ? (
+        <Loaded load={load}>{(loaded) => <Inspector loaded={loaded} />}</Loaded>
+      ) : (
+        <Empty title="No turn is named">Choose one under Turns.</Empty>
+      )}
+    </Page>
+  );
+}

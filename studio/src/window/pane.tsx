@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+import { figure } from "../text/format.js";
+import { Meter } from "../ui/figures.js";
+import type { Kind } from "./kind.js";
+import "./pane.css";
+
+interface Props {
+  id: string;
+  kind: Kind;
+  tokens?: number;
+  budgetTokens?: number | null;
+  badge?: ReactNode;
+  children: ReactNode;
+}
+
+/** One row of a window: its name and cost on the left, what it holds on the right. */
+export function Pane({ id, kind, tokens, budgetTokens, badge, children }: Props) {
+  return (
+    <li className="pane" data-kind={kind} data-pane={id}>
+      <div className="pane-name">
+        <span className="swatch" />
+        <h3 className="mono">{id}</h3>
+        {badge}
+      </div>
+      <div className="pane-body">{children}</div>
+      {tokens !== undefined && (
+        <div className="pane-tokens">
+          <span>
+            {figure(tokens)}
+            {typeof budgetTokens === "number" && <span className="muted"> / {figure(budgetTokens)}</span>}
+            <span className="unseen"> tokens</span>
+          </span>
+          {typeof budgetTokens === "number" && <Meter part={tokens} whole={budgetTokens} />}
+        </div>
+      )}
+    </li>
+  );
+}

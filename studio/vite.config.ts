@@ -1,0 +1,26 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+const server = process.env.MULLION_URL ?? "http://127.0.0.1:8080";
+
+export default defineConfig({
+  base: "/studio/",
+  plugins: [react()],
+  build: {
+    outDir: "../dist/studio",
+    emptyOutDir: true,
+    // The content security policy allows no data: URL.
+    assetsInlineLimit: 0,
+    license: { fileName: "licenses.txt" },
+  },
+  // For `vite studio`: all but Studio's own files comes from a running server.
+  server: {
+    proxy: {
+      "^/(apps|turns|caller|docs|openapi|studio/model)": {
+        target: server,
+        changeOrigin: true,
+        headers: { origin: server },
+      },
+    },
+  },
+});
