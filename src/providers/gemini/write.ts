@@ -1,0 +1,111 @@
+import { type JsonObject, RawJson } from "../../core/json.js";
+import type { Attachment, ToolSpec } from "../../core/message.js";
+import { isWebUrl } from "../media.js";
+import { pick, present, unlessEmpty } from "../members.js";
+import type { BodyParts, Written } from "../provider.js";
+import { uploadOf } from "../write/attachments.js";
+import type { Dialect, Piece, Result } from "../write/dialect.js";
+import { argumentsObject, parseObject } from "../write/exact-object.js";
+import { exchangeWriter } from "../write/exchange.js";
+import { isBlank } from "../write/text.js";
+import { declareTools } from "../write/tools.js";
+
+/** What Gemini takes as the signature of a call that it did not make. */
+const STAND_IN_SIGNATURE = Buffer.from("skip_thought_signature_validator").toString("base64");
+
+const READABLE = /^(image\/(png|jpeg|webp|heic|heif)$|audio\/|video\/|text\/|application\/(pdf|json)$)/;
+const READABLE_IN_RESULT = /^(image\/(png|jpeg|webp)|application\/pdf|text\/plain)$/;
+
+/** What a thought, or the work of a tool that Google ran, can hold. */
+const OPAQUE_CONTENT = ["executableCode", "codeExecutionResult", "toolCall", "toolResponse", "inlineData"];
+
+export const dialect: Dialect = {
+  format: "gemini",
+  callId: { pattern: /./s, maxLength: 64 },
+  toolName: { pattern: /^[A-Za-z_][\w.:-]*$/, maxLength: 64 },
+  order: "alternating",
+  takesBlankText: false,
+  takesBlankResults: true,
+  takesCallsWithoutTools: true,
+  takesAssistantMedia: true,
+  flagsErrors: () => true,
+  takesInResult: ({ data, mediaType = "" }, model) =>
+    model.traits.includes("media-in-results") && data !== undefined && READABLE_IN_RESULT.test(mediaType),
+  writeAttachment,
+  writeOpaque(block) {
+    const hasText = typeof block.text === "string" && !isBlank(block.text);
+    const content = hasText ? "text" : OPAQUE_CONTENT.find((key) => key in block);
+    return content === undefined ? undefined : pick(block, [content, "thought", "thoughtSignature"]);
+  },
+};
+
+// The Gemini API refuses displayName, which only Vertex AI has.
+function writeAttachment(attachment: Attachment): JsonObject | undefined {
+  const { data, url, mediaType: mimeType } = attachment;
+  const upload = uploadOf(attachment, "gemini");
+  if (upload) return { fileData: present({ mimeType, fileUri: upload }) };
+  if (mimeType !== undefined && !READABLE.test(mimeType)) return undefined;
+  if (data !== undefined) return mimeType ? { inlineData: { mimeType, data } } : undefined;
+  return isWebUrl(url) || url?.startsWith("gs://")
+    ? { fileData: present({ mimeType, fileUri: url }) }
+    : undefined;
+}
+
+export const writeMessages = exchangeWriter(dialect, (entry, { model, current }) => {
+  if (entry.role === "tool") return [{ role: "user", parts: entry.results.map(writeResult) }];
+  const pieces = current && model.traits.includes("call-signatures") ? signed(entry.pieces) : entry.pieces;
+  return [{ role: entry.role === "user" ? "user" : "model", parts: pieces.map(writePart) }];
+});
+
+/** Of parallel calls, only the first carries a signature. */
+function signed(pieces: readonly Piece[]): readonly Piece[] {
+  const first = pieces.find(({ kind }) => kind === "call");
+  if (!first || first.extra?.thoughtSignature) return pieces;
+  first.report("signature-added", "The model needs a signature on each call, so this one has the stand-in.");
+  return pieces.with(pieces.indexOf(first), { ...first, extra: { thoughtSignature: STAND_IN_SIGNATURE } });
+}
+
+function writePart(piece: Piece): JsonObject {
+  const signature = pick(piece.extra ?? {}, ["thoughtSignature"]);
+  if ("block" in piece) return { ...piece.block, ...signature };
+  if (piece.kind === "text") return { text: piece.text, ...signature };
+  const { id, name } = piece.call;
+  return { functionCall: { id, name, args: argumentsObject(piece.call, piece.report) }, ...signature };
+}
+
+function writeResult({ id, name, text, isError, media }: Result): JsonObject {
+  return {
+    functionResponse: present({ id, name, response: responseOf(text, isError), parts: unlessEmpty(media) }),
+  };
+}
+
+function responseOf(text: string, isError: boolean): JsonObject | RawJson {
+  // Gemini reads a $ref in a response as the name of an attached part, and refuses one that it cannot find.
+  const object = text.includes('"$ref"') ? undefined : parseObject(text);
+  const value = object ? new RawJson(text) : text;
+  if (isError) return { error: value };
+  // Given either of these keys, it takes that member for the whole result.
+  return typeof value === "string" || (object && ("output" in object || "error" in object))
+    ? { output: value }
+    : value;
+}
+
+export function writeTools(tools: readonly ToolSpec[]): Written {
+  // The older field, parameters, has no $ref.
+  const { items, repairs } = declareTools(
+    tools,
+    dialect,
+    { maxTools: 512 },
+    ({ name, description, schema }) => present({ name, description, parametersJsonSchema: schema }),
+  );
+  return { items: items.length > 0 ? [{ functionDeclarations: items }] : [], repairs };
+}
+
+export function writeBody({ system, tools, messages, outputTokens }: BodyParts): JsonObject {
+  return present({
+    systemInstruction: isBlank(system) ? undefined : { parts: [{ text: system }] },
+    tools: unlessEmpty(tools),
+    contents: messages,
+    generationConfig: { maxOutputTokens: outputTokens },
+  });
+}

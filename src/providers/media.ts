@@ -1,0 +1,110 @@
+import type { Attachment } from "../core/message.js";
+import { present } from "./members.js";
+
+/** By file extension, which is also how Bedrock names a format. The first for a type is its usual one. */
+const MEDIA_TYPES = new Map([
+  ["png", "image/png"],
+  ["jpeg", "image/jpeg"],
+  ["jpg", "image/jpeg"],
+  ["gif", "image/gif"],
+  ["webp", "image/webp"],
+  ["heic", "image/heic"],
+  ["heif", "image/heif"],
+  ["pdf", "application/pdf"],
+  ["txt", "text/plain"],
+  ["md", "text/markdown"],
+  ["csv", "text/csv"],
+  ["html", "text/html"],
+  ["json", "application/json"],
+  ["doc", "application/msword"],
+  ["docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"],
+  ["xls", "application/vnd.ms-excel"],
+  ["xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"],
+  ["mp3", "audio/mpeg"],
+  ["wav", "audio/wav"],
+  ["aac", "audio/aac"],
+  ["flac", "audio/flac"],
+  ["ogg", "audio/ogg"],
+  ["opus", "audio/opus"],
+  ["m4a", "audio/mp4"],
+  ["mp4", "video/mp4"],
+  ["mov", "video/quicktime"],
+  ["mkv", "video/x-matroska"],
+  ["webm", "video/webm"],
+  ["flv", "video/x-flv"],
+  ["mpeg", "video/mpeg"],
+  ["mpg", "video/mpeg"],
+  ["wmv", "video/x-ms-wmv"],
+  ["three_gp", "video/3gpp"],
+]);
+
+const ALIASES = new Map([
+  ["image/jpg", "image/jpeg"],
+  ["audio/mp3", "audio/mpeg"],
+  ["audio/x-wav", "audio/wav"],
+]);
+
+/** How the first bytes of each type look in base64. */
+const OPENINGS = [
+  ["iVBORw0KGg", "image/png"],
+  ["/9j/", "image/jpeg"],
+  ["R0lGOD", "image/gif"],
+  ["JVBERi", "application/pdf"],
+] as const;
+
+export const mediaTypeOf = (extension: string): string | undefined => MEDIA_TYPES.get(extension);
+
+export function extensionOf(mediaType: string | undefined): string | undefined {
+  return [...MEDIA_TYPES].find(([, type]) => type === mediaType)?.[0];
+}
+
+/** The image types that every provider takes. */
+export const isCommonImage = (mediaType = ""): boolean => /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
+
+export const isWebUrl = (url = ""): boolean => /^https?:\/\//i.test(url);
+
+export const dataUrl = ({ mediaType, data }: Attachment): string => `data:${mediaType};base64,${data}`;
+
+/** The source of an attachment given by URL. A `data:` URL holds the content itself. */
+export function sourceAt(url: string): Pick<Attachment, "url" | "data" | "mediaType"> {
+  const header = /^data:([^,]{0,200});base64,/i.exec(url);
+  if (!header) return { url };
+  return present({ mediaType: header[1] || undefined, data: url.slice(header[0].length) });
+}
+
+/** Padded standard base64, or nothing where `data` is no base64. Python's Gemini SDK dumps the URL-safe kind. */
+export function standardBase64(data: string): string | undefined {
+  const digits = data.replace(/\s+/g, "").replace(/={1,2}$/, "");
+  if (digits === "" || digits.length % 4 === 1 || /[^\w+/-]/.test(digits)) return undefined;
+  const padded = digits.padEnd(Math.ceil(digits.length / 4) * 4, "=");
+  return padded.replaceAll("-", "+").replaceAll("_", "/");
+}
+
+/** The content of a text file, or nothing where it is another kind of file. */
+export function textOf({ mediaType = "", data }: Attachment): string | undefined {
+  if (data === undefined || !/^text\/|^application\/(json|xml|yaml)$/.test(mediaType)) return undefined;
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.from(data, "base64"));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The attachment with clean base64 and the best known media type, or nothing where its data is no base64. */
+export function normalise(given: Attachment): Attachment | undefined {
+  const { url, ...rest } = given;
+  const attachment: Attachment = url === undefined ? given : { ...rest, ...sourceAt(url) };
+  const data = attachment.data === undefined ? undefined : standardBase64(attachment.data);
+  if (attachment.data !== undefined && data === undefined) return undefined;
+  const stated = attachment.mediaType?.split(";")[0]?.trim().toLowerCase() ?? "";
+  const mediaType = ALIASES.get(stated) ?? (stated || guessMediaType({ ...attachment, data }));
+  const kind = mediaType?.startsWith("image/") ? "image" : attachment.kind;
+  return present({ ...attachment, kind, data, mediaType });
+}
+
+function guessMediaType({ data = "", name, url }: Attachment): string | undefined {
+  if (Buffer.from(data.slice(0, 16), "base64").toString("latin1", 8) === "WEBP") return "image/webp";
+  const byName = (path = "") => mediaTypeOf(path.slice(path.lastIndexOf(".") + 1).toLowerCase());
+  const byContent = OPENINGS.find(([opening]) => data.startsWith(opening))?.[1];
+  return byContent ?? byName(name) ?? byName(url?.split(/[?#]/, 1)[0]);
+}

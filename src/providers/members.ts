@@ -1,0 +1,24 @@
+import type { JsonObject } from "../core/json.js";
+
+/** The object without its undefined members, which bodies and stored messages leave out. */
+export function present<T extends object>(object: T): T {
+  return Object.fromEntries(Object.entries(object).filter(([, member]) => member !== undefined)) as T;
+}
+
+export function pick(object: JsonObject, keys: readonly string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => keys.includes(key)));
+}
+
+export function omit(object: JsonObject, keys: readonly string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+}
+
+/** Python's SDKs dump every unset field as null, and the APIs refuse some of those when they return. */
+export function withoutNulls(object: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([, member]) => member != null));
+}
+
+/** The list, or nothing where it is empty: several providers refuse an empty one. */
+export function unlessEmpty<T>(list: readonly T[]): readonly T[] | undefined {
+  return list.length > 0 ? list : undefined;
+}

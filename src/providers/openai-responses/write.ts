@@ -1,0 +1,119 @@
+import { defectAt } from "../../core/defect.js";
+import type { JsonObject } from "../../core/json.js";
+import type { Attachment, ToolSpec } from "../../core/message.js";
+import { dataUrl, extensionOf, isWebUrl } from "../media.js";
+import { pick, present, unlessEmpty } from "../members.js";
+import { imageUrl, openAiUpload } from "../openai-chat/write.js";
+import type { BodyParts, Written } from "../provider.js";
+import type { Dialect, Piece, Result, Speech } from "../write/dialect.js";
+import { exchangeWriter } from "../write/exchange.js";
+import { PLAIN_NAME } from "../write/names.js";
+import { unlessBlank } from "../write/text.js";
+import { declareTools } from "../write/tools.js";
+import { isOpaque } from "./read.js";
+
+const MIN_OUTPUT_TOKENS = 16;
+
+export const dialect: Dialect = {
+  format: "openai-responses",
+  callId: { pattern: /./s, maxLength: 64 },
+  toolName: PLAIN_NAME,
+  order: "free",
+  takesBlankText: true,
+  takesBlankResults: true,
+  takesCallsWithoutTools: true,
+  takesAssistantMedia: false,
+  flagsErrors: () => false,
+  takesInResult: () => true,
+  writeAttachment,
+  writeOpaque(block) {
+    if (typeof block.type !== "string" || typeof block.id !== "string" || !isOpaque(block.type))
+      return undefined;
+    return block.type === "reasoning" ? { ...block, summary: block.summary ?? [] } : block;
+  },
+};
+
+function writeAttachment(attachment: Attachment): JsonObject | undefined {
+  const { kind, data, url, name, mediaType } = attachment;
+  const upload = openAiUpload(attachment);
+  if (kind === "image") {
+    const source = upload ? { file_id: upload } : { image_url: imageUrl(attachment) };
+    const detail = ["low", "high", "original"].find((level) => level === attachment.detail) ?? "auto";
+    return upload || source.image_url ? { type: "input_image", ...source, detail } : undefined;
+  }
+  if (upload) return { type: "input_file", file_id: upload };
+  if (/^(audio|video)\//.test(mediaType ?? "")) return undefined;
+  if (isWebUrl(url)) return { type: "input_file", file_url: url };
+  const extension = extensionOf(mediaType) ?? (mediaType?.startsWith("text/") ? "txt" : undefined);
+  if (data === undefined || extension === undefined) return undefined;
+  return { type: "input_file", filename: name || `file.${extension}`, file_data: dataUrl(attachment) };
+}
+
+export const writeMessages = exchangeWriter(dialect, (entry) => {
+  if (entry.role === "tool") return entry.results.map(writeResult);
+  return entry.role === "user" ? [writeUser(entry)] : writeReply(entry);
+});
+
+const inputText = (text: string): JsonObject => ({ type: "input_text", text });
+
+function writeResult({ id, text, media }: Result): JsonObject {
+  const output = media.length === 0 ? text : [...(text === "" ? [] : [inputText(text)]), ...media];
+  return { type: "function_call_output", call_id: id, output };
+}
+
+function writeUser({ pieces }: Speech): JsonObject {
+  const parts = pieces.flatMap((piece) =>
+    piece.kind === "text" ? inputText(piece.text) : "block" in piece ? piece.block : [],
+  );
+  return {
+    role: "user",
+    content: parts.length > 1 || pieces[0]?.kind === "media" ? parts : (parts[0]?.text ?? ""),
+  };
+}
+
+function writeReply({ pieces, report }: Speech): JsonObject[] {
+  const items = pieces.map(writeItem);
+  // A response that ran out of tokens can end in reasoning, which is refused without the item that it led to.
+  const end = items.findLastIndex(({ type }) => type !== "reasoning") + 1;
+  if (end < items.length) report("reasoning-omitted", "Reasoning that led to no text or call is left out.");
+  return end > 0 ? items.slice(0, end) : [{ role: "assistant", content: "" }];
+}
+
+function writeItem(piece: Piece): JsonObject {
+  const { extra = {} } = piece;
+  if ("block" in piece) return piece.block;
+  if (piece.kind === "call") {
+    const { id, ...called } = piece.call;
+    return { type: "function_call", call_id: id, ...called, ...pick(extra, ["id", "namespace", "caller"]) };
+  }
+  const phase = pick(extra, ["phase"]);
+  if (extra.id === undefined) {
+    if (extra.annotations)
+      piece.report("citations-omitted", "Citations are left out with the search that made them.");
+    return { role: "assistant", content: piece.text, ...phase };
+  }
+  const content = [{ type: "output_text", text: piece.text, annotations: extra.annotations ?? [] }];
+  return { type: "message", id: extra.id, role: "assistant", status: "completed", content, ...phase };
+}
+
+export function writeTools(tools: readonly ToolSpec[]): Written {
+  // Left out, strict is on, and makes every optional parameter required.
+  return declareTools(tools, dialect, {}, ({ name, description, schema }) =>
+    present({ type: "function", name, description, parameters: schema, strict: false }),
+  );
+}
+
+export function writeBody({ model, system, tools, messages, outputTokens, cache }: BodyParts): JsonObject {
+  if (outputTokens < MIN_OUTPUT_TOKENS) {
+    const message = `The openai-responses format needs budget.outputTokens of at least ${MIN_OUTPUT_TOKENS}.`;
+    throw defectAt("format-unsupported", "/budget/outputTokens", message);
+  }
+  return present({
+    model: model.name,
+    instructions: unlessBlank(system),
+    input: messages,
+    tools: unlessEmpty(tools),
+    max_output_tokens: outputTokens,
+    prompt_cache_key: cache?.key,
+  });
+}

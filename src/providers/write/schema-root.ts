@@ -1,0 +1,120 @@
+import { isObject, type JsonObject, stringifyExact } from "../../core/json.js";
+import { omit, pick, present, unlessEmpty } from "../members.js";
+import { changeSchemas, membersOf, pointerOf, resolve } from "./schema-walk.js";
+
+const COMBINATORS = ["allOf", "anyOf", "oneOf"];
+const REFUSED_AT_ROOT = ["$ref", ...COMBINATORS, "not", "enum", "const"];
+const MAX_DEPTH = 200;
+
+/** The parameters that a schema names, with all that it combines. */
+interface Parameters {
+  readonly properties: ReadonlyMap<string, unknown>;
+  readonly required: readonly unknown[];
+}
+
+/** Raised where the root cannot be written as one object. The message says why. */
+export class NoPlainRoot extends Error {}
+
+export const isCombined = (root: JsonObject): boolean => REFUSED_AT_ROOT.some((keyword) => keyword in root);
+
+/**
+ * A root that lists every parameter of every branch, and so takes all that the original took. The rule that
+ * it can no longer enforce goes into its description, where the model still reads it.
+ */
+export function flattenRoot(given: JsonObject): JsonObject {
+  const root = withBranchesKept(given);
+  const parameters = collector(root)(root);
+  if (!parameters) throw new NoPlainRoot("it takes no object");
+
+  const rule = `The arguments must also match this schema: ${stringifyExact(pick(root, REFUSED_AT_ROOT))}`;
+  const description = [root.description, rule].filter((text) => typeof text === "string").join("\n\n");
+  const flat = {
+    properties: Object.fromEntries(parameters.properties),
+    required: unlessEmpty(parameters.required),
+  };
+  return present({ ...omit(root, REFUSED_AT_ROOT), type: "object", description, ...flat });
+}
+
+/** Where references lead into the keywords that leave the root, they are led to a copy under `$defs`. */
+function withBranchesKept(root: JsonObject): JsonObject {
+  const defs = membersOf(root.$defs);
+  let name = "root";
+  while (Object.hasOwn(defs, name)) name += "_";
+  let needed = false;
+  const changed = changeSchemas(root, (schema) => {
+    if (!REFUSED_AT_ROOT.includes(pointerOf(schema.$ref)?.split("/")[1] ?? "")) return schema;
+    needed = true;
+    return { ...schema, $ref: `#/$defs/${name}${String(schema.$ref).slice(1)}` };
+  });
+  return needed
+    ? { ...changed, $defs: { ...membersOf(changed.$defs), [name]: pick(changed, REFUSED_AT_ROOT) } }
+    : root;
+}
+
+/** Gives nothing for a schema that takes no object. Each schema is visited once, however often it is named. */
+function collector(root: JsonObject): (schema: unknown) => Parameters | undefined {
+  const none: Parameters = { properties: new Map(), required: [] };
+  const seen = new Map<unknown, Parameters | undefined>();
+
+  const collect = (schema: unknown, depth = 0): Parameters | undefined => {
+    if (!isObject(schema)) return schema === false ? undefined : none;
+    if (seen.has(schema)) return seen.get(schema);
+    if (!takesObjects(schema)) return undefined;
+    if (depth > MAX_DEPTH) throw new NoPlainRoot("its references nest too deeply");
+    seen.set(schema, none);
+
+    const branches = (keyword: string) => listOf(schema[keyword]).map((branch) => collect(branch, depth + 1));
+    const parts = [
+      {
+        properties: new Map(Object.entries(membersOf(schema.properties))),
+        required: listOf(schema.required),
+      },
+      ...("$ref" in schema ? [collect(follow(root, schema.$ref), depth + 1)] : []),
+      ...branches("allOf"),
+      ...["anyOf", "oneOf"].filter((keyword) => keyword in schema).map((keyword) => anyOf(branches(keyword))),
+    ];
+    seen.set(schema, parts.every((part) => part !== undefined) ? allOf(parts) : undefined);
+    return seen.get(schema);
+  };
+  return collect;
+}
+
+export function takesObjects({ type }: JsonObject): boolean {
+  return type === undefined || [type].flat().includes("object");
+}
+
+const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
+
+function follow(root: JsonObject, reference: unknown): unknown {
+  const target = pointerOf(reference);
+  const schema = target === undefined ? undefined : resolve(root, target);
+  if (schema === undefined) throw new NoPlainRoot("its root has a $ref that is no pointer into the schema");
+  return schema;
+}
+
+function allOf(parts: readonly Parameters[]): Parameters {
+  return {
+    properties: combine(parts, "allOf"),
+    required: [...new Set(parts.flatMap(({ required }) => required))],
+  };
+}
+
+function anyOf(branches: readonly (Parameters | undefined)[]): Parameters | undefined {
+  const parts = branches.filter((branch) => branch !== undefined);
+  const required = parts[0]?.required.filter((name) => parts.every((part) => part.required.includes(name)));
+  return required && { properties: combine(parts, "anyOf"), required };
+}
+
+/** References that double at each level would otherwise make a property's schema grow without bound. */
+const MAX_PROPERTY_LENGTH = 1_000_000;
+
+function combine(parts: readonly Parameters[], keyword: string): Map<string, unknown> {
+  const variants = new Map<string, Map<string, unknown>>();
+  for (const [name, schema] of parts.flatMap(({ properties }) => [...properties])) {
+    const text = stringifyExact(schema);
+    if (text.length > MAX_PROPERTY_LENGTH) throw new NoPlainRoot("its branches are too large to merge");
+    variants.set(name, (variants.get(name) ?? new Map<string, unknown>()).set(text, schema));
+  }
+  const merge = (schemas: unknown[]) => (schemas.length === 1 ? schemas[0] : { [keyword]: schemas });
+  return new Map([...variants].map(([name, schemas]) => [name, merge([...schemas.values()])]));
+}
