@@ -92,19 +92,15 @@ function responseOf(text: string, isError: boolean): JsonObject | RawJson {
 
 export function writeTools(tools: readonly ToolSpec[]): Written {
   // The older field, parameters, has no $ref.
-  const { items, repairs } = declareTools(
-    tools,
-    dialect,
-    { maxTools: 512 },
-    ({ name, description, schema }) => present({ name, description, parametersJsonSchema: schema }),
+  return declareTools(tools, dialect, { maxTools: 512 }, ({ name, description, schema }) =>
+    present({ name, description, parametersJsonSchema: schema }),
   );
-  return { items: items.length > 0 ? [{ functionDeclarations: items }] : [], repairs };
 }
 
 export function writeBody({ system, tools, messages, outputTokens }: BodyParts): JsonObject {
   return present({
     systemInstruction: isBlank(system) ? undefined : { parts: [{ text: system }] },
-    tools: unlessEmpty(tools),
+    tools: tools.length > 0 ? [{ functionDeclarations: tools }] : undefined,
     contents: messages,
     generationConfig: { maxOutputTokens: outputTokens },
   });

@@ -71,13 +71,14 @@ const textIn = (pieces: readonly Piece[]): string =>
   pieces.flatMap((piece) => (piece.kind === "text" ? [piece.text] : [])).join("\n\n");
 
 function writeUser({ name, pieces }: Speech): JsonObject {
-  const parts = () =>
-    pieces.map((piece) => ("block" in piece ? piece.block : { type: "text", text: textIn([piece]) }));
-  return present({
-    role: "user",
-    name,
-    content: pieces.some(({ kind }) => kind === "media") ? parts() : textIn(pieces),
-  });
+  return present({ role: "user", name, content: userContent(pieces, "text") });
+}
+
+/** A plain string where there is only one text, else a list of parts. */
+export function userContent(pieces: readonly Piece[], textType: string): string | JsonObject[] {
+  const [first] = pieces;
+  if (pieces.length === 1 && first?.kind === "text") return first.text;
+  return pieces.map((piece) => ("block" in piece ? piece.block : { type: textType, text: textIn([piece]) }));
 }
 
 function writeReply({ name, pieces, report }: Speech, current: boolean): JsonObject {

@@ -3,7 +3,7 @@ import type { JsonObject } from "../../core/json.js";
 import type { Attachment, ToolSpec } from "../../core/message.js";
 import { dataUrl, extensionOf, isWebUrl } from "../media.js";
 import { pick, present, unlessEmpty } from "../members.js";
-import { imageUrl, openAiUpload } from "../openai-chat/write.js";
+import { imageUrl, openAiUpload, userContent } from "../openai-chat/write.js";
 import type { BodyParts, Written } from "../provider.js";
 import type { Dialect, Piece, Result, Speech } from "../write/dialect.js";
 import { exchangeWriter } from "../write/exchange.js";
@@ -51,7 +51,8 @@ function writeAttachment(attachment: Attachment): JsonObject | undefined {
 
 export const writeMessages = exchangeWriter(dialect, (entry) => {
   if (entry.role === "tool") return entry.results.map(writeResult);
-  return entry.role === "user" ? [writeUser(entry)] : writeReply(entry);
+  if (entry.role === "assistant") return writeReply(entry);
+  return [{ role: "user", content: userContent(entry.pieces, "input_text") }];
 });
 
 const inputText = (text: string): JsonObject => ({ type: "input_text", text });
@@ -59,16 +60,6 @@ const inputText = (text: string): JsonObject => ({ type: "input_text", text });
 function writeResult({ id, text, media }: Result): JsonObject {
   const output = media.length === 0 ? text : [...(text === "" ? [] : [inputText(text)]), ...media];
   return { type: "function_call_output", call_id: id, output };
-}
-
-function writeUser({ pieces }: Speech): JsonObject {
-  const parts = pieces.flatMap((piece) =>
-    piece.kind === "text" ? inputText(piece.text) : "block" in piece ? piece.block : [],
-  );
-  return {
-    role: "user",
-    content: parts.length > 1 || pieces[0]?.kind === "media" ? parts : (parts[0]?.text ?? ""),
-  };
 }
 
 function writeReply({ pieces, report }: Speech): JsonObject[] {

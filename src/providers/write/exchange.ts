@@ -25,7 +25,7 @@ export function exchangeWriter(dialect: Dialect, render: Render) {
   return (messages: readonly Message[], options: WriteOptions): Written => {
     const repairs: Repair[] = [];
     const entries = toEntries(messages, dialect, options, repairs);
-    const ordered = withContext(putInOrder(entries, dialect, options.current), dialect, options.context);
+    const ordered = withContext(putInOrder(entries, dialect, options.current), options.context);
     const items = ordered.flatMap((entry) => render(entry, options));
     return { items, repairs: repairs.sort((a, b) => (a.seq ?? 0) - (b.seq ?? 0)) };
   };
@@ -77,7 +77,8 @@ function toSpeech(message: Message, role: Speech["role"], attached: Attached[], 
   });
   let pieces: Piece[];
   if (role === "user") {
-    pieces = message.content === "" ? media : [{ kind: "text", text: message.content, report }, ...media];
+    const text: Piece = { kind: "text", text: message.content, report };
+    pieces = message.content === "" && media.length > 0 ? media : [text, ...media];
   } else {
     const calls = (message.toolCalls ?? []).map((call) => mapCall(call, writing));
     const blocks = ownBlocks(message, dialect, report);
@@ -122,6 +123,7 @@ export function rename(from: string, rule: NameRule, code: RepairCode, report: R
 /** A result, and those of its attachments that must follow in a user message. */
 function toResult(message: Message, attached: Attached[], { dialect, model, report }: Writing) {
   const id = mapName(message.toolCallId ?? "", dialect.callId);
+  const name = mapName(message.name ?? "", dialect.toolName);
   const lines = message.content === "" ? [] : [message.content];
   const media: JsonObject[] = [];
   const outside: Piece[] = [];
@@ -136,7 +138,7 @@ function toResult(message: Message, attached: Attached[], { dialect, model, repo
       "The model takes no such attachment in a result, so a user message carries it.",
     );
     lines.push("[The attachments follow the results.]");
-    outside.unshift({ kind: "text", text: `[Attached to the result of call ${quote(id)}]`, report });
+    outside.unshift({ kind: "text", text: `[Attached to the result of tool ${quote(name)}]`, report });
   }
 
   const isError = message.isError === true && dialect.flagsErrors(model);
@@ -149,17 +151,17 @@ function toResult(message: Message, attached: Attached[], { dialect, model, repo
     text = media.length > 0 ? FILLER.attachment : FILLER.result;
     report("blank-text", `The provider refuses a blank result, so it reads ${text}.`);
   }
-  const result: Result = { id, name: mapName(message.name ?? "", dialect.toolName), text, isError, media };
+  const result: Result = { id, name, text, isError, media };
   return { result, outside };
 }
 
 /** Added last, so that a context costs the same whatever follows it. */
-function withContext(entries: readonly Entry[], dialect: Dialect, context = ""): readonly Entry[] {
+function withContext(entries: readonly Entry[], context = ""): readonly Entry[] {
   if (isBlank(context)) return entries;
   const [first, ...rest] = entries;
   const report: Report = first?.report ?? (() => {});
   const piece: Piece = { kind: "text", text: context, report };
-  return dialect.order !== "free" && first?.role === "user"
+  return first?.role === "user"
     ? [{ ...first, pieces: [piece, ...first.pieces] }, ...rest]
     : [{ role: "user", pieces: [piece], report }, ...entries];
 }
