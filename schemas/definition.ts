@@ -7,7 +7,9 @@ const Names = z.array(Name).optional();
 
 function budgetFields(unlessGiven: number) {
   return {
-    budgetTokens: Tokens.min(1).optional().describe(`The most that it may take. ${unlessGiven} unless given.`),
+    budgetTokens: Tokens.min(1)
+      .optional()
+      .describe(`The most that it may take. ${unlessGiven} unless given.`),
     overflow: z
       .enum(["cut", "refuse"])
       .optional()
@@ -47,7 +49,10 @@ export const ToolDefinition = z
   .strictObject({
     description: z.string().optional(),
     inputSchema: JsonObject.optional().describe("Reaches the model unchanged. An empty object unless given."),
-    when: z.string().optional().describe("A Liquid condition on `scope`. The tool is offered where it holds."),
+    when: z
+      .string()
+      .optional()
+      .describe("A Liquid condition on `scope`. The tool is offered where it holds."),
     view: z.string().optional().describe("Liquid that shows a JSON result, which it sees as `value`."),
     budgetTokens: Tokens.min(1).optional().describe("The most that one result may take."),
   })

@@ -1,0 +1,192 @@
+import { z } from "zod";
+import {
+  AmbientSectionDefinition,
+  type AgentDefinition,
+  type AmbientDefinition,
+  type Definition as DefinitionData,
+  type StateDefinition,
+  type ToolDefinition,
+} from "../../schemas/definition.js";
+import { checkShape } from "../../schemas/parse.js";
+import { pointer, type Issue } from "../core/defect.js";
+import type {
+  Agent,
+  Ambient,
+  AmbientSection,
+  Check,
+  Definition,
+  SectionBudget,
+  StateBlock,
+  Tool,
+} from "../core/definition.js";
+import { parseExact, stringifyExact, type JsonObject } from "../core/json.js";
+import type { Limits } from "../core/limits.js";
+import { blaming, callable, loaded, readText } from "./code/call.js";
+import type { FindCode } from "./code/loaded-code.js";
+import { CODE_KEYWORD, isMarker } from "./code/marker.js";
+import { checkWithZod, type ZodSchema } from "./code/zod.js";
+import { condition, template } from "./liquid/template.js";
+import { splitPrompt } from "./prompt.js";
+import { acceptedSchema, bytesOfCheck } from "./schema/check.js";
+import { Fields, keysOf } from "./schema/fields.js";
+import { faultsOfSectionIds } from "./section-ids.js";
+import { shareTimeLimit } from "./time-limit.js";
+import { isDeeperThan } from "./values.js";
+
+export const AMBIENT_TOKENS = 64;
+export const STATE_TOKENS = 128;
+
+export interface BuildOptions {
+  readonly limits: Limits;
+  readonly code: FindCode;
+}
+
+/**
+ * Makes a definition from data that has been accepted. It refuses nothing, so that a stored version outlives
+ * stricter rules and limits, and it compiles each template and schema only when that is first used.
+ */
+export function buildDefinition(data: DefinitionData, options: BuildOptions): Definition {
+  return {
+    ambient: data.ambient && buildAmbient(data.ambient, options),
+    state: mapOf(data.state, (block, name) => buildBlock(block, name, options)),
+    tools: mapOf(data.tools, (tool, name) => buildTool(tool, name, options)),
+    skills: mapOf(data.skills, ({ description = "", instructions }) => ({ description, instructions })),
+    agents: mapOf(data.agents, buildAgent),
+    workspace: { memoryFiles: [], files: [], ...data.workspace },
+    defaults: data.defaults ?? {},
+  };
+}
+
+/** About the memory that a definition holds once all of it is compiled. */
+export function bytesOfDefinition({ ambient, state = {}, tools = {} }: DefinitionData, json: string): number {
+  const blocks = Object.values(state);
+  const templates = [
+    ...(ambient?.sections ?? []).map(({ text }) => text),
+    ...blocks.map(({ render }) => render),
+    ...Object.values(tools).flatMap(({ when = "", view = "" }) => [when, view]),
+  ];
+  const schemas = [ambient?.scope ?? {}, ...blocks.map(({ schema }) => schema ?? {})];
+  const parts = [
+    ...templates.map((source) => 50 * source.length),
+    ...schemas.map((schema) => bytesOfCheck(stringifyExact(schema).length)),
+  ];
+  return parts.reduce((sum, bytes) => sum + bytes, 6 * json.length);
+}
+
+function mapOf<From, To>(
+  record: Readonly<Record<string, From>> = {},
+  build: (member: From, name: string) => To,
+): Map<string, To> {
+  return new Map(Object.entries(record).map(([name, member]) => [name, build(member, name)]));
+}
+
+function buildAmbient(ambient: AmbientDefinition, options: BuildOptions): Ambient {
+  const listed = (ambient.sections ?? []).map((section, at) => ({
+    id: section.id,
+    budget: budgetOf(section, AMBIENT_TOKENS),
+    render: buildText(section.text, pointer("ambient", "sections", at, "text"), options),
+  }));
+  const computed =
+    ambient.sectionsFrom === undefined
+      ? () => []
+      : callable(options.code, ambient.sectionsFrom, "/ambient/sections", (all) => readSections(all, listed));
+  const fields = new Fields(ambient.scope ?? {});
+  return {
+    check: ambient.scope && buildCheck(ambient.scope, "/ambient/scope", options),
+    private: (ambient.private ?? []).map((entry) => keysOf(entry, fields)),
+    sections: (scope) =>
+      shareTimeLimit(() => [
+        ...computed({ scope }),
+        ...listed.map(({ id, budget, render }) => ({ id, text: render({ scope }), ...budget })),
+      ]),
+  };
+}
+
+const Sections = z.array(AmbientSectionDefinition);
+
+function readSections(answer: unknown, listed: readonly { id: string }[]): AmbientSection[] {
+  const checked = checkShape(Sections, Array.isArray(answer) ? answer.filter(Boolean) : answer);
+  const issues: readonly Issue[] = checked.ok
+    ? faultsOfSectionIds([...checked.value, ...listed])
+    : checked.issues;
+  if (!checked.ok || issues.length > 0) {
+    const faults = issues.map(({ path, message }) => `${path} ${message}`.trim());
+    throw new Error(`It must return a list of sections. ${faults.join(" ")}`);
+  }
+  return checked.value.map((section) => ({ ...section, ...budgetOf(section, AMBIENT_TOKENS) }));
+}
+
+function buildBlock(block: StateDefinition, name: string, options: BuildOptions): StateBlock {
+  const render = buildText(block.render, pointer("state", name, "render"), options);
+  return {
+    ...budgetOf(block, STATE_TOKENS),
+    check: buildCheck(block.schema ?? {}, pointer("state", name, "schema"), options),
+    render: (value, scope) => render({ value, scope }),
+  };
+}
+
+function buildTool(tool: ToolDefinition, name: string, options: BuildOptions): Tool {
+  const { description = "", inputSchema = { type: "object", properties: {} }, budgetTokens } = tool;
+  const when =
+    tool.when === undefined ? undefined : buildWhen(tool.when, pointer("tools", name, "when"), options);
+  const view =
+    tool.view === undefined ? undefined : buildText(tool.view, pointer("tools", name, "view"), options);
+  return {
+    spec: { name, description, inputSchema },
+    when: when && ((scope) => when({ scope })),
+    view:
+      view &&
+      ((result) => {
+        const value = readResult(result, options.limits);
+        return value === undefined ? undefined : view({ value });
+      }),
+    budgetTokens,
+  };
+}
+
+function readResult(result: string, { nestingDepth }: Limits): unknown {
+  try {
+    const value = parseExact(result);
+    return isDeeperThan(value, nestingDepth) ? undefined : value;
+  } catch {
+    return undefined;
+  }
+}
+
+function buildAgent(agent: AgentDefinition): Agent {
+  const { description: _forPeople, prompt = "", variables = {}, ...rest } = agent;
+  const { skills = [], useSkills = [], offerSkills = [], tools = [], state = [], ...settings } = rest;
+  return { prompt: splitPrompt(prompt, variables), skills, useSkills, offerSkills, tools, state, settings };
+}
+
+function budgetOf(given: Partial<SectionBudget>, unlessGiven: number): SectionBudget {
+  return { budgetTokens: given.budgetTokens ?? unlessGiven, overflow: given.overflow ?? "cut" };
+}
+
+function buildText(
+  source: string,
+  path: string,
+  { code, limits }: BuildOptions,
+): (given: JsonObject) => string {
+  return isMarker(source) ? callable(code, source, path, readText) : template(source, path, limits);
+}
+
+function buildWhen(
+  source: string,
+  path: string,
+  { code, limits }: BuildOptions,
+): (given: JsonObject) => boolean {
+  return isMarker(source) ? callable(code, source, path, Boolean) : condition(source, path, limits);
+}
+
+function buildCheck(schema: JsonObject, path: string, { code, limits }: BuildOptions): Check {
+  const marker = schema[CODE_KEYWORD];
+  if (isMarker(marker)) {
+    return (value) => {
+      const check = checkWithZod(loaded(code, marker, path) as ZodSchema);
+      return blaming(path, () => check(value));
+    };
+  }
+  let check: Check | undefined;
+  return (value) => (check ??= acceptedSchema(schema, limits))(value);
+}

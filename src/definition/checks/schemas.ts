@@ -1,0 +1,57 @@
+import { Defect, pointer, type Issue } from "../../core/defect.js";
+import { isObject, type JsonObject } from "../../core/json.js";
+import type { BuildOptions } from "../build.js";
+import { NOT_LOADED } from "../code/call.js";
+import { CODE_KEYWORD } from "../code/marker.js";
+import { compileSchema } from "../schema/check.js";
+import { faultsOfSchema } from "../schema/faults.js";
+import { canonical, membersIn, objectIn } from "../values.js";
+import type { Findings } from "./findings.js";
+
+export function* checkSchemas(data: JsonObject, options: BuildOptions, findings: Findings): Generator<void> {
+  const { scope } = objectIn(data.ambient);
+  if (isObject(scope)) {
+    findings.refuseAll("/ambient/scope", [
+      ...faultsOfCheck(scope, options),
+      ...unlessObject(scope, "A scope"),
+    ]);
+  }
+  for (const [name, { schema }] of membersIn(data.state)) {
+    yield;
+    if (isObject(schema))
+      findings.refuseAll(pointer("state", name, "schema"), faultsOfCheck(schema, options));
+  }
+  // Nothing is checked against a tool's schema, so it is not compiled.
+  for (const [name, { inputSchema }] of membersIn(data.tools)) {
+    yield;
+    if (!isObject(inputSchema)) continue;
+    const faults = [
+      ...faultsOfSchema(inputSchema, options.limits),
+      ...unlessObject(inputSchema, "A tool's input"),
+    ];
+    findings.refuseAll(pointer("tools", name, "inputSchema"), faults);
+  }
+}
+
+function unlessObject({ type = "object" }: JsonObject, what: string): Issue[] {
+  return [type].flat().includes("object") ? [] : [{ path: "/type", message: `${what} must be an object.` }];
+}
+
+function faultsOfCheck(schema: JsonObject, { code, limits }: BuildOptions): readonly Issue[] {
+  const { [CODE_KEYWORD]: marker, ...described } = schema;
+  if (typeof marker === "string") {
+    const made = code(marker)?.schema;
+    if (made && canonical(made) === canonical(described)) return [];
+    const message = made
+      ? "This schema was edited, but zod would still do the checking. Remove this key to check by the edited schema."
+      : `The marker ${NOT_LOADED}`;
+    return [{ path: pointer(CODE_KEYWORD), message }];
+  }
+  try {
+    compileSchema(schema, limits);
+    return [];
+  } catch (error) {
+    if (error instanceof Defect) return error.issues;
+    throw error;
+  }
+}

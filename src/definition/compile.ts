@@ -1,0 +1,125 @@
+import { hash } from "node:crypto";
+import { setImmediate as nextTurnOfTheLoop } from "node:timers/promises";
+import { Definition as DefinitionData } from "../../schemas/definition.js";
+import { checkInSlices, runWhole, type Sliced } from "../../schemas/parse.js";
+import { defectFrom, figure, type Issue } from "../core/defect.js";
+import type { Definition } from "../core/definition.js";
+import { parseExact, stringifyExact, type JsonObject } from "../core/json.js";
+import type { Limits } from "../core/limits.js";
+import type { Warning } from "../core/receipt.js";
+import { buildDefinition, type BuildOptions } from "./build.js";
+import { checkAgents } from "./checks/agents.js";
+import { Findings } from "./checks/findings.js";
+import { checkNames, checkPrivate, checkReferences } from "./checks/names.js";
+import { checkSchemas } from "./checks/schemas.js";
+import { checkTemplates, type FixedText } from "./checks/templates.js";
+import { extractCode } from "./code/extract.js";
+import { LoadedCode, type Code, type FindCode } from "./code/loaded-code.js";
+import { tooDeep } from "./schema/faults.js";
+import { canonical, isDeeperThan, objectIn } from "./values.js";
+
+export interface CompileOptions {
+  readonly limits: Limits;
+  /** A real token count. */
+  readonly count: (text: string) => number | Promise<number>;
+  /** The app's code, for the markers in the definition. */
+  readonly code?: FindCode;
+}
+
+export interface Compiled {
+  readonly version: string;
+  readonly definition: Definition;
+  readonly data: DefinitionData;
+  /** `data` as it is to be stored. */
+  readonly json: string;
+  readonly warnings: readonly Warning[];
+  /** The functions and zod schemas that came with it, by marker. */
+  readonly code: ReadonlyMap<string, Code>;
+}
+
+/** Checks a definition whole, JSON or TypeScript, and compiles it. A bad one is `definition-invalid`. */
+export async function compileDefinition(input: unknown, options: CompileOptions): Promise<Compiled> {
+  const code = new LoadedCode(options.code);
+  const build = { limits: options.limits, code: code.find };
+  const findings = new Findings();
+  const { shaped, fixed } = await withBreaks(check(input, code, build, findings));
+  for (const { path, text, budgetTokens } of fixed) {
+    // No token is shorter than a byte.
+    const tokens = Buffer.byteLength(text) > budgetTokens ? await options.count(text) : 0;
+    if (tokens <= budgetTokens) continue;
+    const fault = `Its fixed text takes ${figure(tokens)} tokens, but its budget is ${figure(budgetTokens)}.`;
+    findings.refuse(path, `${fault} Raise budgetTokens or shorten it.`);
+  }
+  if (!shaped || findings.issues.length > 0) {
+    throw defectFrom("definition-invalid", "The definition is not valid.", findings.issues);
+  }
+
+  // Read back from its text, it is what any other replica would load, and shares nothing with the caller.
+  const json = stringifyExact(shaped);
+  const data = parseExact(json) as DefinitionData;
+  const version = hash("sha256", canonical(data)).slice(0, VERSION_LENGTH);
+  return {
+    version,
+    definition: buildDefinition(data, build),
+    data,
+    json,
+    warnings: findings.warnings,
+    code: code.added,
+  };
+}
+
+const VERSION_LENGTH = 16;
+
+export function isVersion(name: string): boolean {
+  return name.length === VERSION_LENGTH && /^[0-9a-f]+$/.test(name);
+}
+
+/** The likely mistakes in a definition that has been accepted. */
+export function warningsOf(data: JsonObject, options: BuildOptions): readonly Warning[] {
+  const findings = new Findings();
+  runWhole(checkMeaning(data, options, findings));
+  return findings.warnings;
+}
+
+function* check(
+  input: unknown,
+  code: LoadedCode,
+  options: BuildOptions,
+  findings: Findings,
+): Sliced<{ shaped?: DefinitionData; fixed: readonly FixedText[] }> {
+  const unreadable: Issue[] = [];
+  const given = extractCode(input, code, unreadable);
+  if (isDeeperThan(given, options.limits.nestingDepth)) {
+    findings.refuseAll("", [tooDeep(options.limits)]);
+    return { fixed: [] };
+  }
+  const shape = yield* checkInSlices(DefinitionData, given, options.limits);
+  findings.refuseAll("", [...unreadable, ...(shape.ok ? [] : shape.issues)]);
+  if (!shape.ok && shape.issues.some(({ limit }) => limit)) return { fixed: [] };
+
+  // The rest reads whatever has the right shape, so that one answer lists every fault.
+  const data = objectIn(given);
+  yield* checkSchemas(data, options, findings);
+  const fixed = yield* checkMeaning(data, options, findings);
+  return { shaped: shape.ok ? shape.value : undefined, fixed };
+}
+
+function* checkMeaning(data: JsonObject, options: BuildOptions, findings: Findings): Sliced<FixedText[]> {
+  checkNames(data, findings);
+  checkPrivate(data, findings);
+  yield* checkReferences(data, findings);
+  yield* checkAgents(data, findings);
+  return yield* checkTemplates(data, options, findings);
+}
+
+const MS_BETWEEN_BREAKS = 10;
+
+async function withBreaks<T>(work: Sliced<T>): Promise<T> {
+  for (let breakAt = performance.now() + MS_BETWEEN_BREAKS; ;) {
+    const step = work.next();
+    if (step.done) return step.value;
+    if (performance.now() < breakAt) continue;
+    await nextTurnOfTheLoop();
+    breakAt = performance.now() + MS_BETWEEN_BREAKS;
+  }
+}

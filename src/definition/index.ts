@@ -1,0 +1,6 @@
+export { buildDefinition, bytesOfDefinition } from "./build.js";
+export type { Code, FindCode } from "./code/loaded-code.js";
+export { compileDefinition, isVersion, warningsOf, type Compiled, type CompileOptions } from "./compile.js";
+export { compileSchema } from "./schema/check.js";
+export { shareTimeLimit } from "./time-limit.js";
+export { markersIn } from "./code/marker.js";

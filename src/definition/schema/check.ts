@@ -1,0 +1,134 @@
+import { hash } from "node:crypto";
+import { MissingRefError } from "ajv";
+import { LRUCache } from "lru-cache";
+import { defectFrom, figure, type Defect, type Issue } from "../../core/defect.js";
+import type { Check, Checked } from "../../core/definition.js";
+import { isObject, RawJson, stringifyExact, type JsonObject } from "../../core/json.js";
+import type { Limits } from "../../core/limits.js";
+import { Allowance, allowanceOf, OutOfTime } from "../time-limit.js";
+import { isDeeperThan, mapMembers, objectIn, weigh } from "../values.js";
+import { faultsOfExtent, faultsOfSchema, tooDeep } from "./faults.js";
+import { issuesFrom } from "./issues.js";
+import { Patterns } from "./patterns.js";
+import { extentOf, subschemasOf } from "./subschemas.js";
+import { compileValidator } from "./validator.js";
+
+const CACHE_BYTES = 32 * 1024 * 1024;
+
+/** About what a compiled schema holds on to: an Ajv, and code far longer than the schema's text. */
+export function bytesOfCheck(schemaLength: number): number {
+  return 30_000 + 60 * schemaLength;
+}
+
+const checks = new LRUCache<string, Check>({ maxSize: CACHE_BYTES });
+
+/** Compiles a JSON Schema. A bad one throws `request-invalid`, with issues relative to the schema. */
+export function compileSchema(schema: JsonObject, limits: Limits): Check {
+  const refuse = (issues: readonly Issue[]): Defect =>
+    defectFrom("request-invalid", "The schema is not valid.", issues);
+  if (isDeeperThan(schema, limits.nestingDepth)) throw refuse([tooDeep(limits)]);
+  const json = stringifyExact(schema);
+  const key = keyOf(json, limits);
+  let check = checks.get(key);
+  if (check) return check;
+
+  let issues = faultsOfSchema(schema, limits);
+  try {
+    if (issues.length === 0) issues = faultsOfExtent(schema, limits);
+    if (issues.length === 0) check = checkAgainst(json, limits);
+  } catch (error) {
+    issues = [compileFault(error, schema)];
+  }
+  if (!check) throw refuse(issues);
+  checks.set(key, check, { size: bytesOfCheck(json.length) });
+  return check;
+}
+
+/** Compiles a schema that was accepted once, whatever the limits on schemas are now. */
+export function acceptedSchema(schema: JsonObject, limits: Limits): Check {
+  const json = stringifyExact(schema);
+  return checks.get(keyOf(json, limits)) ?? checkAgainst(json, limits);
+}
+
+function keyOf(json: string, { nestingDepth, schemaNodes, templateMs }: Limits): string {
+  return `${hash("sha256", json)} ${nestingDepth} ${schemaNodes} ${templateMs}`;
+}
+
+function compileFault(error: unknown, schema: JsonObject): Issue {
+  if (error instanceof RangeError) return { path: "", message: "Is too large or too circular to compile." };
+  if (!(error instanceof MissingRefError)) return { path: "", message: (error as Error).message };
+  const [, path] = [...subschemasOf(schema)].find(([{ $ref }]) => $ref === error.missingRef) ?? [];
+  const message = `The schema does not hold ${error.missingRef}, and nothing is fetched. Put it under $defs.`;
+  return { path: path === undefined ? "" : `${path}/$ref`, message };
+}
+
+/** Subschemas times the weight of the value, up to which a check needs no watchdog. */
+const SMALL_CHECK = 50_000;
+const PLAIN_FORMATS = new Set<unknown>([undefined, "date", "time", "date-time", "uuid", "int32", "int64"]);
+
+function checkAgainst(json: string, limits: Limits): Check {
+  const schema = JSON.parse(json) as JsonObject;
+  const { nodes, finite } = extentOf(schema);
+  const patterns = new Patterns();
+  const validate = compileValidator(schema, patterns);
+  const plain = [...subschemasOf(schema).keys()].every(({ format }) => PLAIN_FORMATS.has(format));
+  const smallWeight = finite && plain && !patterns.any ? SMALL_CHECK / nodes : 0;
+
+  return (value): Checked => {
+    if (isDeeperThan(value, limits.nestingDepth)) return { issues: [tooDeep(limits)] };
+    const copy = copyToCheck(value);
+    const run = (): Issue[] | undefined => (validate(copy) ? undefined : issuesFrom(validate.errors ?? []));
+    const allowance = allowanceOf(limits.templateMs);
+    try {
+      let issues;
+      if (weigh(value, smallWeight) <= smallWeight) issues = allowance.runSmall(run);
+      else issues = patterns.any ? runWithPatterns(run, patterns, allowance) : allowance.run(run);
+      return issues ? { issues } : { value: withExactNumbers(copy, value) };
+    } catch (error) {
+      return { issues: [{ path: "", message: whyUnchecked(error, limits) }] };
+    } finally {
+      // The errors hold parts of the value.
+      validate.errors = null;
+    }
+  };
+}
+
+function runWithPatterns<T>(run: () => T, patterns: Patterns, allowance: Allowance): T {
+  const first = new Allowance(allowance.msLeft / 2);
+  allowance.msLeft -= first.msLeft;
+  try {
+    return first.run(run);
+  } catch (error) {
+    if (!(error instanceof OutOfTime || error instanceof RangeError)) throw error;
+    patterns.linear = new Map();
+    return allowance.run(run);
+  } finally {
+    patterns.linear = undefined;
+    allowance.msLeft += first.msLeft;
+  }
+}
+
+function whyUnchecked(error: unknown, { templateMs }: Limits): string {
+  if (error instanceof RangeError) return "Cannot be checked: the schema refers to itself without end.";
+  if (!(error instanceof OutOfTime)) throw error;
+  return `Could not be checked in ${figure(templateMs)} ms (templateMs). Send less, or simplify the schema's patterns and references.`;
+}
+
+// With no prototype, a field named `constructor` is absent until it is given, and so takes its default.
+function copyToCheck(value: unknown): unknown {
+  if (value instanceof RawJson) return JSON.parse(value.json);
+  if (Array.isArray(value)) return value.map(copyToCheck);
+  if (!isObject(value)) return value;
+  const copy = Object.create(null) as Record<string, unknown>;
+  for (const key of Object.keys(value)) if (value[key] !== undefined) copy[key] = copyToCheck(value[key]);
+  return copy;
+}
+
+function withExactNumbers(checked: unknown, given: unknown): unknown {
+  if (given instanceof RawJson) return given;
+  if (Array.isArray(checked)) {
+    return checked.map((item, at) => withExactNumbers(item, (given as unknown[] | undefined)?.[at]));
+  }
+  if (!isObject(checked)) return checked;
+  return mapMembers(checked, (member, key) => withExactNumbers(member, objectIn(given)[key]));
+}
