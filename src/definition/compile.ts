@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { setImmediate as nextTurnOfTheLoop } from "node:timers/promises";
+
 import { Definition as DefinitionData } from "../../schemas/definition.js";
 import { checkInSlices, runWhole, type Sliced } from "../../schemas/parse.js";
 import { defectFrom, figure, type Issue } from "../core/defect.js";
@@ -22,6 +22,8 @@ export interface CompileOptions {
   readonly limits: Limits;
   /** A real token count. */
   readonly count: (text: string) => number | Promise<number>;
+  /** Runs the checks, which can be paused for other requests. At one go unless given. */
+  readonly run?: <T>(work: Sliced<T>) => T | Promise<T>;
   /** The app's code, for the markers in the definition. */
   readonly code?: FindCode;
 }
@@ -42,7 +44,7 @@ export async function compileDefinition(input: unknown, options: CompileOptions)
   const code = new LoadedCode(options.code);
   const build = { limits: options.limits, code: code.find };
   const findings = new Findings();
-  const { shaped, fixed } = await withBreaks(check(input, code, build, findings));
+  const { shaped, fixed } = await (options.run ?? runWhole)(check(input, code, build, findings));
   for (const { path, text, budgetTokens } of fixed) {
     // No token is shorter than a byte.
     const tokens = Buffer.byteLength(text) > budgetTokens ? await options.count(text) : 0;
@@ -110,16 +112,4 @@ function* checkMeaning(data: JsonObject, options: BuildOptions, findings: Findin
   yield* checkReferences(data, findings);
   yield* checkAgents(data, findings);
   return yield* checkTemplates(data, options, findings);
-}
-
-const MS_BETWEEN_BREAKS = 10;
-
-async function withBreaks<T>(work: Sliced<T>): Promise<T> {
-  for (let breakAt = performance.now() + MS_BETWEEN_BREAKS; ;) {
-    const step = work.next();
-    if (step.done) return step.value;
-    if (performance.now() < breakAt) continue;
-    await nextTurnOfTheLoop();
-    breakAt = performance.now() + MS_BETWEEN_BREAKS;
-  }
 }

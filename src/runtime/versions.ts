@@ -22,6 +22,7 @@ import type { Store } from "../store/store.js";
 import { counterFor, withCountingBreaks } from "../tokens/counter.js";
 import type { ModelRows } from "../tokens/models.js";
 import { Labels } from "./labels.js";
+import { runSliced } from "./run-sliced.js";
 import type { Call } from "./runtime.js";
 
 export interface LoadedVersion {
@@ -89,6 +90,8 @@ export class Versions {
     const codeHash = markers.length > 0 ? hash("sha256", markers.join()).slice(0, 16) : undefined;
     await this.store.definitions.put({ app, version, json, code: codeHash, createdAt: this.now() }, label);
     this.labels.forget(app);
+    // A read that began before the write would not find it.
+    this.loading.delete(version + app);
     const stored = await this.find(app, version);
     return { app, version, warnings: [...warnings, ...reordered(data, stored?.data ?? data)] };
   }
@@ -104,7 +107,7 @@ export class Versions {
 
   private check(app: string, input: unknown): Promise<Compiled> {
     const count = (text: string): Promise<number> => withCountingBreaks(() => counterFor().count(text));
-    return compileDefinition(input, { limits: this.limits, count, code: this.codeOf(app) });
+    return compileDefinition(input, { limits: this.limits, count, run: runSliced, code: this.codeOf(app) });
   }
 
   private codeOf(app: string): FindCode {

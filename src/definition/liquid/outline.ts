@@ -40,6 +40,7 @@ interface Origin {
 type Names = ReadonlyMap<string, Origin>;
 
 const UNKNOWN: Origin = { from: [] };
+const PRINTING = [Output, EchoTag, CycleTag];
 
 // liquidjs has an analysis of its own, which sees neither into `where_exp` nor through `for` and `assign`.
 export function outlineOf(parsed: Template[] | Value): Outline {
@@ -53,7 +54,9 @@ export function outlineOf(parsed: Template[] | Value): Outline {
   // In a loop, a variable may be read above the line that sets it.
   return {
     ...outline,
-    reads: outline.reads.filter(([root]) => !assigned.has(root as string) || reader.isGiven(root)),
+    reads: outline.reads.filter(
+      ([root]) => root === "scope" || root === "value" || !assigned.has(String(root)),
+    ),
   };
 }
 
@@ -66,15 +69,11 @@ class Reader {
   readonly outline: Outline = { reads: [], prints: [], fixedText: "", readsClock: false };
   readonly assigned = new Map<string, Origin>();
 
-  isGiven(root: unknown): boolean {
-    return root === "scope" || root === "value";
-  }
-
   templates(templates: readonly Template[], names: Names): void {
     for (const template of templates) {
       const origins = Array.from(template.arguments?.() ?? [], (argument) => this.value(argument, names));
       const [first = UNKNOWN] = origins;
-      if (template instanceof Output || template instanceof EchoTag || template instanceof CycleTag) {
+      if (PRINTING.some((tag) => template instanceof tag)) {
         this.outline.prints.push(...origins.flatMap(({ from }) => from));
       }
       for (const { content: name } of template.localScope?.() ?? []) {
