@@ -1,3 +1,4 @@
+import type { Attachment } from "./message.js";
 import type { ProviderFormat } from "./settings.js";
 
 export type Tokenizer = "o200k_base" | "cl100k_base";
@@ -6,6 +7,45 @@ export type Tokenizer = "o200k_base" | "cl100k_base";
 export const TRAITS = ["cache-marks", "call-signatures", "result-status", "media-in-results"] as const;
 
 export type Trait = (typeof TRAITS)[number];
+
+/** What a provider bills for the things that it puts around the caller's text. All figures are tokens. */
+export interface Framing {
+  /** Once a request: the opening of the prompt and of the reply. */
+  readonly request: number;
+  readonly system: number;
+  /** Each message that says something, apart from its calls and results. */
+  readonly message: number;
+  /** The hidden user message before a conversation that the assistant opens. */
+  readonly leadIn: number;
+
+  /** How tool schemas are shown to the model. */
+  readonly toolForm: "typescript" | "json" | "declaration" | "words";
+  /** The hidden instructions that come with any tool. */
+  readonly toolPreamble: number;
+  /** What those grow by where the model must call a tool. */
+  readonly forcedCall: number;
+  readonly tool: number;
+
+  readonly call: number;
+  readonly result: number;
+  /** Whether a result repeats its tool's name. */
+  readonly namesResults: boolean;
+  /** Each top-level member of arguments or of a JSON result. Absent where they are billed as JSON text. */
+  readonly member?: number;
+  /** Once for calls that are made together, and for each of them. */
+  readonly parallel: { readonly group: number; readonly call: number };
+
+  /** Hidden instructions that an option of the request switches on. */
+  readonly switches: Readonly<Partial<Record<Switch, number>>>;
+  /** The instructions around a schema for the answer. Absent where such a schema is not billed. */
+  readonly answerSchema?: number;
+}
+
+export type Switch = "thinking" | "adaptiveThinking" | "taskBudget";
+
+/** Kinds of character that vocabularies split most unlike each other. */
+export type CharacterKind =
+  "digit" | "capital" | "joint" | "lineBreak" | "accent" | "cyrillic" | "alphabet" | "indic" | "ideograph";
 
 /** What is known of one model. */
 export interface Model {
@@ -18,7 +58,16 @@ export interface Model {
   readonly contextTokens: number;
   /** What sections are counted with, and what an estimate starts from. */
   readonly tokenizer: Tokenizer;
+  /** The model's own tokens for each one of `tokenizer`, on English prose. */
+  readonly textRatio: number;
+  /** Sixteenths of a token that each character of a kind adds, before `textRatio`. */
+  readonly surplus: Readonly<Partial<Record<CharacterKind, number>>>;
+  readonly framing: Framing;
   /** `maxInputTokens` is `inputTokens` times `ratio`, rounded up, plus `tokens`. */
   readonly margin: { readonly ratio: number; readonly tokens: number };
   readonly traits: readonly Trait[];
+  /** The same for two models only if they give the same raw counts. Stored counts are keyed by it. */
+  readonly countKey: string;
+  /** The estimate for an image or a file. It ignores the caller's own figure, which no body carries. */
+  readonly mediaTokens: (attachment: Attachment) => number;
 }

@@ -1,7 +1,15 @@
+import { hash } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import { figure } from "../core/defect.js";
 import type { Model, Tokenizer, Trait } from "../core/model.js";
 import type { Warning } from "../core/receipt.js";
 import type { ProviderFormat } from "../core/settings.js";
+import { CLAUDE, GPT, UNKNOWN, type Family } from "./families.js";
+import { priceMedia } from "./media.js";
+import { MODEL_TABLE, type Changes } from "./model-table.js";
+import { weigherFor } from "./weigh.js";
 
+/** An app's own account of a model. */
 export interface ModelRow {
   readonly like?: string;
   readonly format?: ProviderFormat;
@@ -12,30 +20,108 @@ export interface ModelRow {
   readonly traits?: readonly Trait[];
 }
 
+/** By name. A name that ends in `*` stands for all that start so. */
 export type ModelRows = Readonly<Record<string, ModelRow>>;
 
-const found = new Map<string, Model>();
+const NO_ROWS: ModelRows = {};
+const NO_MODEL: Family = { ...GPT, margin: { ratio: 1, tokens: 0 } };
 
-export function findModel(name: string | undefined, _rows?: ModelRows, format?: ProviderFormat): Model {
-  const key = `${format}:${name}`;
-  const claude = name?.includes("claude") ?? false;
-  const model: Model = found.get(key) ?? {
-    ...(name === undefined ? {} : { name }),
-    known: true,
-    format: format ?? "openai-chat",
-    contextTokens: 128_000,
-    tokenizer: "o200k_base",
-    margin: name === undefined ? { ratio: 1, tokens: 0 } : { ratio: 1.2, tokens: 16 },
-    traits: claude
-      ? ["cache-marks", "result-status", "media-in-results"]
-      : name?.includes("gemini-3")
-        ? ["call-signatures"]
-        : [],
-  };
-  found.set(key, model);
+const MODEL_BYTES = 1024;
+const CACHED_BYTES = 256 * MODEL_BYTES;
+const caches = new WeakMap<ModelRows, LRUCache<string, Model>>();
+
+/** The model of this name, reached through `format`: by the app's rows, then the table, else a guess. */
+export function findModel(
+  name: string | undefined,
+  rows: ModelRows = NO_ROWS,
+  format?: ProviderFormat,
+): Model {
+  let cache = caches.get(rows);
+  if (!cache) {
+    cache = new LRUCache({
+      maxSize: CACHED_BYTES,
+      sizeCalculation: (_, key) => MODEL_BYTES + 2 * key.length,
+    });
+    caches.set(rows, cache);
+  }
+  const key = name === undefined ? `${format}` : `${format} ${name}`;
+  let model = cache.get(key);
+  if (!model) cache.set(key, (model = describe(name, rows, format)));
   return model;
 }
 
 export function modelWarnings(model: Model): Warning[] {
-  return model.known ? [] : [{ code: "model-unknown", message: `Model "${model.name}" is not known.` }];
+  if (model.known) return [];
+  const message =
+    `Model "${model.name}" is not known, so its counts are cautious and its window is taken as ` +
+    `${figure(model.contextTokens)} tokens. Describe it under "models" in the definition; ` +
+    `"like" there must name a built-in model.`;
+  return [{ code: "model-unknown", message }];
+}
+
+function describe(name: string | undefined, rows: ModelRows, asked: ProviderFormat | undefined): Model {
+  if (name === undefined) return toModel({ ...NO_MODEL, format: asked ?? NO_MODEL.format }, { known: true });
+
+  const row = rowFor(name, rows);
+  const { family, known } = lookUp(row?.like ?? name, asked ?? row?.format);
+  const described: Family = {
+    ...family,
+    contextTokens: row?.contextTokens ?? family.contextTokens,
+    tokenizer: row?.tokenizer ?? family.tokenizer,
+    textRatio: row?.textRatio ?? family.textRatio,
+    margin: {
+      ratio: row?.margin?.ratio ?? family.margin.ratio,
+      tokens: row?.margin?.tokens ?? family.margin.tokens,
+    },
+    traits: row?.traits ?? family.traits,
+  };
+  // A `like` that names nothing is likely a slip, and keeps the warning.
+  return toModel(described, { name, known: known || (row !== undefined && row.like === undefined) });
+}
+
+/** The row of this very name, else that of the longest prefix. */
+function rowFor(name: string, rows: ModelRows): ModelRow | undefined {
+  if (Object.hasOwn(rows, name)) return rows[name];
+  const prefixes = Object.keys(rows).filter((key) => key.endsWith("*") && name.startsWith(key.slice(0, -1)));
+  const [longest] = prefixes.sort((a, b) => b.length - a.length);
+  return longest === undefined ? undefined : rows[longest];
+}
+
+const MATCHERS = MODEL_TABLE.map((row) => ({ row, pattern: new RegExp(`(?:^|-)(?:${row.match.source})`) }));
+
+function lookUp(name: string, asked: ProviderFormat | undefined): { family: Family; known: boolean } {
+  const words = wordsOf(name);
+  const row = MATCHERS.find(({ pattern }) => pattern.test(words))?.row;
+  if (!row) {
+    const traits = asked === "anthropic" ? CLAUDE.traits : [];
+    return { family: { ...UNKNOWN, format: asked ?? UNKNOWN.format, traits }, known: false };
+  }
+  const { match: _match, family: base, through, guess, ...changes } = row;
+  const format = asked ?? base.format;
+  const family = change(change({ ...base, format }, changes), through?.[format] ?? {});
+  return guess ? { family: { ...family, margin: UNKNOWN.margin }, known: false } : { family, known: true };
+}
+
+/** Drops what is only an address (a path, an ARN) or the owner's own words (the end of a fine-tune's name). */
+function wordsOf(name: string): string {
+  const last = name.slice(name.lastIndexOf("/") + 1).toLowerCase();
+  const base = last.startsWith("ft:") ? (last.split(":")[1] ?? "") : last;
+  return base.replace(/[^a-z0-9]+/g, "-");
+}
+
+function change(family: Family, { framing, image, ...figures }: Changes): Family {
+  const media = { ...family.media, image: image ?? family.media.image };
+  return { ...family, ...figures, framing: { ...family.framing, ...framing }, media };
+}
+
+function toModel({ media, ...family }: Family, identity: Pick<Model, "name" | "known">): Model {
+  const { tokenizer, textRatio, surplus, framing } = family;
+  const countText = (text: string): number => Math.round(weigherFor(family)(text) * textRatio);
+  const counted = JSON.stringify([tokenizer, textRatio, surplus, framing, media]);
+  return {
+    ...identity,
+    ...family,
+    countKey: hash("sha256", counted, "hex").slice(0, 16),
+    mediaTokens: (attachment) => priceMedia(attachment, media, countText),
+  };
 }

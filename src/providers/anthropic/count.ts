@@ -1,3 +1,68 @@
+import type { JsonObject } from "../../core/json.js";
+import { claudeSwitches } from "../counting/claude-options.js";
 import { countingFor } from "../counting/counting.js";
+import {
+  builtInTool,
+  listOf,
+  mediaOf,
+  messagesAt,
+  objectOf,
+  partsOf,
+  textOf,
+  textPart,
+  unknownBlock,
+  type Part,
+  type Setup,
+  type Tool,
+} from "../counting/prompt.js";
 
-export const counting = countingFor("messages", "system");
+export const counting = countingFor({
+  messagesOf: (request) => messagesAt(request, "messages"),
+  setupOf,
+  readItem: (message) => ({ role: textOf(message.role), parts: partsOf(message.content, readBlock) }),
+  readTool,
+});
+
+function setupOf(request: JsonObject): Setup {
+  const choice = objectOf(request.tool_choice);
+  const { schema } = objectOf(objectOf(request.output_config).format ?? request.output_format);
+  return {
+    system: partsOf(request.system, readBlock),
+    tools: listOf(request.tools),
+    forcedTool: choice.type === "any" || choice.type === "tool" ? textOf(choice.name) : undefined,
+    switches: claudeSwitches(request),
+    answerSchema: schema ? { name: "", description: "", schema } : undefined,
+  };
+}
+
+function readTool(tool: JsonObject): Tool[] {
+  if (tool.defer_loading === true) return [];
+  if (tool.input_schema === undefined) return [builtInTool(tool)];
+  return [{ name: textOf(tool.name), description: textOf(tool.description), schema: tool.input_schema }];
+}
+
+function readBlock(block: JsonObject): Part[] {
+  switch (block.type) {
+    case "text":
+      return [textPart(block.text)];
+    case "image":
+    case "document": {
+      const source = objectOf(block.source);
+      if (source.type === "text") return [textPart(source.data)];
+      if (source.type === "content") return partsOf(source.content, readBlock);
+      return [mediaOf(block.type === "image" ? "image" : "file", source.media_type, source.data)];
+    }
+    case "tool_use":
+    case "server_tool_use":
+      return [{ kind: "call", id: textOf(block.id), name: textOf(block.name), input: block.input }];
+    case "tool_result":
+      return [{ kind: "result", id: textOf(block.tool_use_id), parts: partsOf(block.content, readBlock) }];
+    case "thinking":
+    case "redacted_thinking":
+      return [
+        { kind: "reasoning", text: textOf(block.thinking), sealed: textOf(block.signature ?? block.data) },
+      ];
+    default:
+      return unknownBlock(block);
+  }
+}

@@ -1,37 +1,52 @@
-import { isObject, stringifyExact } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../core/json.js";
 import type { Count } from "../../core/message.js";
+import type { Model } from "../../core/model.js";
 import type { Provider } from "../provider.js";
+import { priceEntries, priceParts, scale } from "./price-messages.js";
+import { priceOptions, priceTools } from "./price-setup.js";
+import { textPart, type BodyReader, type Entry } from "./prompt.js";
 
 export type Counting = Pick<
   Provider,
   "countFrame" | "countSystem" | "countContext" | "countMessages" | "countRequest"
 >;
 
-const UNBILLED = new Set(["role", "type", "cache_control", "cachePoint", "id", "tool_call_id"]);
+/**
+ * The format says where things are and the model says what they cost, so a model counts the same through
+ * any format. Each part is rounded alone, which is what makes the counts add up.
+ */
+export function countingFor(reader: BodyReader): Counting {
+  const entriesOf = (items: readonly unknown[]): Entry[] =>
+    items.map((item) => (isObject(item) ? reader.readItem(item) : { role: "user", parts: [textPart(item)] }));
 
-function textIn(value: unknown, count: Count): number {
-  if (typeof value === "string") return count(value);
-  const members = Array.isArray(value) || isObject(value) ? Object.entries(value) : [];
-  return members.reduce((sum, [key, member]) => sum + (UNBILLED.has(key) ? 0 : textIn(member, count)), 0);
-}
+  const countFrame = (tools: readonly unknown[], model: Model, count: Count): number => {
+    const read = tools.filter(isObject).flatMap((tool) => reader.readTool(tool));
+    return model.framing.request + priceTools(read, model, count);
+  };
 
-export function countingFor(messagesKey: string, systemKey: string): Counting {
-  const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-  const messages = (items: readonly unknown[], count: Count): number =>
-    4 * items.length + textIn(items, count);
-  const frame = (tools: readonly unknown[], count: Count): number =>
-    3 + (tools.length > 0 ? count(stringifyExact(tools)) : 0);
+  function countRequest(request: JsonObject, model: Model, count: Count): number {
+    const setup = reader.setupOf(request);
+    const entries = entriesOf(reader.messagesOf(request));
+    let system = priceParts(setup.system, model, count);
+    if (system === 0 && entries[0]?.role === "system" && !entries[0].name) {
+      system = priceParts(entries[0].parts, model, count);
+      if (system > 0) entries.shift();
+    }
+    // Tools and the answer's schema go in the system message, which is made for them if there is none.
+    const hasSystem = system > 0 || setup.tools.length > 0 || setup.answerSchema !== undefined;
+    return (
+      countFrame(setup.tools, model, count) +
+      priceOptions(setup, model, count) +
+      (hasSystem ? model.framing.system + system : 0) +
+      priceEntries(entries, model, count)
+    );
+  }
+
   return {
-    countFrame: (tools, _model, count) => frame(tools, count),
-    countSystem: (tokens) => (tokens > 0 ? tokens + 4 : 0),
-    countContext: (tokens) => tokens,
-    countMessages: (items, _model, count) => messages(items, count),
-    countRequest: (request, _model, count) =>
-      frame(
-        list(isObject(request.toolConfig) ? (request.toolConfig.tools ?? request.tools) : request.tools),
-        count,
-      ) +
-      (request[systemKey] ? 4 + textIn(request[systemKey], count) : 0) +
-      messages(list(request[messagesKey]), count),
+    countFrame,
+    countSystem: (tokens, model) => (tokens > 0 ? model.framing.system + scale(tokens, model) : 0),
+    countContext: scale,
+    countMessages: (items, model, count) => priceEntries(entriesOf(items), model, count),
+    countRequest,
   };
 }

@@ -1,3 +1,71 @@
+import type { JsonObject } from "../../core/json.js";
 import { countingFor } from "../counting/counting.js";
+import { forcedOpenAiTool, openAiAnswerSchema, openAiRole, readOpenAiTool } from "../counting/openai.js";
+import {
+  listOf,
+  mediaAt,
+  mediaOf,
+  messagesAt,
+  objectOf,
+  partsOf,
+  textOf,
+  textPart,
+  unknownBlock,
+  type Entry,
+  type Part,
+} from "../counting/prompt.js";
 
-export const counting = countingFor("messages", "system");
+export const counting = countingFor({
+  messagesOf: (request) => messagesAt(request, "messages"),
+  setupOf: (request) => ({
+    system: [],
+    tools: listOf(request.tools ?? request.functions),
+    forcedTool: forcedOpenAiTool(request.tool_choice ?? request.function_call),
+    answerSchema: openAiAnswerSchema(request.response_format),
+  }),
+  readItem,
+  readTool: readOpenAiTool,
+});
+
+function readItem(message: JsonObject): Entry {
+  const role = openAiRole(message.role);
+  const name = textOf(message.name);
+  const parts = partsOf(message.content ?? message.refusal, readBlock);
+  if (role === "tool" || role === "function") {
+    const id = textOf(message.tool_call_id);
+    return { role, parts: [{ kind: "result", id, parts, ...(name ? { name } : {}) }] };
+  }
+  const calls = listOf(message.tool_calls ?? message.function_call).map((call) => readCall(objectOf(call)));
+  // Servers that speak this format for other models take reasoning back in this field.
+  const text = textOf(message.reasoning_content);
+  const reasoning: Part[] = text ? [{ kind: "reasoning", text, sealed: "" }] : [];
+  return { role, name, parts: [...reasoning, ...parts, ...calls] };
+}
+
+function readCall(call: JsonObject): Part {
+  const inner = objectOf(call.function ?? call.custom ?? call);
+  return {
+    kind: "call",
+    id: textOf(call.id),
+    name: textOf(inner.name),
+    input: inner.arguments ?? inner.input,
+  };
+}
+
+function readBlock(block: JsonObject): Part[] {
+  switch (block.type) {
+    case "text":
+    case "refusal":
+      return [textPart(block.text ?? block.refusal)];
+    case "image_url": {
+      const image = objectOf(block.image_url);
+      return [mediaAt("image", image.url ?? block.image_url, image.detail)];
+    }
+    case "file":
+      return [mediaAt("file", objectOf(block.file).file_data)];
+    case "input_audio":
+      return [mediaOf("file", "audio/*", objectOf(block.input_audio).data)];
+    default:
+      return unknownBlock(block);
+  }
+}

@@ -1,0 +1,73 @@
+import type { Attachment, Count } from "../core/message.js";
+import { imageSize, type Size } from "./image-size.js";
+import { pdfPages } from "./pdf-pages.js";
+
+/** How a family bills an image, as its provider documents it. */
+export type ImageRule =
+  | { readonly by: "tiles"; readonly base: number; readonly tile: number }
+  | { readonly by: "patches"; readonly side: number; readonly most: number; readonly each: number }
+  | { readonly by: "crops"; readonly each: number }
+  | { readonly by: "image"; readonly each: number };
+
+export interface MediaPrices {
+  readonly image: ImageRule;
+  /** One page of a document: its text and a picture of it. */
+  readonly page: number;
+}
+
+// What is assumed where the bytes are elsewhere or cannot be read: a photo from a phone, a short document.
+const UNSEEN_IMAGE: Size = { width: 4032, height: 3024 };
+const UNSEEN_PAGES = 5;
+
+const BYTES_IN_A_PAGE = 20_000;
+// 32 tokens a second of 64 kbit/s audio, and about the same for the bytes of low-grade video.
+const BYTES_IN_A_RECORDED_TOKEN = 250;
+// Metadata comes before a JPEG's size, and is seldom longer than this.
+const HEADER_CHARS = 512 * 1024;
+
+const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|x-yaml|javascript)\b/;
+
+/** `countText` prices the text of a text file. */
+export function priceMedia(attachment: Attachment, prices: MediaPrices, countText: Count): number {
+  const { mediaType, data } = inlineBytesOf(attachment);
+  if (attachment.kind === "image" || mediaType.startsWith("image/")) {
+    const size = imageSize(Buffer.from(data.slice(0, HEADER_CHARS), "base64")) ?? UNSEEN_IMAGE;
+    return priceImage(size, prices.image, attachment.detail);
+  }
+  if (data === "") return UNSEEN_PAGES * prices.page;
+
+  const bytes = Buffer.from(data, "base64");
+  if (TEXT_TYPE.test(mediaType)) return countText(bytes.toString());
+  if (/^(audio|video)\//.test(mediaType)) return Math.ceil(bytes.length / BYTES_IN_A_RECORDED_TOKEN);
+  const pages = bytes.subarray(0, 1024).includes("%PDF") ? pdfPages(bytes) : 0;
+  return (pages || Math.ceil(bytes.length / BYTES_IN_A_PAGE)) * prices.page;
+}
+
+function inlineBytesOf({ mediaType = "", data, url = "" }: Attachment): { mediaType: string; data: string } {
+  const header = data === undefined ? /^data:([^;,]*)[^,]*;base64,/.exec(url.slice(0, 512)) : null;
+  if (!header) return { mediaType: mediaType.toLowerCase(), data: data ?? "" };
+  return { mediaType: (header[1] ?? "").toLowerCase(), data: url.slice(header[0].length) };
+}
+
+function priceImage({ width, height }: Size, rule: ImageRule, detail: string | undefined): number {
+  const squares = (side: number): number => Math.ceil(width / side) * Math.ceil(height / side);
+  const [short, long] = [Math.min(width, height), Math.max(width, height)];
+  switch (rule.by) {
+    case "tiles": {
+      // Shrunk to fit 2,048 pixels, then to a short side of 768, and cut into tiles of 512.
+      const shrink = Math.max(1, long / 2048, short / 768);
+      return rule.base + (detail === "low" ? 0 : rule.tile * squares(512 * shrink));
+    }
+    case "patches":
+      return Math.ceil(Math.min(squares(rule.side), rule.most) * rule.each);
+    case "crops":
+      // Shrunk to fit 3,072 pixels, and cut into crops of two thirds of the short side, from 256 to 768.
+      if (long <= 384) return rule.each;
+      return (
+        rule.each *
+        squares(Math.max(long / 12, Math.min(Math.max(256, short / 1.5), Math.max(768, long / 4))))
+      );
+    case "image":
+      return rule.each;
+  }
+}
