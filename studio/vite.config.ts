@@ -1,7 +1,7 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 
-const server = process.env.MULLION_URL ?? "http://127.0.0.1:8080";
+const server = process.env.MULLION_URL ?? "http://127.0.0.1:4141";
 
 export default defineConfig({
   base: "/studio/",

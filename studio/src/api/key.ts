@@ -22,9 +22,15 @@ function subscribe(listener: () => void): () => void {
 
 export const currentKey = (): string | undefined => state.key;
 
-export function setKey(key: string | undefined): void {
+export function setKey(key: string): void {
   tabStorage.write("key", key);
   update({ key, refused: false });
+}
+
+/** What was typed under the key goes with it. */
+export function forgetKey(): void {
+  tabStorage.clear();
+  update({ key: undefined, refused: false });
 }
 
 export function noteRefusal(key: string | undefined): void {

@@ -8,6 +8,13 @@ function storage(open: () => Storage) {
         return undefined;
       }
     },
+    clear(): void {
+      try {
+        for (const name of Object.keys(open())) if (name.startsWith("mullion.")) open().removeItem(name);
+      } catch {
+        // Nothing was stored.
+      }
+    },
     write(name: string, value: string | undefined): void {
       try {
         if (value === undefined) open().removeItem(`mullion.${name}`);

@@ -1,5 +1,5 @@
 import type { Caller } from "../../../schemas/keys.js";
-import { setKey, useKey } from "../api/key.js";
+import { forgetKey, useKey } from "../api/key.js";
 import { Link } from "../ui/link.js";
 import { DESTINATIONS } from "./destinations.js";
 import { href, navigate, usePlace } from "./location.js";
@@ -58,7 +58,7 @@ export function TopBar({
         <Shortcuts app={app} />
         <ThemeButton />
         {key !== undefined && (
-          <button type="button" className="small quiet" onClick={() => setKey(undefined)}>
+          <button type="button" className="small quiet" onClick={forgetKey}>
             Forget {caller.role} key
           </button>
         )}

@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import tap from "tap";
+import { needs } from "../support/needs.js";
+import { startService } from "../support/service.js";
+import { buildStudio } from "./build.js";
+
+const executablePath =
+  process.env.CHROMIUM ??
+  ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+
+export const needsChromium = () => needs(executablePath, "Chromium, on PATH or named by CHROMIUM");
+
+const QUIET = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+let launched;
+tap.teardown(async () => (await launched)?.close());
+
+/**
+ * A service, and a page at laptop width. `faults` gathers what no page may do: throw, break the content
+ * security policy, open a dialog or ask another origin for anything. A test with any fails as it ends.
+ */
+export async function openStudio(t, options = {}) {
+  buildStudio();
+  const service = await startService(t, options);
+  const origin = await service.listen();
+  launched ??= chromium.launch({ executablePath, args: QUIET });
+  const context = await (
+    await launched
+  ).newContext({
+    viewport: { width: 1366, height: 800 },
+    timezoneId: "UTC",
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  const page = await context.newPage();
+
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
+  page.on("request", (request) => request.url().startsWith(origin) || faults.push(request.url()));
+  page.on(
+    "console",
+    (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()),
+  );
+  t.teardown(async () => {
+    await context.close();
+    if (faults.length > 0) throw new Error(`The page misbehaved:\n${faults.join("\n")}`);
+  });
+
+  const visit = (view, query = {}) =>
+    page.goto(`${origin}/studio/${view}?${new URLSearchParams(query)}`, { waitUntil: "networkidle" });
+  return {
+    service,
+    origin,
+    page,
+    visit,
+    field: (name) => page.getByLabel(name, { exact: true }),
+    press: (name) => page.getByRole("button", { name, exact: true }).click(),
+    follow: (name) => page.getByRole("link", { name, exact: true }).click(),
+    pane: (id) => page.locator(`[data-pane="${id}"]`),
+  };
+}
+
+/** The texts of what a locator finds, once it finds something. */
+export async function textsOf(locator) {
+  await locator.first().waitFor();
+  return locator.allTextContents();
+}
+
+/** What axe finds on the page, of any severity. */
+export async function violationsOn(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })");
+  return violations.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes[0].html.slice(0, 160)}`);
+}
