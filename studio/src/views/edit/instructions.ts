@@ -9,7 +9,12 @@ export interface Instruction {
   readonly path: JsonPath;
 }
 
-/** The texts that bear on a turn. What is code in a TypeScript definition is not a string, and is left out. */
+/** Stands for a function of a TypeScript definition. It goes back to the server as it came. */
+const CODE_MARKER = /^\{% code \w+ %\}$/;
+
+const isEditable = (value: unknown): boolean => typeof value === "string" && !CODE_MARKER.test(value);
+
+/** The texts of a definition that bear on a turn. */
 export function instructionsOf(definition: JsonObject, turn: RecordedTurn): Instruction[] {
   const at = (...path: JsonPath): unknown => valueAt(definition, path);
   function keysAt(...path: JsonPath): (string | number)[] {
@@ -43,5 +48,5 @@ export function instructionsOf(definition: JsonObject, turn: RecordedTurn): Inst
       path: ["tools", name, "description"],
     })),
   ];
-  return all.filter(({ path }) => typeof at(...path) === "string");
+  return all.filter(({ path }) => isEditable(at(...path)));
 }
