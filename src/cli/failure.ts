@@ -14,7 +14,10 @@ export function reportFailure(error: unknown): void {
     for (const { path, message } of unsaid) note(oneLine(`  ${path}: ${message}`));
     if (error.defect === "unauthenticated") note("Set MULLION_KEY, or pass --key.");
   } else {
-    note(`error: ${oneLine(messageOf(error))}`);
+    // A ConfigError lists its faults, one a line.
+    const isList = error instanceof Error && error.name === "ConfigError";
+    for (const line of isList ? error.message.split("\n") : [messageOf(error)])
+      note(`error: ${oneLine(line)}`);
   }
   if (process.env.MULLION_DEBUG === "1" && error instanceof Error) note(error.stack ?? "");
 }

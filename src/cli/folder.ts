@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Warning } from "../../schemas/common.js";
-import { Defect } from "../core/defect.js";
+import { Defect, defectAt, pointer } from "../core/defect.js";
 import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import { describePlace, type Finding, loadFolder } from "../definition/folder/index.js";
@@ -72,3 +72,19 @@ export function reportFindings<Accepted>(dir: string, { accepted, findings }: Ex
 }
 
 const isFault = ({ severity }: Finding) => severity === "fault";
+
+/** A definition that can be sent to a server. As JSON, a function would vanish without a word. */
+export function dataOnly(definition: JsonObject): JsonObject {
+  const seen = new Set<unknown>();
+  const pending: [string, unknown][] = [["", definition]];
+  for (const [path, value] of pending) {
+    const members = typeof value === "object" && value !== null && !seen.has(value) ? value : {};
+    if (typeof value === "function" || "~standard" in members) {
+      const message = 'This is code, which a server never accepts over HTTP. Run it with "mullion serve".';
+      throw defectAt("definition-invalid", path, message);
+    }
+    seen.add(value);
+    for (const [key, member] of Object.entries(members)) pending.push([path + pointer(key), member]);
+  }
+  return definition;
+}

@@ -31,6 +31,9 @@ export function lineAt(text: string, offset: number): number {
 // CR CR LF is what a CRLF file becomes when it is converted twice.
 const toLineFeeds = (text: string) => text.replace(/\r\r?\n|\r/g, "\n");
 
+// PowerShell's >> appends UTF-16 to a file that was not. Read as UTF-16, the first part would be noise.
+const NARROW_WORDS = /[a-z]{2} [a-z]{2}[ -~]{3}/i;
+
 interface Wide {
   readonly width: 2 | 4;
   readonly bigEndian: boolean;
@@ -50,7 +53,8 @@ function wideEncodingOf(bytes: Buffer): Wide | undefined {
     else odd++;
   }
   const [few, many] = [Math.min(even, odd), Math.max(even, odd)];
-  return many > bytes.length / 8 && few <= many / 8 ? { width: 2, bigEndian: even > odd } : undefined;
+  const isWide = many > bytes.length / 8 && few <= many / 8 && !NARROW_WORDS.test(bytes.toString("latin1"));
+  return isWide ? { width: 2, bigEndian: even > odd } : undefined;
 }
 
 function decodeWide(bytes: Buffer, { width, bigEndian }: Wide): string | undefined {

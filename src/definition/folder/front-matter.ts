@@ -35,9 +35,11 @@ export function readMarkdown(data: DataFile, findings: Findings): Markdown | und
   }
   if (!FENCE.test(opener)) return bodyFrom(0);
 
-  const closing = lines.findIndex(
-    (line, at) => at > opening && (FENCE.test(line) || /^\.{3}\s*$/.test(line)),
-  );
+  // A fence that is indented further is part of a block of text.
+  const margin = lines[opening]?.search(/\S/) ?? 0;
+  const closes = (line: string) =>
+    line.search(/\S/) <= margin && (FENCE.test(line.trim()) || line.trim() === "...");
+  const closing = lines.findIndex((line, at) => at > opening && closes(line));
   const inside = lines.slice(opening + 1, closing === -1 ? undefined : closing);
   if (!startsLikeFields(inside)) {
     findings.warn({ file, line: opening + 1 }, 'No "key: value" follows this ---, so it is read as text.');
@@ -111,14 +113,25 @@ function mendEntry(lines: readonly string[], warn: (message: string) => void): r
     return respaced;
   }
 
+  // A paragraph at the margin is the body, after a lost closing fence. That must stay a fault.
+  if (below.some((line, at) => below[at - 1]?.trim() === "" && /^[^\s#]/.test(line))) return lines;
+
   const words = [rest.replace(/^\s*[|>][-+]?\s*$/, ""), ...below.filter((line) => !line.startsWith("#"))];
   const joined = words
     .map((line) => line.trim())
     .filter(Boolean)
     .join(" ");
-  const text = /^(["']).*\1$/s.test(joined) ? joined.slice(1, -1) : joined;
+  const text = isQuoted(joined) ? joined.slice(1, -1) : joined;
   warn(`"${key}" is not valid YAML, so it is read as plain text. Put its value in quotes.`);
   return [`${key}: ${JSON.stringify(text)}`, ...below.map(() => "")];
+}
+
+/** In quotes as a whole, like `"Say "hi" twice"` and unlike `"Yes" or "no"`. */
+function isQuoted(text: string): boolean {
+  const quote = text.charAt(0);
+  if (text.length < 2 || !`"'`.includes(quote) || !text.endsWith(quote)) return false;
+  const next = text.indexOf(quote, 1);
+  return next === text.length - 1 || /[\p{L}\p{N}]/u.test(text.charAt(next + 1));
 }
 
 function isYamlMap(lines: readonly string[]): boolean {

@@ -29,7 +29,8 @@ export interface Folder {
   locate(path: string): Place;
 }
 
-const ROOT_FILE = /^mullion\.(ya?ml|json|config\.m?[jt]s)$/i;
+export const ROOT_FILE = /^mullion\.(ya?ml|json|config\.m?[jt]s)$/i;
+export const CONFIG_MODULE = /^mullion\.config\.m?[jt]s$/i;
 const WORKSPACE_STEMS = WORKSPACE_FILES.join("|");
 const KNOWN = new RegExp(`${ROOT_FILE.source}|^(agents|skills|memory|(${WORKSPACE_STEMS})\\.md)$`, "i");
 
@@ -74,7 +75,7 @@ export async function loadFolder(dir: string, options: FolderOptions = {}): Prom
 }
 
 async function readRootFile(reading: Reading, entry: Entry, packages?: Packages): Promise<void> {
-  const fields = /\.config\./i.test(entry.name)
+  const fields = CONFIG_MODULE.test(entry.name)
     ? await (await import("./config-module.js")).readConfigModule(reading, entry, packages)
     : await parseEntry(reading, entry, "", readFields);
   if (fields) reading.draft.put([], fields.value, fields.places);

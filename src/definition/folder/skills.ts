@@ -50,14 +50,9 @@ async function readSkill(reading: Reading, entry: Entry, folderName: string): Pr
   if (entry.name !== "SKILL.md")
     findings.warn({ file: entry.file }, "Other tools find this only as SKILL.md.");
   const markdown = await parseEntry(reading, entry, pointer("skills", folderName), readMarkdown);
-  if (markdown) {
-    const { name, skill, places } = skillFrom(markdown, folderName, findings);
-    draft.put(["skills", name], skill, places);
-  } else {
-    // The folder is refused already. A stand-in spares a second fault for each agent that uses the skill.
-    const standIn = { description: folderName, instructions: folderName };
-    draft.put(["skills", folderName], standIn, new Map([["", { file: entry.file }]]));
-  }
+  if (!markdown) return;
+  const { name, skill, places } = skillFrom(markdown, folderName, findings);
+  draft.put(["skills", name], skill, places);
 }
 
 function listed(entries: readonly Entry[], within: Entry): string {

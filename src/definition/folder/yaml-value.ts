@@ -102,7 +102,9 @@ class ValueReader {
       }
       const name = typeof key.value === "string" ? key.value : (key.source ?? "");
       const first = keys.get(name);
-      if (name === "<<" && key.type === "PLAIN") this.merge(value, members, inner);
+      if (key.type === "PLAIN" && /^\s/.test(name)) {
+        this.fault(key, "This line is indented with a no-break space, which YAML takes as text. Use spaces.");
+      } else if (name === "<<" && key.type === "PLAIN") this.merge(value, members, inner);
       else if (first) this.fault(key, `"${name}" is given twice, here and on line ${first.line}. Keep one.`);
       else {
         const path = at.path + pointer(name);
