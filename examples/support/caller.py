@@ -14,7 +14,7 @@ import urllib.error
 import urllib.parse
 import urllib.request
 
-MULLION_URL = os.environ.get("MULLION_URL", "http://127.0.0.1:8080").rstrip("/")
+MULLION_URL = os.environ.get("MULLION_URL", "http://127.0.0.1:4141").rstrip("/")
 MODEL_URL = os.environ.get("OPENAI_BASE_URL", "").rstrip("/")
 MAX_STEPS = 8
 
