@@ -19,7 +19,7 @@ export interface Framing {
   readonly leadIn: number;
 
   /** How tool schemas are shown to the model. */
-  readonly toolForm: "typescript" | "json" | "declaration" | "words";
+  readonly toolForm: "typescript" | "json" | "inlined-json" | "compact-json" | "words";
   /** The hidden instructions that come with any tool. */
   readonly toolPreamble: number;
   /** What those grow by where the model must call a tool. */

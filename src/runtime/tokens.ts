@@ -1,5 +1,7 @@
 import type { TokenCount, TokensRequest } from "../../schemas/tokens.js";
 import { Defect } from "../core/defect.js";
+import type { JsonObject } from "../core/json.js";
+import type { Warning } from "../core/receipt.js";
 import { providerFor } from "../providers/index.js";
 import { withCountingBreaks } from "../tokens/counter.js";
 import { estimate } from "../tokens/estimate.js";
@@ -25,7 +27,22 @@ export async function countTokens(
   const factor = await runtime.calibrations.factor(app, model);
   const count = weigherFor(model);
   const raw = await withCountingBreaks(() => providerFor(format).countRequest(body, model, count));
-  return { ...estimate(raw, model, factor), warnings: modelWarnings(model) };
+  return { ...estimate(raw, model, factor), warnings: [...modelWarnings(model), ...heldElsewhere(body)] };
+}
+
+const HELD_BY_THE_PROVIDER = [
+  "previous_response_id",
+  "conversation",
+  "prompt",
+  "cachedContent",
+  "cached_content",
+];
+
+function heldElsewhere(body: JsonObject): Warning[] {
+  return HELD_BY_THE_PROVIDER.filter((key) => body[key]).map((key) => ({
+    code: "count-partial",
+    message: `The count leaves out what "${key}" refers to, which only the provider holds.`,
+  }));
 }
 
 function isName(value: unknown): value is string {

@@ -41,7 +41,7 @@ export const GPT: Family = {
     parallel: { group: 12, call: 2 },
     answerSchema: 7,
   },
-  margin: { ratio: 1.02, tokens: 8 },
+  margin: { ratio: 1.02, tokens: 10 },
   traits: [],
   media: { image: { by: "tiles", base: 85, tile: 170 }, page: 1500 },
 };
@@ -84,7 +84,7 @@ export const CLAUDE: Family = {
     switches: { thinking: 29, adaptiveThinking: 17, taskBudget: 36 },
     answerSchema: 130,
   },
-  margin: { ratio: 1.12, tokens: 6 },
+  margin: { ratio: 1.12, tokens: 16 },
   traits: ["cache-marks", "result-status", "media-in-results"],
   media: { image: { by: "patches", side: 28, most: 1600, each: 1.05 }, page: 2500 },
 };
@@ -103,7 +103,7 @@ export const CLAUDE_FINER: Family = {
     switches: { thinking: 29, taskBudget: 36 },
     answerSchema: 190,
   },
-  margin: { ratio: 1.15, tokens: 8 },
+  margin: { ratio: 1.15, tokens: 16 },
   media: { image: { by: "patches", side: 28, most: 4784, each: 1 }, page: 3000 },
 };
 
@@ -115,7 +115,7 @@ export const GEMINI_UNFRAMED: Family = {
   textRatio: 1,
   surplus: { digit: 16, joint: 14, lineBreak: 16 },
   framing: { ...UNFRAMED, toolForm: "words", namesResults: true, member: 0, answerSchema: 0 },
-  margin: { ratio: 1.08, tokens: 5 },
+  margin: { ratio: 1.1, tokens: 5 },
   traits: [],
   media: { image: { by: "crops", each: 258 }, page: 560 },
 };
@@ -126,13 +126,15 @@ export const GEMINI: Family = {
     ...GEMINI_UNFRAMED.framing,
     system: 1,
     message: 1,
-    toolForm: "declaration",
+    toolForm: "compact-json",
+    tool: 4,
     call: 7,
     result: 7,
     member: 4,
   },
 };
 
+/** A lone message is billed as its text alone, hence the rebate on the request. */
 export const NOVA: Family = {
   format: "bedrock",
   contextTokens: 300_000,
@@ -172,7 +174,7 @@ export const OPEN_WEIGHTS: Family = {
     call: 14,
     result: 10,
   },
-  margin: { ratio: 1.15, tokens: 64 },
+  margin: { ratio: 1.15, tokens: 96 },
   traits: [],
   media: { image: { by: "patches", side: 28, most: 4096, each: 1 }, page: 2500 },
 };
@@ -183,5 +185,5 @@ export const UNKNOWN: Family = {
   textRatio: 1.1,
   surplus: { ...CLAUDE.surplus, digit: 16 },
   framing: { ...OPEN_WEIGHTS.framing, toolPreamble: 350, call: 24, result: 18, answerSchema: 0 },
-  margin: { ratio: 1.3, tokens: 64 },
+  margin: { ratio: 1.3, tokens: 96 },
 };

@@ -32,6 +32,7 @@ export interface TableRow extends Changes {
 const patches = (most: number, each: number): ImageRule => ({ by: "patches", side: 32, most, each });
 
 const gpt = { family: GPT, through: { "openai-responses": { framing: { toolPreamble: 7 } } } };
+// Calls made together share one wrapper, which costs less than their own would.
 const gpt41 = { ...gpt, contextTokens: 1_047_576, framing: { parallel: { group: 26, call: -9 } } };
 const gptCl100k = { ...gpt, tokenizer: "cl100k_base" } as const;
 const reasoning = {
@@ -53,7 +54,7 @@ const claude3 = {
 
 const gemini3 = {
   family: GEMINI,
-  framing: { tool: 0 },
+  framing: { toolForm: "inlined-json", tool: 0 },
   image: { by: "image", each: 1120 },
   traits: ["call-signatures", "media-in-results"],
 } as const;
@@ -68,7 +69,7 @@ export const MODEL_TABLE: readonly TableRow[] = [
     family: GPT,
     contextTokens: 131_072,
     framing: { request: 63, toolPreamble: 40, call: 14, result: 10 },
-    margin: { ratio: 1.03, tokens: 32 },
+    margin: { ratio: 1.03, tokens: 64 },
   },
   { match: /gpt-3-?5-turbo-instruct/, ...gptCl100k, contextTokens: 4096 },
   { match: /gpt-3-?5\b/, ...gptCl100k, contextTokens: 16_385 },

@@ -54,9 +54,9 @@ function readBlock(block: JsonObject): Part[] {
     }
     case "tool_use":
     case "server_tool_use":
-      return [{ kind: "call", id: textOf(block.id), name: textOf(block.name), input: block.input }];
+      return [{ kind: "call", name: textOf(block.name), input: block.input }];
     case "tool_result":
-      return [{ kind: "result", id: textOf(block.tool_use_id), parts: partsOf(block.content, readBlock) }];
+      return [{ kind: "result", parts: partsOf(block.content, readBlock) }];
     case "thinking":
     case "redacted_thinking":
       return [

@@ -57,12 +57,12 @@ function readBlock(block: JsonObject): Part[] {
   if (block.audio) return [mediaOf("file", "audio/*", at(block.audio, "source", "bytes"))];
   if (block.document) return [readDocument(objectOf(block.document))];
   if (block.toolUse) {
-    const { toolUseId, name, input } = objectOf(block.toolUse);
-    return [{ kind: "call", id: textOf(toolUseId), name: textOf(name), input }];
+    const { name, input } = objectOf(block.toolUse);
+    return [{ kind: "call", name: textOf(name), input }];
   }
   if (block.toolResult) {
-    const { toolUseId, content } = objectOf(block.toolResult);
-    return [{ kind: "result", id: textOf(toolUseId), parts: partsOf(content, readBlock) }];
+    const { content } = objectOf(block.toolResult);
+    return [{ kind: "result", parts: partsOf(content, readBlock) }];
   }
   if (!block.reasoningContent) return unknownBlock(block);
   const { reasoningText, redactedContent } = objectOf(block.reasoningContent);

@@ -43,7 +43,9 @@ function priceParallelCalls(parts: readonly Part[], { framing: { parallel } }: M
 export function priceParts(parts: readonly Part[], model: Model, count: Count): number {
   const { framing } = model;
   const text = (value: string): number => scale(count(value), model);
-  const toolNames = new Map<string, string>();
+  // Results are matched to calls by order: ids may repeat, and never change a count.
+  let called: string[] = [];
+  let answered = 0;
 
   const price = (part: Part): number => {
     switch (part.kind) {
@@ -59,10 +61,12 @@ export function priceParts(parts: readonly Part[], model: Model, count: Count): 
         return Math.max(text(part.text), sealed);
       }
       case "call":
-        toolNames.set(part.id, part.name);
+        if (answered > 0) [called, answered] = [[], 0];
+        called.push(part.name);
         return framing.call + text(part.name) + priceData(part.input, model, count);
       case "result": {
-        const name = framing.namesResults ? text(part.name ?? toolNames.get(part.id) ?? "") : 0;
+        const tool = called[answered++] ?? part.name ?? "";
+        const name = framing.namesResults ? text(tool) : 0;
         return framing.result + name + priceParts(part.parts, model, count);
       }
     }

@@ -9,8 +9,8 @@ export type Part =
   | { readonly kind: "data"; readonly value: unknown }
   | { readonly kind: "media"; readonly attachment: Attachment }
   | { readonly kind: "reasoning"; readonly text: string; readonly sealed: string }
-  | { readonly kind: "call"; readonly id: string; readonly name: string; readonly input: unknown }
-  | { readonly kind: "result"; readonly id: string; readonly name?: string; readonly parts: readonly Part[] };
+  | { readonly kind: "call"; readonly name: string; readonly input: unknown }
+  | { readonly kind: "result"; readonly name?: string; readonly parts: readonly Part[] };
 
 export interface Entry {
   readonly role: string;

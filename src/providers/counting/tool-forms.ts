@@ -14,13 +14,10 @@ export function showTool({ name, description, schema }: Tool, form: Form): strin
       return spacedJson({ description, name, parameters });
     case "typescript":
       return `${comment(description)}type ${name} = ${signature(inlineReferences(parameters))} => any;\n\n`;
-    case "declaration": {
-      const shown = without(inlineReferences(parameters, { unroll: true }), [
-        "additionalProperties",
-        "$schema",
-      ]);
-      return `${name}${spacedJson(description ? { description, parameters: shown } : { parameters: shown })}`;
-    }
+    case "inlined-json":
+      return name + spacedJson(declaration(description, parameters));
+    case "compact-json":
+      return name + stringifyExact(declaration(description, parameters));
     case "words":
       return [name, description, ...wordsOf(inlineReferences(parameters))].filter(Boolean).join(" ");
   }
@@ -32,6 +29,11 @@ export function showAnswerSchema({ name, description, schema }: Tool, form: Form
   if (form !== "typescript") return wordsOf(value).join(" ");
   const shown = without(value, ["additionalProperties", "required"]);
   return `${name}\n\n${comment(description)}${stringifyExact(shown)}`;
+}
+
+function declaration(description: string, schema: unknown): JsonObject {
+  const parameters = without(inlineReferences(schema, { unroll: true }), ["additionalProperties", "$schema"]);
+  return description ? { description, parameters } : { parameters };
 }
 
 /** JSON with a space after each comma and colon. */

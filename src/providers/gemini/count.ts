@@ -69,7 +69,7 @@ function readData(part: JsonObject): Part[] {
   if (typeof part.text === "string") return [textPart(part.text)];
 
   const call = field(part, "functionCall");
-  if (call) return [{ kind: "call", id: "", name: textOf(field(call, "name")), input: field(call, "args") }];
+  if (call) return [{ kind: "call", name: textOf(field(call, "name")), input: field(call, "args") }];
 
   const result = field(part, "functionResponse");
   if (result) {
@@ -77,7 +77,7 @@ function readData(part: JsonObject): Part[] {
       { kind: "data", value: field(result, "response") },
       ...partsOf(field(result, "parts"), readData),
     ];
-    return [{ kind: "result", id: "", name: textOf(field(result, "name")), parts }];
+    return [{ kind: "result", name: textOf(field(result, "name")), parts }];
   }
 
   const media = field(part, "inlineData") ?? field(part, "fileData");

@@ -32,8 +32,7 @@ function readItem(message: JsonObject): Entry {
   const name = textOf(message.name);
   const parts = partsOf(message.content ?? message.refusal, readBlock);
   if (role === "tool" || role === "function") {
-    const id = textOf(message.tool_call_id);
-    return { role, parts: [{ kind: "result", id, parts, ...(name ? { name } : {}) }] };
+    return { role, parts: [{ kind: "result", parts, ...(name ? { name } : {}) }] };
   }
   const calls = listOf(message.tool_calls ?? message.function_call).map((call) => readCall(objectOf(call)));
   // Servers that speak this format for other models take reasoning back in this field.
@@ -46,7 +45,7 @@ function readCall(call: JsonObject): Part {
   const inner = objectOf(call.function ?? call.custom ?? call);
   return {
     kind: "call",
-    id: textOf(call.id),
+
     name: textOf(inner.name),
     input: inner.arguments ?? inner.input,
   };

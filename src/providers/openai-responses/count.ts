@@ -30,18 +30,17 @@ export const counting = countingFor({
 });
 
 function readItem(item: JsonObject): Entry {
-  const id = textOf(item.call_id);
   switch (item.type ?? "message") {
     case "message":
       return { role: openAiRole(item.role), parts: partsOf(item.content, readBlock) };
     case "function_call":
     case "custom_tool_call": {
       const input = item.arguments ?? item.input;
-      return { role: "assistant", parts: [{ kind: "call", id, name: textOf(item.name), input }] };
+      return { role: "assistant", parts: [{ kind: "call", name: textOf(item.name), input }] };
     }
     case "function_call_output":
     case "custom_tool_call_output":
-      return { role: "tool", parts: [{ kind: "result", id, parts: partsOf(item.output, readBlock) }] };
+      return { role: "tool", parts: [{ kind: "result", parts: partsOf(item.output, readBlock) }] };
     case "reasoning": {
       const texts = [item.summary, item.content].flatMap(listOf).map((part) => textOf(objectOf(part).text));
       const sealed = textOf(item.encrypted_content);
