@@ -175,6 +175,9 @@ export interface SubjectStore {
   change(change: EntryChange): Promise<"written" | "missing" | "full" | "claimed">;
   /** The entries as they stood at a revision, by kind and key. */
   readEntries(subjectId: string, revision: number): Promise<readonly StoredEntry[]>;
+  /** Current values, by key. */
+  listEntries(subjectId: string, kind: StoredEntry["kind"], page: PageQuery): Promise<Page<StoredEntry>>;
+  readEntry(subjectId: string, kind: StoredEntry["kind"], key: string): Promise<StoredEntry | undefined>;
   listSessions(app: string, subject: string, page: PageQuery): Promise<Page<string>>;
   /** Removes its entries, sessions and windows. On SQLite, no byte of them is then left in any file. */
   erase(app: string, subject: string): Promise<void>;
@@ -240,7 +243,7 @@ export interface SourcesQuery {
 /** All that opening a turn reads, from one snapshot and in one round trip. */
 export interface Sources {
   readonly session?: StoredSession;
-  /** Oldest first, ending at the session's last message. */
+  /** Oldest first, ending at the session's last message. They start after a gap where `have` is far behind. */
   readonly messages: readonly StoredMessage[];
   readonly summary?: StoredSummary;
   /** The latest step of the session's latest turn. */
@@ -268,6 +271,8 @@ export interface TurnWrite extends WindowWrite {
   readonly head: TurnHead;
   /** The subject whose entries it saw: stale where that has been erased. Likewise for `head.parent`. */
   readonly subjectId?: string;
+  /** The summary that it saw, which may be a superseded one. Retention keeps that while the turn is kept. */
+  readonly summaryRevision?: number;
 }
 
 export interface FinishWrite {

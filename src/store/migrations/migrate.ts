@@ -1,0 +1,76 @@
+import { sql, type Compilable } from "kysely";
+import { rowOf, rowsOf, type DialectName, type Reader, type Transaction } from "../sql/database.js";
+import { query, type Builder, type Query } from "../sql/statement.js";
+import { builderFor, SCHEMA } from "../sql/builder.js";
+import { first } from "./001-first.js";
+
+/** Append only. A store's format is the number of these that it has had. */
+const MIGRATIONS: readonly ((db: Builder, dialect: DialectName) => Compilable[])[] = [first];
+
+export const FORMAT = MIGRATIONS.length;
+
+const listTables = (dialect: DialectName): Query<{ name: string }> =>
+  query((db) => ({
+    compile: () =>
+      (dialect === "sqlite"
+        ? sql<{ name: string }>`select name from sqlite_schema where type = 'table'`
+        : sql<{ name: string }>`select tablename as name from pg_tables where schemaname = ${SCHEMA}`
+      ).compile(db),
+  }));
+
+/** The store's format, 0 where it is empty. Throws where this release must leave it alone. */
+export async function readFormat(reader: Reader, dialect: DialectName): Promise<number> {
+  const tables = await rowsOf(reader, listTables(dialect));
+  if (tables.length === 0) return 0;
+  const format = tables.some(({ name }) => name === "mullion_format")
+    ? await rowOf(
+        reader,
+        query((db) => db.selectFrom("mullion_format").select("version")),
+      )
+    : undefined;
+  if (!format) {
+    throw new Error(
+      "It holds tables that are not Mullion's, and was left untouched. Name a new file or database.",
+    );
+  }
+  if (format.version > FORMAT) {
+    throw new Error(
+      `A newer release wrote it (format ${format.version}; this release reads up to ${FORMAT}), and it was ` +
+        "left untouched. Upgrade Mullion, or restore a backup from before the upgrade.",
+    );
+  }
+  return format.version;
+}
+
+/** One transaction, so a store is never half migrated, and replicas that start together take turns. */
+export async function migrate(tx: Transaction, _: null): Promise<void> {
+  tx.lock("exclusive", "format");
+  const format = await readFormat(tx, tx.dialect);
+  if (format === FORMAT) return;
+  if (format === 0) await createFormatTable(tx);
+  const steps = MIGRATIONS.slice(format).flatMap((migration) =>
+    migration(builderFor(tx.dialect), tx.dialect),
+  );
+  await tx.end([
+    ...steps.map((step) => query(() => step)),
+    query((db) => db.updateTable("mullion_format").set({ version: FORMAT })),
+  ]);
+}
+
+async function createFormatTable(tx: Transaction): Promise<void> {
+  if (tx.dialect === "postgres") {
+    // "if not exists" would ask for a privilege that a role which was given the schema need not have.
+    const found = sql`select 1 from pg_namespace where nspname = ${SCHEMA}`;
+    const exists = await rowOf(
+      tx,
+      query((db) => ({ compile: () => found.compile(db) })),
+    );
+    if (!exists) await tx.run([query((db) => db.schema.createSchema(SCHEMA))]);
+  }
+  await tx.run([
+    query((db) =>
+      db.schema.createTable("mullion_format").addColumn("version", "integer", (c) => c.primaryKey()),
+    ),
+    query((db) => db.insertInto("mullion_format").values({ version: 0 })),
+  ]);
+}

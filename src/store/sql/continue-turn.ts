@@ -1,0 +1,99 @@
+import type { FinishWrite, Outcome, TurnStore, WindowWrite } from "../store.js";
+import { lockClaim, putClaim } from "./claims.js";
+import { rowOf, type Transaction } from "./database.js";
+import { lockOwners } from "./locks.js";
+import { appendMessages } from "./messages.js";
+import { putPieces } from "./pieces.js";
+import { joinRefs } from "./rows.js";
+import { statement } from "./statement.js";
+import type { Tables } from "./tables.js";
+
+const selectProgress = statement<{ id: string }>()((db, p) =>
+  db
+    .selectFrom("turns")
+    .leftJoin("sessions", "sessions.id", "turns.session_id")
+    .leftJoin("finishes", "finishes.turn_id", "turns.id")
+    .select([
+      "turns.id",
+      "turns.app",
+      "turns.subject",
+      "turns.session",
+      "turns.session_id",
+      "sessions.epoch",
+      "sessions.length",
+      "sessions.tokens",
+      "finishes.finished_at",
+    ])
+    .select((eb) =>
+      eb
+        .selectFrom("steps")
+        .select((step) => step.fn.max("step").as("step"))
+        .whereRef("steps.turn_id", "=", "turns.id")
+        .as("step"),
+    )
+    .where("turns.id", "=", p.id),
+);
+
+/** Takes a turn's locks, and gives it as it then stands, where it is unfinished and at this step. */
+async function lockAtStep(
+  tx: Transaction,
+  id: string,
+  step: number,
+  session: "shared" | "exclusive",
+  { claim, now }: Pick<FinishWrite, "claim" | "now">,
+) {
+  const owners = await rowOf(tx, selectProgress({ id }));
+  if (owners) lockOwners(tx, owners, session);
+  tx.lock("exclusive", "turn", id);
+  const [claimed, progress] = await tx.run([lockClaim(tx, claim, now), owners && selectProgress({ id })]);
+  if (claimed.rows.length > 0) return "claimed";
+  const [turn] = progress.rows;
+  return turn && turn.finished_at === null && (turn.step ?? 0) === step ? turn : "stale";
+}
+
+const insertStep = statement<Tables["steps"]>()((db, { turn_id, step, created_at, refs, record }) =>
+  db.insertInto("steps").values({ turn_id, step, created_at, refs, record }),
+);
+
+export async function stepTurn(
+  tx: Transaction,
+  { turnId, write }: { turnId: string; write: WindowWrite },
+): Promise<Outcome> {
+  const { step, createdAt, refs, record } = write.window;
+  const turn = await lockAtStep(tx, turnId, step - 1, "shared", { claim: write.claim, now: createdAt });
+  if (typeof turn === "string") return turn;
+  if (turn.session_id !== null && write.epoch !== undefined && write.epoch !== turn.epoch) return "stale";
+  await tx.end([
+    insertStep({ turn_id: turnId, step, created_at: createdAt, refs: joinRefs(refs), record }),
+    putClaim(write.claim),
+    ...putPieces(turn, write),
+  ]);
+  return "written";
+}
+
+const insertFinish = statement<Tables["finishes"]>()((db, { turn_id, finished_at, last_seq, json }) =>
+  db.insertInto("finishes").values({ turn_id, finished_at, last_seq, json }),
+);
+
+export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnType<TurnStore["finish"]> {
+  const turn = await lockAtStep(tx, write.turnId, write.step, "exclusive", write);
+  if (typeof turn === "string") return turn;
+
+  const { session_id: id, length, tokens } = turn;
+  const session = id === null || length === null || tokens === null ? undefined : { id, length, tokens };
+  if (session && write.ifLength !== undefined && write.ifLength !== session.length) return "grown";
+  const lastSeq =
+    session && write.messages.length > 0
+      ? await appendMessages(tx, session, write.messages, write.now)
+      : undefined;
+  await tx.end([
+    insertFinish({
+      turn_id: write.turnId,
+      finished_at: write.now,
+      last_seq: lastSeq ?? null,
+      json: write.json,
+    }),
+    putClaim(write.claim),
+  ]);
+  return lastSeq === undefined ? {} : { lastSeq };
+}

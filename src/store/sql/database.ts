@@ -1,0 +1,60 @@
+import { Defect } from "../../core/defect.js";
+import type { Query } from "./statement.js";
+import type { WriteInput, WriteName, WriteOutput } from "./writes.js";
+
+export type DialectName = "sqlite" | "postgres";
+
+export interface Result<Row = unknown> {
+  readonly rows: readonly Row[];
+  /** How many rows it inserted, updated or deleted. */
+  readonly changed: number;
+}
+
+/** A query that is left out has no rows. */
+export type Batch = readonly (Query | undefined)[];
+
+export type Results<Queries extends Batch> = {
+  readonly [K in keyof Queries]: Result<NonNullable<Queries[K]> extends Query<infer Row> ? Row : never>;
+};
+
+export const NO_RESULT: Result<never> = { rows: [], changed: 0 };
+
+export interface Reader {
+  /** Runs the queries in order, in one round trip. Outside a transaction they see one snapshot. */
+  run<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>>;
+}
+
+/**
+ * A write sees all that was committed before each of its queries, so it first locks the names that it depends
+ * on. Locks are taken in one order, which rules out deadlock: subject, session, turn, claim.
+ */
+export interface Transaction extends Reader {
+  readonly dialect: DialectName;
+  /** Holds from the next query to the end. SQLite has one writer, and needs none. */
+  lock(mode: "shared" | "exclusive", ...name: readonly string[]): void;
+  /** Runs the last queries, in the same round trip as the commit. */
+  end<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>>;
+}
+
+/** What a dialect provides. Writes go by name, because they may run on another thread. */
+export interface Database extends Reader {
+  /** Resolves once the write is durable. It may be run more than once, but commits at most once. */
+  write<Name extends WriteName>(name: Name, input: WriteInput<Name>): Promise<WriteOutput<Name>>;
+  /** Removes what deleted rows have left in the files, where the dialect can. */
+  scrub(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function rowsOf<Row>(reader: Reader, query: Query<Row>): Promise<readonly Row[]> {
+  const [result] = await reader.run([query as Query]);
+  return result.rows as readonly Row[];
+}
+
+export async function rowOf<Row>(reader: Reader, query: Query<Row>): Promise<Row | undefined> {
+  return (await rowsOf(reader, query))[0];
+}
+
+export function unavailable(reason: string, cause?: unknown): Defect {
+  const detail = `The store ${reason}. Try again shortly, with an Idempotency-Key so that a write is not repeated.`;
+  return new Defect("store-unavailable", detail, {}, { cause });
+}

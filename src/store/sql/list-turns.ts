@@ -1,0 +1,107 @@
+import { sql, type RawBuilder, type SqlBool } from "kysely";
+import type { Page, StoredTurn, TurnQuery } from "../store.js";
+import { rowsOf, type Reader } from "./database.js";
+import { pageOf, readTimePosition, timePosition, toBound } from "./rows.js";
+import { query, type Builder } from "./statement.js";
+import { nameKey, tagKey } from "./text.js";
+import { toTurn, turnsWithProgress } from "./turn-rows.js";
+
+/** Each has an index on (its column, app, time, id). */
+interface Filter {
+  readonly column: "session" | "subject" | "agent" | "tag";
+  readonly value: string;
+}
+
+/** Those likely to match the fewest turns come first. */
+function filtersOf({ session, subject, agent, tags = [] }: TurnQuery): Filter[] {
+  const named = (column: Filter["column"], name?: string) =>
+    name === undefined ? [] : [{ column, value: nameKey(name) }];
+  const tagged = (withValue: boolean) =>
+    tags
+      .filter(({ value }) => (value !== undefined) === withValue)
+      .map(({ key, value }): Filter => ({ column: "tag", value: tagKey(key, value) }));
+  return [
+    ...named("session", session),
+    ...named("subject", subject),
+    ...tagged(true),
+    ...named("agent", agent),
+    ...tagged(false),
+  ];
+}
+
+/** The rows of a filter's index, as `hit`. Both tables have the columns that are read from it. */
+function hits(db: Builder, lead: Filter | undefined) {
+  const table = db.selectFrom((lead?.column === "tag" ? "tags as hit" : "turns as hit") as "turns as hit");
+  return lead ? table.where(sql.ref(`hit.${lead.column}`), "=", lead.value) : table;
+}
+
+/** The apps that have a match, found by skipping through the index rather than reading it. */
+function appsWith(db: Builder, lead: Filter) {
+  const firstApp = hits(db, lead).select("hit.app").orderBy("hit.app").limit(sql.lit(1));
+  const apps = sql<{ app: string }>`with recursive found(app) as (
+      select ${firstApp} union all
+      select ${firstApp.where("hit.app", ">", sql.ref<string>("found.app"))} from found where found.app is not null
+    ) select app from found where app is not null`;
+  return { compile: () => apps.compile(db) };
+}
+
+function newestMatches(db: Builder, turns: TurnQuery, [lead, ...others]: Filter[], app: string | undefined) {
+  const id = sql.ref<string>(lead?.column === "tag" ? "hit.turn_id" : "hit.id");
+  let matches = hits(db, lead).select(["hit.created_at", id.as("id")]);
+  if (app !== undefined) matches = matches.where("hit.app", "=", app);
+  if (turns.since !== undefined) matches = matches.where("hit.created_at", ">=", toBound(turns.since));
+
+  // One upper bound, so that the index is entered at the earlier of the two.
+  const until = turns.until === undefined ? undefined : { createdAt: toBound(turns.until), id: "" };
+  const after = turns.after === undefined ? undefined : readTimePosition(turns.after);
+  const end = after && (!until || after.createdAt < until.createdAt) ? after : until;
+  if (end) matches = matches.where(sql<SqlBool>`(hit.created_at, ${id}) < (${end.createdAt}, ${end.id})`);
+
+  for (const filter of others) matches = matches.where(holds(db, filter, id));
+  return matches
+    .orderBy("hit.created_at", "desc")
+    .orderBy(id, "desc")
+    .limit(turns.limit + 1);
+}
+
+/** A scalar subquery, so that neither planner can walk this filter's index in place of the lead's. */
+function holds(db: Builder, { column, value }: Filter, id: RawBuilder<string>): RawBuilder<SqlBool> {
+  const found =
+    column === "tag"
+      ? db.selectFrom("tags").select("tag").where("turn_id", "=", id).where("tag", "=", value)
+      : db.selectFrom("turns").select(column).where("id", "=", id);
+  return sql`${found} = ${value}`;
+}
+
+export async function listTurns(reader: Reader, turns: TurnQuery): Promise<Page<StoredTurn>> {
+  const filters = filtersOf(turns);
+  const [lead] = filters;
+  const apps =
+    turns.app === undefined && lead
+      ? (
+          await rowsOf(
+            reader,
+            query((db) => appsWith(db, lead)),
+          )
+        ).map(({ app }) => app)
+      : [turns.app === undefined ? undefined : nameKey(turns.app)];
+
+  const results = await reader.run(apps.map((app) => query((db) => newestMatches(db, turns, filters, app))));
+  const newest = results
+    .flatMap(({ rows }) => rows)
+    .sort((a, b) => b.created_at - a.created_at || (a.id < b.id ? 1 : -1));
+  const page = pageOf(
+    newest,
+    turns.limit,
+    ({ id }) => id,
+    (row) => timePosition(row.created_at, row.id),
+  );
+  if (page.items.length === 0) return { items: [] };
+
+  const rows = await rowsOf(
+    reader,
+    query((db) => turnsWithProgress(db).where("turns.id", "in", page.items)),
+  );
+  const byId = new Map(rows.map((row) => [row.id, toTurn(row)]));
+  return { ...page, items: page.items.flatMap((id) => byId.get(id) ?? []) };
+}

@@ -1,0 +1,142 @@
+import { sql } from "kysely";
+import type { Outcome, TurnWrite } from "../store.js";
+import { liveClaim, lockClaim, putClaim } from "./claims.js";
+import type { Transaction } from "./database.js";
+import { lockOwners } from "./locks.js";
+import { putPieces } from "./pieces.js";
+import { listStatement, statement } from "./statement.js";
+import type { TurnRow } from "./tables.js";
+import { nameKey, optionalKey, tagKey } from "./text.js";
+import { toTurnRow } from "./turn-rows.js";
+
+const COLUMNS = [
+  "id",
+  "app",
+  "agent",
+  "session",
+  "subject",
+  "session_id",
+  "summary_revision",
+  "created_at",
+  "opened_at",
+  "details",
+  "refs",
+  "record",
+] as const;
+
+/** What the window was built on. A null is not checked. */
+interface Premises {
+  /** The session that it creates. */
+  newSession: string | null;
+  epoch: number | null;
+  subjectId: string | null;
+  parent: string | null;
+  claimApp: string | null;
+  claimKey: string | null;
+}
+
+const insertTurn = statement<TurnRow & Premises>()((db, p) => {
+  const taken = db
+    .selectFrom("sessions")
+    .select("id")
+    .where("app", "=", p.app)
+    .where("session", "=", p.newSession);
+  const session = db
+    .selectFrom("sessions")
+    .select("id")
+    .where("id", "=", p.session_id)
+    .where("epoch", "=", p.epoch);
+  const subject = db.selectFrom("subjects").select("id").where("id", "=", p.subjectId);
+  const parent = db.selectFrom("turns").select("id").where("id", "=", p.parent);
+  const claim = liveClaim(db, { app: p.claimApp as string, key: p.claimKey as string, now: p.opened_at });
+  return db
+    .insertInto("turns")
+    .columns(COLUMNS)
+    .expression(
+      sql`select ${sql.join(COLUMNS.map((column) => p[column]))}
+      where (cast(${p.newSession} as text) is null or not exists ${taken})
+        and (cast(${p.epoch} as bigint) is null or exists ${session})
+        and (cast(${p.subjectId} as text) is null or exists ${subject})
+        and (cast(${p.parent} as text) is null or exists ${parent})
+        and (cast(${p.claimKey} as text) is null or not exists ${claim})`,
+    );
+});
+
+const insertSessionOfTurn = statement<{ turnId: string; name: string; subjectName: string | null }>()(
+  (db, p) =>
+    db
+      .insertInto("sessions")
+      .columns([
+        "id",
+        "app",
+        "session",
+        "subject",
+        "active_at",
+        "name",
+        "subject_name",
+        "length",
+        "tokens",
+        "summary_revision",
+        "epoch",
+      ])
+      .expression(
+        db
+          .selectFrom("turns")
+          .select(["session_id", "app", "session", "subject", "created_at"])
+          .select((eb) => [eb.val(p.name).as("name"), eb.val(p.subjectName).as("subject_name")])
+          .select((eb) =>
+            ["length", "tokens", "summary_revision", "epoch"].map((column) => eb.lit(0).as(column)),
+          )
+          .where("id", "=", p.turnId),
+      )
+      .onConflict((conflict) => conflict.column("id").doNothing()),
+);
+
+const insertTags = listStatement<{ turnId: string }, { tag: string }>()((db, p, tags) =>
+  db
+    .insertInto("tags")
+    .columns(["turn_id", "app", "created_at", "tag"])
+    .expression(
+      db
+        .selectFrom(["turns", sql`(values ${sql.join(tags.map(({ tag }) => sql`(${tag})`))})`.as("given")])
+        .select(["id", "app", "created_at", sql`given.column1`.as("tag")])
+        .where("id", "=", p.turnId),
+    )
+    .onConflict((conflict) => conflict.doNothing()),
+);
+
+/**
+ * One round trip: the turn's row is inserted only where its premises hold, and all the rest only where that
+ * row is there.
+ */
+export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outcome> {
+  const { head, claim } = write;
+  const turn = toTurnRow(write);
+  const creates = head.sessionId !== undefined && write.epoch === undefined ? head.session : undefined;
+  const premises: Premises = {
+    newSession: optionalKey(creates),
+    epoch: head.sessionId === undefined ? null : (write.epoch ?? null),
+    subjectId: write.subjectId ?? null,
+    parent: head.parent ?? null,
+    claimApp: claim ? nameKey(claim.app) : null,
+    claimKey: claim ? nameKey(claim.key) : null,
+  };
+  const tags = Object.entries(head.tags ?? {}).flatMap(([key, value]) => [
+    { tag: tagKey(key) },
+    { tag: tagKey(key, value) },
+  ]);
+
+  lockOwners(tx, turn, creates === undefined ? "shared" : "exclusive");
+  const [claimed, inserted] = await tx.end([
+    lockClaim(tx, claim, turn.opened_at),
+    insertTurn(Object.assign(turn, premises)),
+    creates === undefined
+      ? undefined
+      : insertSessionOfTurn({ turnId: turn.id, name: creates, subjectName: head.subject ?? null }),
+    putClaim(claim, turn.id),
+    ...insertTags({ turnId: turn.id }, tags),
+    ...putPieces(turn, write),
+  ]);
+  if (inserted.changed > 0) return "written";
+  return claimed.rows.length > 0 ? "claimed" : "stale";
+}

@@ -1,0 +1,167 @@
+import type { EntryChange, StoredEntry, SubjectStore } from "../store.js";
+import { lockClaim, putClaim } from "./claims.js";
+import { rowOf, rowsOf, type Database, type Transaction } from "./database.js";
+import { pageOf } from "./rows.js";
+import { query, statement, type Builder } from "./statement.js";
+import type { EntryRow, Tables } from "./tables.js";
+import { nameKey } from "./text.js";
+
+export const ENTRY_FIELDS = [
+  "entries.kind",
+  "entries.name as key",
+  "entries.json",
+  "entries.revision",
+  "entries.updated_at as updatedAt",
+] as const;
+
+export const selectSubject = statement<{ app: string; subject: string }>()((db, p) =>
+  db
+    .selectFrom("subjects")
+    .select(["id", "revision"])
+    .where("app", "=", p.app)
+    .where("subject", "=", p.subject),
+);
+
+const selectEntriesAt = statement<{ subjectId: string; revision: number }>()((db, p) => {
+  const begun = db
+    .selectFrom("entries")
+    .select(ENTRY_FIELDS)
+    .where("subject_id", "=", p.subjectId)
+    .where((eb) => eb(eb("revision", "+", eb.lit(0)), "<=", p.revision));
+  // Two index ranges, so that values which ended long ago are not visited.
+  return begun.where("ended_revision", "is", null).unionAll(begun.where("ended_revision", ">", p.revision));
+});
+
+export function sortEntries(entries: readonly StoredEntry[]): StoredEntry[] {
+  return entries.toSorted((a, b) =>
+    a.kind === b.kind ? (a.key < b.key ? -1 : 1) : a.kind < b.kind ? -1 : 1,
+  );
+}
+
+export function subjectStore(database: Database): SubjectStore {
+  return {
+    read: (app, subject) => rowOf(database, selectSubject({ app: nameKey(app), subject: nameKey(subject) })),
+    change: (change) => database.write("changeEntry", change),
+    readEntries: async (subjectId, revision) =>
+      sortEntries(await rowsOf(database, selectEntriesAt({ subjectId, revision }))),
+
+    readEntry: (subjectId, kind, key) =>
+      rowOf(database, selectCurrent({ subjectId, kind, entry: nameKey(key) })),
+
+    async listEntries(subjectId, kind, { limit, after }) {
+      const entries = query((db) =>
+        currentEntries(db, { subjectId, kind })
+          .select(ENTRY_FIELDS)
+          .where("entry", after === undefined ? ">=" : ">", after ?? "")
+          // With the index's null column, or PostgreSQL would sort them all.
+          .orderBy("ended_revision")
+          .orderBy("kind")
+          .orderBy("entry")
+          .limit(limit + 1),
+      );
+      return pageOf(
+        await rowsOf(database, entries),
+        limit,
+        (entry) => entry,
+        ({ key }) => nameKey(key),
+      );
+    },
+
+    async listSessions(app, subject, { limit, after }) {
+      const sessions = query((db) =>
+        db
+          .selectFrom("sessions")
+          .select(["session", "name"])
+          .where("subject", "=", nameKey(subject))
+          .where("app", "=", nameKey(app))
+          .where("session", after === undefined ? ">=" : ">", after ?? "")
+          .orderBy("session")
+          .limit(limit + 1),
+      );
+      return pageOf(
+        await rowsOf(database, sessions),
+        limit,
+        (row) => row.name,
+        (row) => row.session,
+      );
+    },
+
+    async erase(app, subject) {
+      await database.write("eraseSubject", { app, subject });
+      // Also where nothing was found: an earlier call may have failed between these two lines.
+      await database.scrub();
+    },
+  };
+}
+
+function currentEntries(db: Builder, p: { subjectId: string; kind: EntryRow["kind"] }) {
+  return db
+    .selectFrom("entries")
+    .where("subject_id", "=", p.subjectId)
+    .where("ended_revision", "is", null)
+    .where("kind", "=", p.kind);
+}
+
+const selectCurrent = statement<{ subjectId: string; kind: EntryRow["kind"]; entry: string }>()((db, p) =>
+  currentEntries(db, p).select(ENTRY_FIELDS).where("entry", "=", p.entry),
+);
+
+const countCurrent = statement<{ subjectId: string; kind: EntryRow["kind"] }>()((db, p) =>
+  currentEntries(db, p).select((eb) => eb.fn.countAll<number>().as("count")),
+);
+
+const upsertSubject = statement<Tables["subjects"]>()((db, { id, app, subject, revision }) =>
+  db
+    .insertInto("subjects")
+    .values({ id, app, subject, revision })
+    .onConflict((conflict) => conflict.column("id").doUpdateSet({ revision })),
+);
+
+const endEntry = statement<{ subjectId: string; begun: number; revision: number; now: number }>()((db, p) =>
+  db
+    .updateTable("entries")
+    .set({ ended_revision: p.revision, ended_at: p.now })
+    .where("subject_id", "=", p.subjectId)
+    .where("revision", "=", p.begun),
+);
+
+const insertEntry = statement<Omit<EntryRow, "ended_revision" | "ended_at">>()(
+  (db, { subject_id, revision, kind, entry, updated_at, name, json }) =>
+    db.insertInto("entries").values({ subject_id, revision, kind, entry, updated_at, name, json }),
+);
+
+export async function changeEntry(tx: Transaction, change: EntryChange): ReturnType<SubjectStore["change"]> {
+  const { kind, json, most, now } = change;
+  const names = { app: nameKey(change.app), subject: nameKey(change.subject) };
+  tx.lock("exclusive", "subject", names.app, names.subject);
+  const [claimed, found] = await tx.run([lockClaim(tx, change.claim, now), selectSubject(names)]);
+  if (claimed.rows.length > 0) return "claimed";
+
+  const subjectId = found.rows[0]?.id ?? change.newId;
+  const entry = nameKey(change.key);
+  const current = await rowOf(tx, selectCurrent({ subjectId, kind, entry }));
+  if (!current && (json === undefined || change.mustExist)) return "missing";
+  if (!current && most !== undefined) {
+    const held = await rowOf(tx, countCurrent({ subjectId, kind }));
+    if ((held?.count ?? 0) >= most) return "full";
+  }
+
+  const revision = (found.rows[0]?.revision ?? 0) + 1;
+  await tx.end([
+    upsertSubject({ ...names, id: subjectId, revision }),
+    current && endEntry({ subjectId, begun: current.revision, revision, now }),
+    json === undefined
+      ? undefined
+      : insertEntry({
+          subject_id: subjectId,
+          revision,
+          kind,
+          entry,
+          updated_at: now,
+          name: change.key,
+          json,
+        }),
+    putClaim(change.claim),
+  ]);
+  return "written";
+}

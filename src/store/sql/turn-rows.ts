@@ -1,0 +1,83 @@
+import type { StoredTurn, StoredWindow, TurnHead, TurnWrite } from "../store.js";
+import { joinRefs, splitRefs, withoutNulls } from "./rows.js";
+import type { Builder } from "./statement.js";
+import type { TurnRow } from "./tables.js";
+import { nameKey, optionalKey } from "./text.js";
+
+type Details = Pick<TurnHead, "version"> & Partial<TurnHead>;
+
+export function toTurnRow({ head, window, summaryRevision }: TurnWrite): TurnRow {
+  const app = nameKey(head.app);
+  const agent = optionalKey(head.agent);
+  const session = optionalKey(head.session);
+  const subject = optionalKey(head.subject);
+  const details: Details = {
+    version: head.version,
+    parent: head.parent,
+    tags: head.tags,
+    app: head.app === app ? undefined : head.app,
+    agent: head.agent === agent ? undefined : head.agent,
+    session: head.session === session ? undefined : head.session,
+    subject: head.subject === subject ? undefined : head.subject,
+  };
+  return {
+    id: head.id,
+    app,
+    agent,
+    session,
+    subject,
+    session_id: head.sessionId ?? null,
+    summary_revision: summaryRevision ?? null,
+    created_at: head.createdAt,
+    opened_at: window.createdAt,
+    details: JSON.stringify(details),
+    refs: joinRefs(window.refs),
+    record: window.record,
+  };
+}
+
+/** Turns, with what `toTurn` needs of their steps and their finish. */
+export function turnsWithProgress(db: Builder) {
+  return db
+    .selectFrom("turns")
+    .leftJoin("finishes", "finishes.turn_id", "turns.id")
+    .selectAll("turns")
+    .select((eb) => [
+      "finishes.finished_at",
+      "finishes.json as finish",
+      "finishes.last_seq",
+      eb
+        .selectFrom("steps")
+        .select((step) => step.fn.max("step").as("step"))
+        .whereRef("steps.turn_id", "=", "turns.id")
+        .as("latest_step"),
+    ]);
+}
+
+interface Progress {
+  finished_at: number | null;
+  finish: string | null;
+  last_seq: number | null;
+  latest_step: number | null;
+}
+
+export function toTurn(row: TurnRow & Progress): StoredTurn {
+  const { id, app, agent, session, subject, finished_at: at, finish: json } = row;
+  return {
+    ...withoutNulls({ id, app, agent, session, subject, sessionId: row.session_id }),
+    ...(JSON.parse(row.details) as Details),
+    createdAt: row.created_at,
+    opening: toWindow({ step: 0, created_at: row.opened_at, refs: row.refs, record: row.record }),
+    latestStep: row.latest_step ?? 0,
+    ...(at !== null && json !== null && { finish: { at, json, ...withoutNulls({ lastSeq: row.last_seq }) } }),
+  };
+}
+
+export function toWindow(row: {
+  step: number;
+  created_at: number;
+  refs: string;
+  record: string;
+}): StoredWindow {
+  return { step: row.step, createdAt: row.created_at, record: row.record, refs: splitRefs(row.refs) };
+}

@@ -1,0 +1,41 @@
+import type { TurnStore } from "../store.js";
+import type { Database } from "./database.js";
+import { listTurns } from "./list-turns.js";
+import { readPieces } from "./pieces.js";
+import { readSources } from "./sources.js";
+import { statement } from "./statement.js";
+import { toTurn, toWindow, turnsWithProgress } from "./turn-rows.js";
+
+const selectTurn = statement<{ id: string }>()((db, p) =>
+  turnsWithProgress(db)
+    .leftJoin("sessions", "sessions.id", "turns.session_id")
+    .select("sessions.epoch")
+    .where("turns.id", "=", p.id),
+);
+
+const selectSteps = statement<{ id: string }>()((db, p) =>
+  db.selectFrom("steps").selectAll().where("turn_id", "=", p.id).orderBy("step"),
+);
+
+export function turnStore(database: Database): TurnStore {
+  return {
+    readSources: (query) => readSources(database, query),
+    open: (write) => database.write("openTurn", write),
+    step: (turnId, write) => database.write("stepTurn", { turnId, write }),
+    finish: (write) => database.write("finishTurn", write),
+    readPieces: (turn, refs) => readPieces(database, turn, refs),
+    list: (query) => listTurns(database, query),
+    delete: (id) => database.write("deleteTurn", id),
+
+    async read(id) {
+      const [turns, steps] = await database.run([selectTurn({ id }), selectSteps({ id })]);
+      const [row] = turns.rows;
+      if (!row) return undefined;
+      return {
+        ...toTurn(row),
+        steps: steps.rows.map(toWindow),
+        ...(row.epoch !== null && { epoch: row.epoch }),
+      };
+    },
+  };
+}

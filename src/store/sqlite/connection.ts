@@ -1,0 +1,119 @@
+import Sqlite from "better-sqlite3";
+import { builderFor } from "../sql/builder.js";
+import {
+  NO_RESULT,
+  unavailable,
+  type Batch,
+  type Result,
+  type Results,
+  type Transaction,
+} from "../sql/database.js";
+import { compile, toRow, type Query, type Statement } from "../sql/statement.js";
+
+const builder = builderFor("sqlite");
+
+/** One handle on a SQLite database, with its prepared statements. All of it runs on the calling thread. */
+export class Connection implements Transaction {
+  readonly dialect = "sqlite";
+  readonly #prepared = new WeakMap<Statement, (values: object) => Result>();
+  readonly #beginRead: Sqlite.Statement;
+  readonly #beginWrite: Sqlite.Statement;
+  readonly #commit: Sqlite.Statement;
+
+  constructor(readonly handle: Sqlite.Database) {
+    this.#beginRead = handle.prepare("begin");
+    this.#beginWrite = handle.prepare("begin immediate");
+    this.#commit = handle.prepare("commit");
+  }
+
+  lock(): void {}
+
+  async run<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>> {
+    return this.#runAll(queries);
+  }
+
+  end<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>> {
+    return this.run(queries);
+  }
+
+  /** Reads from one snapshot. */
+  read<const Queries extends Batch>(queries: Queries): Results<Queries> {
+    try {
+      this.#assertOpen();
+      if (queries.length === 1) return this.#runAll(queries);
+      this.#beginRead.run();
+      const results = this.#runAll(queries);
+      this.#commit.run();
+      return results;
+    } catch (error) {
+      this.#rollBack();
+      throw explain(error);
+    }
+  }
+
+  async transaction<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      this.#assertOpen();
+      this.#beginWrite.run();
+      const result = await work();
+      this.#commit.run();
+      return result;
+    } catch (error) {
+      this.#rollBack();
+      throw error;
+    }
+  }
+
+  #assertOpen(): void {
+    if (!this.handle.open) throw unavailable("is closed");
+  }
+
+  #rollBack(): void {
+    // After a full disk or an I/O error, SQLite may have rolled back by itself.
+    if (this.handle.inTransaction) this.handle.exec("rollback");
+  }
+
+  #runAll<Queries extends Batch>(queries: Queries): Results<Queries> {
+    return queries.map((query) =>
+      query ? this.#prepare(query)(query.values) : NO_RESULT,
+    ) as Results<Queries>;
+  }
+
+  #prepare({ statement }: Query): (values: object) => Result {
+    let execute = this.#prepared.get(statement);
+    if (execute) return execute;
+    const { sql, bind } = compile(builder, statement);
+    const prepared = this.handle.prepare<unknown[], unknown[]>(sql);
+    if (prepared.reader) {
+      const columns = prepared
+        .raw()
+        .columns()
+        .map(({ name }) => name);
+      execute = (values) => ({
+        rows: prepared.all(bind(values)).map((cells) => toRow(columns, cells)),
+        changed: 0,
+      });
+    } else {
+      execute = (values) => ({ rows: NO_RESULT.rows, changed: prepared.run(bind(values)).changes });
+    }
+    if (statement.reused) this.#prepared.set(statement, execute);
+    return execute;
+  }
+}
+
+const OUTAGES: readonly (readonly [RegExp, string])[] = [
+  [/^SQLITE_(BUSY|LOCKED|PROTOCOL)/, "is locked by another process"],
+  [/^SQLITE_FULL/, "is out of disk space"],
+  [/^SQLITE_(IOERR|CANTOPEN|READONLY|NOMEM)/, "cannot use its file: the disk may be full or read-only"],
+];
+
+export function isLocked(error: unknown): boolean {
+  return error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
+}
+
+/** An outage becomes its defect. Any other error is a fault in the code, and stays as it is. */
+export function explain(error: unknown): unknown {
+  if (!(error instanceof Sqlite.SqliteError)) return error;
+  const outage = OUTAGES.find(([codes]) => codes.test(error.code));
+  return outage ? unavailable(outage[1], error) : error;
+}

@@ -1,0 +1,34 @@
+import Sqlite from "better-sqlite3";
+import type { Database } from "../sql/database.js";
+import { runWrite, type WriteOutput } from "../sql/writes.js";
+import { Connection, explain } from "./connection.js";
+
+/** A store that lasts as long as the process. It has one connection, so reads and writes take turns. */
+export async function openMemory(): Promise<Database> {
+  const connection = new Connection(new Sqlite(":memory:"));
+  connection.handle.pragma("secure_delete = on");
+  let last: Promise<unknown> = Promise.resolve();
+  function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = last.then(work);
+    last = result.catch(() => undefined);
+    return result;
+  }
+
+  const database: Database = {
+    run: (queries) => inTurn(() => connection.read(queries)),
+    write: (name, input) =>
+      inTurn(async () => {
+        try {
+          return (await connection.transaction(() => runWrite(connection, name, input))) as WriteOutput<
+            typeof name
+          >;
+        } catch (error) {
+          throw explain(error);
+        }
+      }),
+    scrub: async () => {},
+    close: () => inTurn(() => void connection.handle.close()),
+  };
+  await database.write("migrate", null);
+  return database;
+}
