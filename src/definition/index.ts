@@ -4,3 +4,6 @@ export { compileDefinition, isVersion, warningsOf, type Compiled, type CompileOp
 export { compileSchema } from "./schema/check.js";
 export { shareTimeLimit } from "./time-limit.js";
 export { markersIn } from "./code/marker.js";
+export { defineAmbient, defineApp } from "./code/config.js";
+export type { AmbientConfig, AppConfig, InputOf, PrivatePath, Schema } from "./code/config.js";
+export { describeSchema } from "./code/zod.js";

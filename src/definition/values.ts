@@ -36,8 +36,8 @@ export function replaceExact(value: unknown, replace: (json: string) => unknown)
   return isPlain(value) ? mapMembers(value, (member) => replaceExact(member, replace)) : value;
 }
 
-// A zod schema may have made a date or a map of what it was given.
-function isPlain(value: unknown): value is JsonObject {
+/** False for an instance of a class, such as a date that a zod schema made. */
+export function isPlain(value: unknown): value is JsonObject {
   return isObject(value) && [Object.prototype, null].includes(Object.getPrototypeOf(value) as object | null);
 }
 

@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from "../../core/json.js";
 import { canonical, mapMembers } from "../values.js";
 import type { CodeKind, LoadedCode } from "./loaded-code.js";
 import { CODE_KEYWORD } from "./marker.js";
-import { isOtherSchema, isZod, jsonSchemaOf, sourceOfZod } from "./zod.js";
+import { describeSchema, isZod, sourceOfZod } from "./zod.js";
 
 type Change = (value: unknown, path: string) => unknown;
 
@@ -14,16 +14,7 @@ export function extractCode(input: unknown, code: LoadedCode, issues: Issue[]): 
     (value, path) =>
       typeof value === "function" ? code.add({ kind, value }, path, String(value)) : value;
 
-  const describing: Change = (value, path) => {
-    try {
-      if (isZod(value)) return jsonSchemaOf(value);
-      if (!isOtherSchema(value)) return value;
-      issues.push({ path, message: "Give a zod 4 schema or a JSON Schema." });
-    } catch (error) {
-      issues.push({ path, message: `It has no JSON Schema: ${(error as Error).message}` });
-    }
-    return undefined;
-  };
+  const describing: Change = (value, path) => describeSchema(value, path, issues);
 
   const checking: Change = (value, path) => {
     const schema = describing(value, path);

@@ -1,26 +1,39 @@
 import { z } from "zod";
 import { pointer, type Issue } from "../../core/defect.js";
 import type { Check } from "../../core/definition.js";
-import type { JsonObject } from "../../core/json.js";
-import { replaceExact } from "../values.js";
+import { isPlain, objectIn, replaceExact } from "../values.js";
 
 export type ZodSchema = z.core.$ZodType;
 
-// A function under these keys cannot have come from JSON.
+// No JSON can pass for one, since JSON holds no function.
 export function isZod(value: unknown): value is ZodSchema {
   return typeof (value as Partial<ZodSchema> | undefined)?._zod?.run === "function";
 }
 
-/** Whether it is a schema of zod 3, or of another library. */
-export function isOtherSchema(value: unknown): boolean {
-  const other = value as { "~standard"?: { validate?: unknown }; safeParse?: unknown } | undefined;
-  return typeof (other?.["~standard"]?.validate ?? other?.safeParse) === "function";
+/** For a zod schema, the JSON Schema of what it takes in. A schema that cannot be used adds an issue. */
+export function describeSchema(value: unknown, path: string, issues: Issue[]): unknown {
+  try {
+    if (isZod(value)) {
+      const { $schema: _dialect, ...json } = z.toJSONSchema(value, { io: "input", unrepresentable: "any" });
+      return json;
+    }
+    const message = whyUnusable(value);
+    if (message === undefined) return value;
+    issues.push({ path, message });
+  } catch (error) {
+    issues.push({ path, message: `It has no JSON Schema: ${(error as Error).message}` });
+  }
+  return undefined;
 }
 
-/** The JSON Schema of what a zod schema takes in. */
-export function jsonSchemaOf(schema: ZodSchema): JsonObject {
-  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
-  return json;
+function whyUnusable(value: unknown): string | undefined {
+  const schema = objectIn(value);
+  const validate = objectIn(schema["~standard"]).validate ?? schema.safeParse;
+  // What z.toJSONSchema answers has the standard's members too, but hides them.
+  const isJson = isPlain(schema) && !Object.keys(schema).includes("~standard");
+  if (typeof validate === "function" && !isJson) return "Give a zod 4 schema or a JSON Schema.";
+  const members = [...Object.values(schema), ...Object.values(objectIn(schema.properties))];
+  return members.some(isZod) ? "It holds zod schemas but is not one. Wrap the fields in z.object()." : undefined;
 }
 
 /** The source of the refinements and transforms in a schema, which its JSON Schema does not show. */

@@ -1,0 +1,237 @@
+import { z } from "zod";
+import { LabelParams, LabelRequest, RegisterQuery, VersionQuery, SkillParams } from "../../schemas/app.js";
+import type { App, Label, NamedSkill, Registered } from "../../schemas/app.js";
+import { Name, PageQuery, type Page } from "../../schemas/common.js";
+import { Summary } from "../../schemas/message.js";
+import * as Sessions from "../../schemas/session.js";
+import * as Subjects from "../../schemas/subject.js";
+import { TokensRequest, type TokenCount } from "../../schemas/tokens.js";
+import * as Turns from "../../schemas/turn.js";
+import { Listing } from "../client/listing.js";
+import { parseExact, stringifyExact, type JsonObject } from "../core/json.js";
+import type { AppConfig, PrivatePath, Schema } from "../definition/index.js";
+import { readApp, readSkill, setLabel } from "../runtime/apps.js";
+import type { Call, Runtime } from "../runtime/runtime.js";
+import { appendMessages, deleteSession, listMessages, putSummary, readSession } from "../runtime/sessions.js";
+import { addMemory, deleteMemory, editMemory, listMemory } from "../runtime/subject-memory.js";
+import { deleteState, listState, putState, readState } from "../runtime/subject-state.js";
+import { eraseSubject, exportSubject } from "../runtime/subjects.js";
+import { countTokens } from "../runtime/tokens.js";
+import { deleteTurn, finishTurn, listTurns, openTurn, readTurn, stepTurn } from "../runtime/turns/index.js";
+import type { Lifetime, Listener, ListenOptions } from "./lifetime.js";
+import { readRequest, withJsonSchemas, type TurnInput } from "./requests.js";
+
+export type WriteOptions = Pick<Call, "idempotencyKey" | "traceparent">;
+
+/** One app in this process. The methods are those of `Client`, without the app's name. */
+export class AppRuntime<Scope = JsonObject> {
+  readonly app: string;
+  /** What `createRuntime` registered, with its warnings. */
+  readonly registered: Registered;
+  readonly #lifetime: Lifetime;
+
+  constructor(lifetime: Lifetime, registered: Registered) {
+    this.app = registered.app;
+    this.registered = registered;
+    this.#lifetime = lifetime;
+  }
+
+  // Turns
+
+  turn(request: TurnInput<Scope>, options?: WriteOptions): Promise<Turns.Turn> {
+    return this.#use(async (runtime) => {
+      const body = this.#read(Turns.TurnRequest, withJsonSchemas(request));
+      // A child turn takes its parent's app.
+      if (body.parent === undefined) body.app ??= this.app;
+      return parseExact((await openTurn(runtime, body, options)).json) as Turns.Turn;
+    });
+  }
+
+  step(id: string, request: Turns.StepRequest, options?: WriteOptions): Promise<Turns.Turn> {
+    return this.#use(async (runtime) => {
+      const { json } = await stepTurn(runtime, this.#id(id), this.#read(Turns.StepRequest, request), options);
+      return parseExact(json) as Turns.Turn;
+    });
+  }
+
+  finish(id: string, request: Turns.FinishRequest = {}, options?: WriteOptions): Promise<Turns.Finished> {
+    return this.#use((runtime) => finishTurn(runtime, this.#id(id), this.#read(Turns.FinishRequest, request), options));
+  }
+
+  getTurn(id: string): Promise<Turns.RecordedTurn> {
+    return this.#use(async (runtime) => parseExact(await readTurn(runtime, this.#id(id))) as Turns.RecordedTurn);
+  }
+
+  listTurns(query?: Turns.TurnQuery): Listing<Turns.TurnItem> {
+    return this.#list(Turns.TurnQuery, query, (runtime, page) => listTurns(runtime, { app: this.app, ...page }));
+  }
+
+  deleteTurn(id: string): Promise<void> {
+    return this.#use((runtime) => deleteTurn(runtime, this.#id(id)));
+  }
+
+  countTokens(request: TokensRequest): Promise<TokenCount> {
+    return this.#use((runtime) => countTokens(runtime, { app: this.app, ...this.#read(TokensRequest, request) }));
+  }
+
+  // Versions
+
+  register<S extends Schema = JsonObject, Private extends PrivatePath<S> = never, States = JsonObject>(
+    definition: AppConfig<S, Private, States>,
+    query: { label?: string } = {},
+  ): Promise<Registered> {
+    return this.#use(async ({ versions }) => {
+      const { label } = this.#read(RegisterQuery, query);
+      const { warnings, ...registered } = await versions.register(this.app, definition, label);
+      return { ...registered, warnings: [...warnings] };
+    });
+  }
+
+  getApp(query: VersionQuery = {}): Promise<App> {
+    return this.#use(async (runtime) =>
+      copyOf(await readApp(runtime, this.app, this.#read(VersionQuery, query).version)),
+    );
+  }
+
+  setLabel(label: string, version: string): Promise<Label> {
+    return this.#use((runtime) =>
+      setLabel(runtime, { ...this.#name(LabelParams, { label }), ...this.#read(LabelRequest, { version }) }),
+    );
+  }
+
+  getSkill(name: string, query: VersionQuery = {}): Promise<NamedSkill> {
+    return this.#use((runtime) =>
+      readSkill(runtime, { ...this.#name(SkillParams, { name }), ...this.#read(VersionQuery, query) }),
+    );
+  }
+
+  // Sessions
+
+  getSession(session: string): Promise<Sessions.Session> {
+    return this.#use((runtime) => readSession(runtime, this.#session(session)));
+  }
+
+  listMessages(session: string, query?: Sessions.MessageQuery): Listing<Sessions.SessionMessage> {
+    return this.#list(Sessions.MessageQuery, query, (runtime, page) =>
+      listMessages(runtime, this.#session(session), page),
+    );
+  }
+
+  appendMessages(session: string, request: Sessions.AppendRequest, options?: WriteOptions): Promise<Sessions.Appended> {
+    return this.#use((runtime) =>
+      appendMessages(runtime, this.#session(session), this.#read(Sessions.AppendRequest, request), options),
+    );
+  }
+
+  setSummary(session: string, summary: Summary): Promise<Summary> {
+    return this.#use((runtime) => putSummary(runtime, this.#session(session), this.#read(Summary, summary)));
+  }
+
+  deleteSession(session: string): Promise<void> {
+    return this.#use((runtime) => deleteSession(runtime, this.#session(session)));
+  }
+
+  // Subjects
+
+  listMemory(subject: string, query?: PageQuery): Listing<Subjects.MemoryEntry> {
+    return this.#list(PageQuery, query, (runtime, page) => listMemory(runtime, this.#subject(subject), page));
+  }
+
+  addMemory(subject: string, entry: Subjects.MemoryRequest, options?: WriteOptions): Promise<Subjects.MemoryEntry> {
+    return this.#use((runtime) =>
+      addMemory(runtime, this.#subject(subject), this.#read(Subjects.MemoryRequest, entry), options),
+    );
+  }
+
+  editMemory(subject: string, id: string, entry: Subjects.MemoryRequest): Promise<Subjects.MemoryEntry> {
+    return this.#use((runtime) =>
+      editMemory(runtime, this.#name(Subjects.MemoryParams, { subject, id }), this.#read(Subjects.MemoryRequest, entry)),
+    );
+  }
+
+  deleteMemory(subject: string, id: string): Promise<void> {
+    return this.#use((runtime) => deleteMemory(runtime, this.#name(Subjects.MemoryParams, { subject, id })));
+  }
+
+  listState(subject: string, query?: PageQuery): Listing<Subjects.StateValue> {
+    return this.#list(PageQuery, query, (runtime, page) => listState(runtime, this.#subject(subject), page));
+  }
+
+  getState(subject: string, block: string): Promise<Subjects.StateValue> {
+    return this.#use((runtime) => readState(runtime, this.#name(Subjects.StateParams, { subject, block })));
+  }
+
+  setState(subject: string, block: string, value: unknown): Promise<Subjects.StateValue> {
+    return this.#use((runtime) =>
+      putState(runtime, this.#name(Subjects.StateParams, { subject, block }), this.#read(Subjects.StateRequest, { value })),
+    );
+  }
+
+  deleteState(subject: string, block: string): Promise<void> {
+    return this.#use((runtime) => deleteState(runtime, this.#name(Subjects.StateParams, { subject, block })));
+  }
+
+  exportSubject(subject: string): Promise<Subjects.SubjectExport> {
+    return this.#use(async (runtime) => {
+      let json = "";
+      for await (const part of await exportSubject(runtime, this.#subject(subject))) json += part;
+      return parseExact(json) as Subjects.SubjectExport;
+    });
+  }
+
+  eraseSubject(subject: string): Promise<void> {
+    return this.#use((runtime) => eraseSubject(runtime, this.#subject(subject)));
+  }
+
+  /** Serves the HTTP API and Studio from this runtime, its functions included. */
+  listen(options: ListenOptions = {}): Promise<Listener> {
+    return this.#lifetime.listen(options);
+  }
+
+  /** Lets calls in flight finish, stops listening and closes the database. */
+  close(): Promise<void> {
+    return this.#lifetime.close();
+  }
+
+  #use<T>(work: (runtime: Runtime) => Promise<T>): Promise<T> {
+    return this.#lifetime.use(work);
+  }
+
+  #read<S extends z.ZodType>(schema: S, value: unknown): z.output<S> {
+    return readRequest(schema, value, this.#lifetime.limits);
+  }
+
+  #name<S extends z.ZodType>(schema: S, names: object): z.output<S> {
+    return this.#read(schema, { app: this.app, ...names });
+  }
+
+  #id(id: string): string {
+    return this.#read(TurnParams, { id }).id;
+  }
+
+  #session(session: string): Sessions.SessionParams {
+    return this.#name(Sessions.SessionParams, { session });
+  }
+
+  #subject(subject: string): Subjects.SubjectParams {
+    return this.#name(Subjects.SubjectParams, { subject });
+  }
+
+  #list<S extends z.ZodType, Item>(
+    schema: S,
+    query: PageQuery | undefined,
+    readPage: (runtime: Runtime, query: z.output<S>) => Promise<Page<Item>>,
+  ): Listing<Item> {
+    return new Listing(
+      (cursor) => this.#use((runtime) => readPage(runtime, this.#read(schema, { ...query, cursor }))),
+      query?.cursor,
+    );
+  }
+}
+
+const TurnParams = z.object({ id: Name });
+
+// The caller may well edit a definition that it has read, and the runtime's own is cached.
+function copyOf(app: App): App {
+  return parseExact(stringifyExact(app)) as App;
+}
