@@ -23,7 +23,9 @@ const Positive = z.int().min(1).optional();
 const Options = z.object({
   app: Name.optional(),
   db: z.string().min(1).optional(),
-  limits: z.strictObject(Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, Positive]))).optional(),
+  limits: z
+    .strictObject(Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, Positive])))
+    .optional(),
   retentionMs: Positive,
 });
 
@@ -43,7 +45,10 @@ export async function createRuntime<
   try {
     const runtime = startRuntime({ store, limits: { ...DEFAULT_LIMITS, ...Object.fromEntries(given) } });
     const { warnings, ...registered } = await runtime.versions.register(options.app ?? "default", definition);
-    return new AppRuntime(new Lifetime(runtime, options.retentionMs), { ...registered, warnings: [...warnings] });
+    return new AppRuntime(new Lifetime(runtime, options.retentionMs), {
+      ...registered,
+      warnings: [...warnings],
+    });
   } catch (error) {
     await store.close();
     throw error;

@@ -55,15 +55,21 @@ export class AppRuntime<Scope = JsonObject> {
   }
 
   finish(id: string, request: Turns.FinishRequest = {}, options?: WriteOptions): Promise<Turns.Finished> {
-    return this.#use((runtime) => finishTurn(runtime, this.#id(id), this.#read(Turns.FinishRequest, request), options));
+    return this.#use((runtime) =>
+      finishTurn(runtime, this.#id(id), this.#read(Turns.FinishRequest, request), options),
+    );
   }
 
   getTurn(id: string): Promise<Turns.RecordedTurn> {
-    return this.#use(async (runtime) => parseExact(await readTurn(runtime, this.#id(id))) as Turns.RecordedTurn);
+    return this.#use(
+      async (runtime) => parseExact(await readTurn(runtime, this.#id(id))) as Turns.RecordedTurn,
+    );
   }
 
   listTurns(query?: Turns.TurnQuery): Listing<Turns.TurnItem> {
-    return this.#list(Turns.TurnQuery, query, (runtime, page) => listTurns(runtime, { app: this.app, ...page }));
+    return this.#list(Turns.TurnQuery, query, (runtime, page) =>
+      listTurns(runtime, { app: this.app, ...page }),
+    );
   }
 
   deleteTurn(id: string): Promise<void> {
@@ -71,7 +77,9 @@ export class AppRuntime<Scope = JsonObject> {
   }
 
   countTokens(request: TokensRequest): Promise<TokenCount> {
-    return this.#use((runtime) => countTokens(runtime, { app: this.app, ...this.#read(TokensRequest, request) }));
+    return this.#use((runtime) =>
+      countTokens(runtime, { app: this.app, ...this.#read(TokensRequest, request) }),
+    );
   }
 
   // Versions
@@ -117,7 +125,11 @@ export class AppRuntime<Scope = JsonObject> {
     );
   }
 
-  appendMessages(session: string, request: Sessions.AppendRequest, options?: WriteOptions): Promise<Sessions.Appended> {
+  appendMessages(
+    session: string,
+    request: Sessions.AppendRequest,
+    options?: WriteOptions,
+  ): Promise<Sessions.Appended> {
     return this.#use((runtime) =>
       appendMessages(runtime, this.#session(session), this.#read(Sessions.AppendRequest, request), options),
     );
@@ -137,7 +149,11 @@ export class AppRuntime<Scope = JsonObject> {
     return this.#list(PageQuery, query, (runtime, page) => listMemory(runtime, this.#subject(subject), page));
   }
 
-  addMemory(subject: string, entry: Subjects.MemoryRequest, options?: WriteOptions): Promise<Subjects.MemoryEntry> {
+  addMemory(
+    subject: string,
+    entry: Subjects.MemoryRequest,
+    options?: WriteOptions,
+  ): Promise<Subjects.MemoryEntry> {
     return this.#use((runtime) =>
       addMemory(runtime, this.#subject(subject), this.#read(Subjects.MemoryRequest, entry), options),
     );
@@ -145,7 +161,11 @@ export class AppRuntime<Scope = JsonObject> {
 
   editMemory(subject: string, id: string, entry: Subjects.MemoryRequest): Promise<Subjects.MemoryEntry> {
     return this.#use((runtime) =>
-      editMemory(runtime, this.#name(Subjects.MemoryParams, { subject, id }), this.#read(Subjects.MemoryRequest, entry)),
+      editMemory(
+        runtime,
+        this.#name(Subjects.MemoryParams, { subject, id }),
+        this.#read(Subjects.MemoryRequest, entry),
+      ),
     );
   }
 
@@ -163,7 +183,11 @@ export class AppRuntime<Scope = JsonObject> {
 
   setState(subject: string, block: string, value: unknown): Promise<Subjects.StateValue> {
     return this.#use((runtime) =>
-      putState(runtime, this.#name(Subjects.StateParams, { subject, block }), this.#read(Subjects.StateRequest, { value })),
+      putState(
+        runtime,
+        this.#name(Subjects.StateParams, { subject, block }),
+        this.#read(Subjects.StateRequest, { value }),
+      ),
     );
   }
 

@@ -52,7 +52,10 @@ export class Lifetime {
   listen({ adminKey, ...flags }: ListenOptions): Promise<Listener> {
     return this.use(async (runtime) => {
       // Only a process that serves pays for loading Fastify.
-      const [{ readConfig }, { startServer }] = await Promise.all([import("../config.js"), import("../server.js")]);
+      const [{ readConfig }, { startServer }] = await Promise.all([
+        import("../config.js"),
+        import("../server.js"),
+      ]);
       const env = { ...process.env, MULLION_ADMIN_KEY: adminKey ?? process.env.MULLION_ADMIN_KEY };
       const server = await startServer({ ...readConfig(flags, env), runtime });
       const listener = { url: server.url, close: () => server.close() };

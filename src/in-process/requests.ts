@@ -30,11 +30,15 @@ export function withJsonSchemas(request: unknown): unknown {
   if (!isObject(request)) return request;
   const issues: Issue[] = [];
   const describe = (holder: unknown, key: string, path: string): unknown =>
-    isObject(holder) ? { ...holder, [key]: describeSchema(holder[key], path + pointer(key), issues) } : holder;
+    isObject(holder)
+      ? { ...holder, [key]: describeSchema(holder[key], path + pointer(key), issues) }
+      : holder;
   const { tools, deliverable } = request;
   const described = {
     ...request,
-    tools: Array.isArray(tools) ? tools.map((tool, at) => describe(tool, "inputSchema", `/tools/${at}`)) : tools,
+    tools: Array.isArray(tools)
+      ? tools.map((tool, at) => describe(tool, "inputSchema", `/tools/${at}`))
+      : tools,
     deliverable: describe(deliverable, "schema", "/deliverable"),
   };
   if (issues.length > 0) throw defectFrom("request-invalid", "The request is not valid.", issues);

@@ -47,7 +47,9 @@ export interface AmbientConfig<S = JsonObject, Private = never> {
   readonly private?: readonly Private[];
   readonly sections?:
     | readonly Replace<Data.AmbientSectionDefinition, { text: Liquid<{ scope: ScopeOf<S, Private> }> }>[]
-    | ((ambient: { scope: ScopeOf<S, Private> }) => readonly (Data.AmbientSectionDefinition | false | null | undefined)[]);
+    | ((ambient: {
+        scope: ScopeOf<S, Private>;
+      }) => readonly (Data.AmbientSectionDefinition | false | null | undefined)[]);
 }
 
 interface StateConfig<S, Scope> extends Omit<Data.StateDefinition, "schema" | "render"> {
@@ -63,10 +65,13 @@ interface ToolConfig<Scope> extends Omit<Data.ToolDefinition, "inputSchema" | "w
 }
 
 /** A definition in TypeScript: the JSON form, in which schemas may be zod and templates functions. */
-export interface AppConfig<S = JsonObject, Private = never, States = JsonObject>
-  extends Frozen<Omit<Data.Definition, "ambient" | "state" | "tools">> {
+export interface AppConfig<S = JsonObject, Private = never, States = JsonObject> extends Frozen<
+  Omit<Data.Definition, "ambient" | "state" | "tools">
+> {
   readonly ambient?: AmbientConfig<S, Private>;
-  readonly state?: { readonly [Name in keyof States]: StateConfig<States[Name], NoInfer<ScopeOf<S, Private>>> };
+  readonly state?: {
+    readonly [Name in keyof States]: StateConfig<States[Name], NoInfer<ScopeOf<S, Private>>>;
+  };
   readonly tools?: Readonly<Record<string, ToolConfig<NoInfer<ScopeOf<S, Private>>>>>;
 }
 
@@ -78,8 +83,10 @@ export function defineAmbient<S extends Schema = JsonObject, Private extends Pri
 }
 
 /** The same for a whole definition, such as the default export of `mullion.config.ts`. */
-export function defineApp<S extends Schema = JsonObject, Private extends PrivatePath<S> = never, States = JsonObject>(
-  definition: AppConfig<S, Private, States>,
-): AppConfig<S, Private, States> {
+export function defineApp<
+  S extends Schema = JsonObject,
+  Private extends PrivatePath<S> = never,
+  States = JsonObject,
+>(definition: AppConfig<S, Private, States>): AppConfig<S, Private, States> {
   return definition;
 }

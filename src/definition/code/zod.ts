@@ -33,7 +33,9 @@ function whyUnusable(value: unknown): string | undefined {
   const isJson = isPlain(schema) && !Object.keys(schema).includes("~standard");
   if (typeof validate === "function" && !isJson) return "Give a zod 4 schema or a JSON Schema.";
   const members = [...Object.values(schema), ...Object.values(objectIn(schema.properties))];
-  return members.some(isZod) ? "It holds zod schemas but is not one. Wrap the fields in z.object()." : undefined;
+  return members.some(isZod)
+    ? "It holds zod schemas but is not one. Wrap the fields in z.object()."
+    : undefined;
 }
 
 /** The source of the refinements and transforms in a schema, which its JSON Schema does not show. */
