@@ -56,7 +56,7 @@ export const operationRoutes: Routes<RouteOptions & { metrics: Metrics }> = asyn
         tags,
         summary: "Read metrics",
         description: "Latency, defects, tokens, cuts and cache reuse, in Prometheus's text format.",
-        produces: "text/plain",
+        produces: ["text/plain"],
         response: { 200: z.string() },
       },
     },

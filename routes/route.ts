@@ -19,6 +19,10 @@ declare module "fastify" {
     idempotent?: boolean;
     /** Whether an empty body means `{}`. */
     bodyOptional?: boolean;
+    /** The handler checks the body, to refuse it with a defect of its own. `schema.body` only documents it. */
+    checksOwnBody?: boolean;
+    /** A successful answer for the API reference. */
+    exampleAnswer?: unknown;
     /** A request body for the API reference. */
     example?: unknown;
   }
@@ -28,7 +32,7 @@ declare module "fastify" {
     description?: string;
     tags?: readonly string[];
     /** The media type of the answer, where it is not JSON. */
-    produces?: string;
+    produces?: readonly string[];
     /** Leaves the route out of the API reference. */
     hide?: boolean;
   }

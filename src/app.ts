@@ -9,20 +9,14 @@ import { logRequest, outcomeOf, requestIds } from "../routes/pipeline/log.js";
 import { Metrics } from "../routes/pipeline/metrics.js";
 import { type Capacity, DEFAULT_CAPACITY, sweepMs, Traffic } from "../routes/pipeline/traffic.js";
 import { validateRequests } from "../routes/pipeline/validation.js";
+import { collectOperations, referenceRoutes } from "../routes/reference.js";
 import { replayRoutes } from "../routes/replays.js";
 import { sessionRoutes } from "../routes/sessions.js";
-import { studioRoutes } from "../routes/studio.js";
+import { type ModelEndpoint, studioRoutes } from "../routes/studio.js";
 import { subjectRoutes } from "../routes/subjects.js";
 import { tokenRoutes } from "../routes/tokens.js";
 import { turnRoutes } from "../routes/turns.js";
 import type { Runtime } from "./runtime/index.js";
-
-/** An OpenAI-compatible endpoint that Studio may send windows to. */
-export interface StudioModel {
-  readonly url: string;
-  readonly name?: string;
-  readonly key?: string;
-}
 
 export interface AppOptions {
   readonly runtime: Runtime;
@@ -31,7 +25,7 @@ export interface AppOptions {
   readonly capacity?: Partial<Capacity>;
   /** Nothing is logged without one. */
   readonly log?: Logger;
-  readonly model?: StudioModel;
+  readonly model?: ModelEndpoint;
 }
 
 /** The service, not yet listening. Closing it lets requests finish and leaves the runtime open. */
@@ -85,6 +79,8 @@ export function buildApp(options: AppOptions): FastifyInstance {
   app.setErrorHandler(sendError);
   refuseUnknownRoutes(app);
 
+  const operations = collectOperations(app);
+
   app.register(turnRoutes, { runtime, metrics });
   app.register(appRoutes, { runtime });
   app.register(sessionRoutes, { runtime });
@@ -92,6 +88,7 @@ export function buildApp(options: AppOptions): FastifyInstance {
   app.register(replayRoutes, { runtime });
   app.register(tokenRoutes, { runtime });
   app.register(operationRoutes, { runtime, metrics });
+  app.register(referenceRoutes, { operations });
   app.register(studioRoutes, { runtime, model });
   return app;
 }

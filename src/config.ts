@@ -1,7 +1,7 @@
 import { constants } from "node:buffer";
 import { type Auth, isLoopback } from "../routes/pipeline/access.js";
 import { type Capacity, DEFAULT_CAPACITY } from "../routes/pipeline/traffic.js";
-import type { StudioModel } from "./app.js";
+import type { ModelEndpoint } from "../routes/studio.js";
 import {
   DEFAULT_DB,
   DEFAULT_HOST,
@@ -26,7 +26,7 @@ export interface Config {
   /** Absent to keep everything. */
   readonly retentionMs?: number;
   readonly logLevel: "debug" | "info" | "warn" | "error" | "silent";
-  readonly model?: StudioModel;
+  readonly model?: ModelEndpoint;
 }
 
 /** The server cannot start as configured. The message is for the person who started it. */

@@ -2,25 +2,54 @@ import { Defect, type DefectName } from "../../src/runtime/index.js";
 
 export const PROBLEM_TYPE = "application/problem+json";
 
-/** The usual status and the title of each defect. */
-export const DEFECTS: Readonly<Record<DefectName | "internal", readonly [number, string]>> = {
-  "request-invalid": [400, "The request is not valid"],
-  unauthenticated: [401, "A valid key is needed"],
-  forbidden: [403, "The caller may not do this"],
-  "not-found": [404, "There is no such thing"],
-  conflict: [409, "The request conflicts with what is stored"],
-  "too-large": [413, "A limit was passed"],
-  "ambient-invalid": [422, "The scope does not match the ambient schema"],
-  "definition-invalid": [422, "The definition is not valid"],
-  "state-invalid": [422, "A state value does not match its schema"],
-  "deliverable-invalid": [422, "The deliverable is not valid"],
-  "render-failed": [422, "A template could not be rendered"],
-  "window-overflow": [422, "The required parts do not fit the window"],
-  "format-unsupported": [422, "The format cannot carry this window"],
-  overloaded: [429, "The service cannot take this now"],
-  internal: [500, "The service failed"],
-  "store-unavailable": [503, "The store cannot be used now"],
-};
+interface Kind {
+  readonly status: number;
+  readonly title: string;
+  /** What a caller does about it, for the API reference. */
+  readonly remedy: string;
+}
+
+const kind = (status: number, title: string, remedy: string): Kind => ({ status, title, remedy });
+
+export const DEFECTS = {
+  "request-invalid": kind(400, "The request is not valid", "Mend each of the `issues`."),
+  unauthenticated: kind(401, "A valid key is needed", "Send `Authorization: Bearer <key>`."),
+  forbidden: kind(403, "The caller may not do this", "Use a key for this app, with the role that is named."),
+  "not-found": kind(404, "There is no such thing", "Check the name against `nearest`."),
+  conflict: kind(409, "The request conflicts with what is stored", "Read what is stored, then decide again."),
+  "too-large": kind(413, "A limit was passed", "Send less, or raise the `limit` that is named."),
+  "ambient-invalid": kind(422, "The scope does not match the ambient schema", "Mend the fields in `issues`."),
+  "definition-invalid": kind(422, "The definition is not valid", "Mend each of the `issues`."),
+  "state-invalid": kind(422, "A state value does not match its schema", "Mend the fields in `issues`."),
+  "deliverable-invalid": kind(
+    422,
+    "The deliverable is not valid",
+    "Show the `issues` to the model in a step.",
+  ),
+  "render-failed": kind(
+    422,
+    "A template could not be rendered",
+    "Mend the template, or the value it was given.",
+  ),
+  "window-overflow": kind(
+    422,
+    "The required parts do not fit",
+    "Raise the budget, or shorten the `largest`.",
+  ),
+  "format-unsupported": kind(
+    422,
+    "The format cannot carry this",
+    "Leave out the part named, or change format.",
+  ),
+  overloaded: kind(429, "The service cannot take this now", "Try again after `Retry-After`."),
+  internal: kind(500, "The service failed", "Report it with the `X-Request-Id` of the answer."),
+  "model-unavailable": kind(502, "Studio's model did not answer", "Check `--model-url` and its key."),
+  "store-unavailable": kind(
+    503,
+    "The store cannot be used now",
+    "Try again with the same `Idempotency-Key`.",
+  ),
+} satisfies Record<DefectName, Kind> & Record<string, Kind>;
 
 /** A defect that HTTP has a more exact status for. */
 export class HttpDefect extends Defect {
@@ -43,7 +72,7 @@ export interface ProblemDocument extends Readonly<Defect["facts"]> {
 }
 
 export function problem(defect: keyof typeof DEFECTS, detail: string): ProblemDocument {
-  const [status, title] = DEFECTS[defect];
+  const { status, title } = DEFECTS[defect];
   return { type: `/docs#${defect}`, title, status, detail, defect };
 }
 

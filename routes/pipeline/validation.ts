@@ -1,5 +1,5 @@
 import type { FastifyInstance } from "fastify";
-import type { z } from "zod";
+import { z } from "zod";
 import {
   Defect,
   type Limits,
@@ -20,8 +20,8 @@ export function validateRequests(app: FastifyInstance, limits: Limits): void {
   });
 
   app.addHook("onRoute", (route) => {
-    const schema = route.schema?.body as z.ZodType | undefined;
-    if (!schema) return;
+    if (!route.schema?.body) return;
+    const schema = route.config?.checksOwnBody ? z.unknown() : (route.schema.body as z.ZodType);
     const empty = route.config?.bodyOptional ? () => ({}) : refuseEmpty;
     route.preHandler = [
       (request, _reply, done) => {

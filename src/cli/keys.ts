@@ -3,8 +3,9 @@ import { Command, Option } from "commander";
 import { Role } from "../../schemas/keys.js";
 import { DEFAULT_DB, FLAGS } from "../config/flags.js";
 import { createKey, type KeyInfo, listKeys, revokeKey } from "../runtime/keys.js";
-import { openStore } from "../store/index.js";
 import type { KeyStore } from "../store/store.js";
+import { appFlag } from "./options.js";
+import { note, print, printJson, table } from "./terminal.js";
 
 interface StoreOptions {
   readonly db: string;
@@ -20,7 +21,7 @@ export function keysCommand(): Command {
 
   onStore("create")
     .description("make a key and print it, once")
-    .addOption(new Option("--app <name>", "the app that it is for").env("MULLION_APP").default("default"))
+    .addOption(appFlag())
     .addOption(
       new Option("--role <role>", "run turns, read windows, or administer the app")
         .choices(Role.options)
@@ -28,12 +29,13 @@ export function keysCommand(): Command {
     )
     .option("--name <text>", "a note of who holds it")
     .option("--json", "print the key and its record as JSON")
-    .action(async (options: StoreOptions & { app: string; role: Role; name?: string }, command: Command) => {
+    .action(async (options: StoreOptions & { app: string; role: Role; name?: string }) => {
       const { app, role, name } = options;
-      if (app === "") command.error("--app must not be empty.");
+      if (app === "") throw new Error("--app must not be empty.");
       const made = await withKeys(options, (store) => createKey(store, { app, role, name }, Date.now()));
-      console.log(options.json ? JSON.stringify(made, null, 2) : made.key);
-      console.error(
+      if (options.json) printJson(made);
+      else print(made.key);
+      note(
         `Made the ${role} key ${made.id} for the app ${JSON.stringify(app)}. It cannot be shown again.\n` +
           "A server asks for keys once MULLION_ADMIN_KEY or MULLION_AUTH=keys is set.",
       );
@@ -43,33 +45,35 @@ export function keysCommand(): Command {
     .description("list keys, without their secrets")
     .option("--app <name>", "only this app's")
     .option("--json", "print JSON")
-    .action(async (options: StoreOptions & { app?: string }, command: Command) => {
-      requireStore(options, command);
+    .action(async (options: StoreOptions & { app?: string }) => {
+      requireStore(options);
       const listed = await withKeys(options, (store) => listKeys(store, options.app));
-      console.log(options.json ? JSON.stringify(listed, null, 2) : table(listed));
+      if (options.json) printJson(listed);
+      else print(tabulate(listed));
     });
 
   onStore("revoke <id>")
     .description("revoke a key, given its id or the key itself")
-    .action(async (idOrKey: string, options: StoreOptions, command: Command) => {
-      requireStore(options, command);
+    .action(async (idOrKey: string, options: StoreOptions) => {
+      requireStore(options);
       const id = await withKeys(options, (store) => revokeKey(store, idOrKey, Date.now()));
-      console.log(`Revoked ${id}. Servers refuse it within a second.`);
+      print(`Revoked ${id}. Servers refuse it within a second.`);
     });
 
   return keys;
 }
 
 // Opening a mistyped path would make an empty store and report no keys.
-function requireStore({ db }: StoreOptions, command: Command): void {
+function requireStore({ db }: StoreOptions): void {
   if (!db.includes("://") && !existsSync(db || DEFAULT_DB))
-    command.error(`There is no store at ${db}. Check --db.`);
+    throw new Error(`There is no store at ${db}. Check --db.`);
 }
 
 async function withKeys<Result>(
   { db }: StoreOptions,
   use: (keys: KeyStore) => Promise<Result>,
 ): Promise<Result> {
+  const { openStore } = await import("../store/index.js");
   const store = await openStore(db || DEFAULT_DB);
   try {
     return await use(store.keys);
@@ -78,10 +82,9 @@ async function withKeys<Result>(
   }
 }
 
-function table(keys: readonly KeyInfo[]): string {
+function tabulate(keys: readonly KeyInfo[]): string {
   if (keys.length === 0) return "No keys. Make one with: mullion keys create --app <name> --role run";
-  const head = ["ID", "APP", "ROLE", "CREATED", "REVOKED", "NAME"];
-  const cells = keys.map((key) => [
+  const rows = keys.map((key) => [
     key.id,
     key.app,
     key.role,
@@ -89,14 +92,5 @@ function table(keys: readonly KeyInfo[]): string {
     key.revokedAt ?? "-",
     key.name ?? "",
   ]);
-  const rows = [head, ...cells].map((row) => row.map((cell) => JSON.stringify(cell).slice(1, -1)));
-  const widths = head.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
+  return table([["ID", "APP", "ROLE", "CREATED", "REVOKED", "NAME"], ...rows]);
 }

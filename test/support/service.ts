@@ -6,6 +6,7 @@ import { buildApp } from "../../src/app.js";
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
 import { startRuntime } from "../../src/runtime/runtime.js";
 import { openStore } from "../../src/store/index.js";
+import { checkAnswer } from "./contract.js";
 
 /**
  * The service in this process, on a store in memory unless given `db` or `runtime`, and closed with the test.
@@ -70,7 +71,10 @@ export function callsTo(base, key) {
   }, key);
 }
 
-/** Each call answers `{status, headers, text, body}`. A string or a buffer is sent as it is. */
+/**
+ * Each call answers `{status, headers, text, body}`. A string or a buffer is sent as it is. An answer that
+ * the OpenAPI document does not describe throws.
+ */
 function callsThrough(transport, key) {
   async function send(method, url, body, headers = {}) {
     const reply = await transport({
@@ -86,6 +90,7 @@ function callsThrough(transport, key) {
     });
     const isJson = reply.text !== "" && /json/.test(reply.headers["content-type"] ?? "");
     const answer = { ...reply, body: isJson ? JSON.parse(reply.text) : undefined };
+    checkAnswer(method, url, answer);
     return answer;
   }
   return {
