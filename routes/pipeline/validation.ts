@@ -1,5 +1,5 @@
 import type { FastifyInstance } from "fastify";
-import { z } from "zod";
+import type { z } from "zod";
 import {
   Defect,
   type Limits,
@@ -21,19 +21,16 @@ export function validateRequests(app: FastifyInstance, limits: Limits): void {
 
   app.addHook("onRoute", (route) => {
     if (!route.schema?.body) return;
-    const schema = route.config?.checksOwnBody ? z.unknown() : (route.schema.body as z.ZodType);
+    const schema = route.config?.checksOwnBody ? undefined : (route.schema.body as z.ZodType);
     const empty = route.config?.bodyOptional ? () => ({}) : refuseEmpty;
     route.preHandler = [
       (request, _reply, done) => {
-        const accept = (body: unknown) => {
-          request.body = body;
+        const accept = (checked: unknown) => {
+          request.body = checked;
           done();
         };
-        const parsed = parseRequestSliced(
-          schema,
-          request.body === undefined ? empty() : request.body,
-          limits,
-        );
+        const body = request.body === undefined ? empty() : request.body;
+const parsed = schema ? parseRequestSliced(schema, body, limits) : body;
         if (parsed instanceof Promise) parsed.then(accept, done);
         else accept(parsed);
       },

@@ -51,7 +51,7 @@ export class Components {
     const { properties, definitions = {} } = z.toJSONSchema(z.object({ schema }), {
       target: "openapi-3.0",
       io: "input",
-    }) as { properties: { schema: Schema }; definitions?: Record<string, Schema> };
+    }) as unknown as { properties: { schema: Schema }; definitions?: Record<string, Schema> };
     for (const [name, component] of Object.entries(definitions)) this.#schemas.set(name, component);
     return { schema: forGenerators(properties.schema, true), names: Object.keys(definitions) };
   }
