@@ -30,7 +30,7 @@ export function validateRequests(app: FastifyInstance, limits: Limits): void {
           done();
         };
         const body = request.body === undefined ? empty() : request.body;
-const parsed = schema ? parseRequestSliced(schema, body, limits) : body;
+        const parsed = schema ? parseRequestSliced(schema, body, limits) : body;
         if (parsed instanceof Promise) parsed.then(accept, done);
         else accept(parsed);
       },

@@ -25,7 +25,10 @@ export interface Operation {
   readonly "x-defects": readonly string[];
   readonly parameters?: readonly Parameter[];
   readonly requestBody?: { readonly required: boolean; readonly content: Content };
-  readonly responses: Record<string, { readonly $ref?: string; readonly description?: string; readonly content?: Content }>;
+  readonly responses: Record<
+    string,
+    { readonly $ref?: string; readonly description?: string; readonly content?: Content }
+  >;
 }
 
 export type Document = ReturnType<typeof buildDocument>;

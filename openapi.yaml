@@ -1,0 +1,2035 @@
+# Generated from schemas/ and routes/ by scripts/openapi.ts. Do not edit.
+openapi: 3.0.3
+info:
+  title: Mullion
+  version: 1.0.0
+  description: |-
+    Mullion decides what a language model sees. A window fits and is valid, or the turn is refused with the reason, and nothing is cut without a receipt.
+
+    Bodies are JSON. `null` for an optional field means absent, and an unknown key is refused. Answers may gain fields. Every error is an RFC 9457 problem document whose `defect` names its kind.
+  license:
+    name: MIT
+servers:
+  - url: http://127.0.0.1:4141
+security:
+  - key: []
+tags:
+  - name: Turns
+    description: Assemble a window, follow its tool loop, and read it back.
+  - name: Tokens
+    description: Counts for bodies that were built elsewhere.
+  - name: Operations
+    description: Probes, metrics and keys.
+  - name: Studio
+    description: What the web inspector needs beyond the rest of the API.
+paths:
+  /turns:
+    post:
+      operationId: openTurn
+      tags:
+        - Turns
+      summary: Open a turn
+      description: |-
+        Checks the scope, assembles a window, fits it to the budget and records it. The answer comes once the window is durable. With `dryRun`, nothing is recorded.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - conflict
+        - too-large
+        - ambient-invalid
+        - state-invalid
+        - deliverable-invalid
+        - render-failed
+        - window-overflow
+        - format-unsupported
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: Idempotency-Key
+          in: header
+          required: false
+          description: For a day, the same key and body get the first result. Another body is a `conflict`.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TurnRequest"
+            example:
+              agent: assistant
+              scope:
+                displayName: Ada
+                plan: teams
+                workspaceId: w1
+              session: chat-1
+              brief: What did I note about Lisbon?
+              format: openai-chat
+              model: gpt-4o
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Turn"
+        "201":
+          description: Recorded.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Turn"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "409":
+          $ref: "#/components/responses/Refused409"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "422":
+          $ref: "#/components/responses/Refused422"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    get:
+      operationId: listTurns
+      tags:
+        - Turns
+      summary: List turns
+      description: |-
+        Recorded turns that match every filter given, newest first.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: limit
+          in: query
+          required: false
+          description: Items a page. 50 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          required: false
+          description: The `nextCursor` of the page before.
+          schema:
+            type: string
+        - name: app
+          in: query
+          required: false
+          schema:
+            type: string
+            minLength: 1
+        - name: agent
+          in: query
+          required: false
+          schema:
+            type: string
+            minLength: 1
+        - name: session
+          in: query
+          required: false
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: query
+          required: false
+          schema:
+            type: string
+            minLength: 1
+        - name: tag
+          in: query
+          required: false
+          description: "`key:value` (or `key=value`), or `key` alone for any value. Repeat it to require several."
+          schema:
+            type: array
+            items:
+              type: string
+              minLength: 1
+        - name: since
+          in: query
+          required: false
+          description: RFC 3339; inclusive.
+          schema:
+            type: string
+            format: date-time
+        - name: until
+          in: query
+          required: false
+          description: RFC 3339; exclusive.
+          schema:
+            type: string
+            format: date-time
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TurnPage"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /turns/{id}/steps:
+    post:
+      operationId: stepTurn
+      tags:
+        - Turns
+      summary: Add tool calls and their results
+      description: |-
+        Answers the next window of the tool loop, with the same system text and tools.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - conflict
+        - too-large
+        - render-failed
+        - window-overflow
+        - format-unsupported
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: id
+          in: path
+          required: true
+          description: The turn's id.
+          schema:
+            type: string
+            minLength: 1
+        - name: Idempotency-Key
+          in: header
+          required: false
+          description: For a day, the same key and body get the first result. Another body is a `conflict`.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/StepRequest"
+            example:
+              messages:
+                - role: assistant
+                  toolCalls:
+                    - id: call_1
+                      name: search_notes
+                      arguments: '{"query":"Lisbon"}'
+                - role: tool
+                  toolCallId: call_1
+                  content: '{"hits":["Book the tram tour"]}'
+              afterStep: 0
+      responses:
+        "201":
+          description: Recorded.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Turn"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "409":
+          $ref: "#/components/responses/Refused409"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "422":
+          $ref: "#/components/responses/Refused422"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /turns/{id}/finish:
+    post:
+      operationId: finishTurn
+      tags:
+        - Turns
+      summary: Finish a turn
+      description: |-
+        Checks the deliverable, then appends the brief and the whole loop to the session.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - conflict
+        - too-large
+        - deliverable-invalid
+        - format-unsupported
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: id
+          in: path
+          required: true
+          description: The turn's id.
+          schema:
+            type: string
+            minLength: 1
+        - name: Idempotency-Key
+          in: header
+          required: false
+          description: For a day, the same key and body get the first result. Another body is a `conflict`.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/FinishRequest"
+            example:
+              messages:
+                - role: assistant
+                  content: You meant to book the tram tour.
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Finished"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "409":
+          $ref: "#/components/responses/Refused409"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "422":
+          $ref: "#/components/responses/Refused422"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /turns/{id}:
+    get:
+      operationId: getTurn
+      tags:
+        - Turns
+      summary: Read a turn
+      description: |-
+        The window as it was answered, with the text of its sections, its input and its steps.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: id
+          in: path
+          required: true
+          description: The turn's id.
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RecordedTurn"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    delete:
+      operationId: deleteTurn
+      tags:
+        - Turns
+      summary: Delete a turn
+      description: |-
+        Removes its windows. Messages that it appended to a session stay there.
+
+        Needs the role `admin`.
+      x-access: admin
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: id
+          in: path
+          required: true
+          description: The turn's id.
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "204":
+          description: Done.
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /tokens:
+    post:
+      operationId: countTokens
+      tags:
+        - Tokens
+      summary: Count a provider's body
+      description: |-
+        Counts any body in a provider's own shape, tools and framing included. Stores nothing.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - format-unsupported
+        - overloaded
+        - store-unavailable
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TokensRequest"
+            example:
+              format: openai-chat
+              request:
+                model: gpt-4o
+                messages:
+                  - role: user
+                    content: How many tokens is this?
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TokenCount"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "422":
+          $ref: "#/components/responses/Refused422"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /healthz:
+    get:
+      operationId: getHealth
+      tags:
+        - Operations
+      summary: Check that the process is alive
+      description: |-
+        The liveness probe. It does not touch the store.
+
+        Needs no key.
+      security: []
+      x-access: open
+      x-defects: []
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+        default:
+          $ref: "#/components/responses/Refused"
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags:
+        - Operations
+      summary: Check that turns can be served
+      description: |-
+        The readiness probe. It fails while the store cannot be reached, and during shutdown.
+
+        Needs no key.
+      security: []
+      x-access: open
+      x-defects:
+        - store-unavailable
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags:
+        - Operations
+      summary: Read metrics
+      description: |-
+        Latency, defects, tokens, cuts and cache reuse, in Prometheus's text format.
+
+        Needs `MULLION_METRICS_KEY` or `MULLION_ADMIN_KEY`.
+      x-access: metrics
+      x-defects:
+        - unauthenticated
+        - forbidden
+        - overloaded
+        - store-unavailable
+      responses:
+        "200":
+          description: Done.
+          content:
+            text/plain:
+              schema:
+                type: string
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /caller:
+    get:
+      operationId: getCaller
+      tags:
+        - Operations
+      summary: Check a key
+      description: |-
+        The role and the app of the key that was sent.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - unauthenticated
+        - forbidden
+        - overloaded
+        - store-unavailable
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Caller"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /studio/model:
+    get:
+      operationId: getStudioModel
+      tags:
+        - Studio
+      summary: Learn whether Studio has a model to ask
+      description: |-
+        The operator sets one with `--model-url`.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - unauthenticated
+        - forbidden
+        - overloaded
+        - store-unavailable
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StudioModel"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /studio/model/answers:
+    post:
+      operationId: askStudioModel
+      tags:
+        - Studio
+      summary: Send a turn's window to the operator's model
+      description: |-
+        Sends the latest window of a recorded turn to the endpoint that `--model-url` names.
+
+        Needs the role `admin`.
+      x-access: admin
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - format-unsupported
+        - overloaded
+        - model-unavailable
+        - store-unavailable
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ModelQuestion"
+            example:
+              turn: 0193f1c2-7a10-7c3e-9d41-5b8e2f6a9c07
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelAnswer"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "422":
+          $ref: "#/components/responses/Refused422"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "502":
+          $ref: "#/components/responses/Refused502"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+components:
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+      description: "`MULLION_ADMIN_KEY`, or one from `mullion keys`."
+  responses:
+    Refused400:
+      description: "`request-invalid`: The request is not valid."
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+          example:
+            type: /docs#request-invalid
+            title: The request is not valid
+            status: 400
+            detail: Mend each of the `issues`.
+            defect: request-invalid
+    Refused401:
+      description: "`unauthenticated`: A valid key is needed."
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+          example:
+            type: /docs#unauthenticated
+            title: A valid key is needed
+            status: 401
+            detail: "Send `Authorization: Bearer <key>`."
+            defect: unauthenticated
+    Refused403:
+      description: "`forbidden`: The caller may not do this."
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+          example:
+            type: /docs#forbidden
+            title: The caller may not do this
+            status: 403
+            detail: Use a key for this app, with the role that is named.
+            defect: forbidden
+    Refused404:
+      description: "`not-found`: There is no such thing."
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+          example:
+            type: /docs#not-found
+            title: There is no such thing
+            status: 404
+            detail: Check the name against `nearest`.
+            defect: not-found
+    Refused409:
+      description: "`conflict`: The request conflicts with what is stored."
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+          example:
+            type: /docs#conflict
+            title: The request conflicts with what is stored
+            status: 409
+            detail: Read what is stored, then decide again.
+            defect: conflict
+    Refused413:
+      description: "`too-large`: A limit was passed."
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+          example:
+            type: /docs#too-large
+            title: A limit was passed
+            status: 413
+            detail: Send less, or raise the `limit` that is named.
+            defect: too-large
+    Refused422:
+      description: "`ambient-invalid`: The scope does not match the ambient schema. `definition-invalid`: The definition is not valid. `state-invalid`: A state value does not match its schema. `deliverable-invalid`: The deliverable is not valid. `render-failed`: A template could not be rendered. `window-overflow`: The required parts do not fit. `format-unsupported`: The format cannot carry this."
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+          example:
+            type: /docs#format-unsupported
+            title: The format cannot carry this
+            status: 422
+            detail: Leave out the part named, or change format.
+            defect: format-unsupported
+    Refused429:
+      description: "`overloaded`: The service cannot take this now."
+      headers:
+        Retry-After:
+          description: Seconds to wait.
+          schema:
+            type: integer
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+          example:
+            type: /docs#overloaded
+            title: The service cannot take this now
+            status: 429
+            detail: Try again after `Retry-After`.
+            defect: overloaded
+    Refused502:
+      description: "`model-unavailable`: Studio's model did not answer."
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+          example:
+            type: /docs#model-unavailable
+            title: Studio's model did not answer
+            status: 502
+            detail: Check `--model-url` and its key.
+            defect: model-unavailable
+    Refused503:
+      description: "`store-unavailable`: The store cannot be used now."
+      headers:
+        Retry-After:
+          description: Seconds to wait.
+          schema:
+            type: integer
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+          example:
+            type: /docs#store-unavailable
+            title: The store cannot be used now
+            status: 503
+            detail: Try again with the same `Idempotency-Key`.
+            defect: store-unavailable
+    Refused:
+      description: Any other error.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+  schemas:
+    Attachment:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+            - image
+            - file
+        mediaType:
+          type: string
+        data:
+          description: The content, in base64.
+          type: string
+        url:
+          description: Passed on and never fetched.
+          type: string
+        fileId:
+          description: An upload that `provider` holds.
+          type: string
+        provider:
+          description: The format whose provider holds `fileId`.
+          type: string
+        name:
+          type: string
+        detail:
+          description: How closely the model should look, where it can be told.
+          type: string
+        tokens:
+          description: What it costs, where you know better than the estimate.
+          type: integer
+          minimum: 0
+      required:
+        - kind
+      description: An image or a file.
+    Budget:
+      type: object
+      properties:
+        contextTokens:
+          description: The model's window unless given, else 128,000.
+          type: integer
+          minimum: 1
+        outputTokens:
+          description: Kept free for the answer. 4,096 unless given.
+          type: integer
+          minimum: 0
+        reserveTokens:
+          description: Left free when the turn opens, for the tool loop.
+          type: integer
+          minimum: 0
+        memoryTokens:
+          description: The budget of the `memory` section. 1,024 unless given.
+          type: integer
+          minimum: 0
+        summaryTokens:
+          description: The budget of the `summary` section. 1,024 unless given.
+          type: integer
+          minimum: 0
+      additionalProperties: false
+    CacheReceipt:
+      type: object
+      properties:
+        reusedTokens:
+          type: integer
+          minimum: 0
+          description: Tokens that repeat the start of the session's previous window.
+        brokenBy:
+          nullable: true
+          description: "What ended the run: a section's id, or `tools`, `model`, `eviction` or `conversation`."
+          type: string
+      required:
+        - reusedTokens
+        - brokenBy
+    Caller:
+      type: object
+      properties:
+        role:
+          type: string
+          enum:
+            - run
+            - read
+            - admin
+        app:
+          description: The one app that the key is for. Absent where it is for all.
+          type: string
+        keyId:
+          description: Absent for `MULLION_ADMIN_KEY`, and where no key is asked for.
+          type: string
+      required:
+        - role
+      description: What the key that was sent may do.
+    Deliverable:
+      type: object
+      properties:
+        description:
+          type: string
+        schema:
+          type: object
+          additionalProperties: true
+          description: The JSON Schema of the result.
+      required:
+        - description
+        - schema
+      additionalProperties: false
+      description: Adds delivery instructions and the tool `submit_deliverable`.
+    Document:
+      type: object
+      properties:
+        title:
+          type: string
+        text:
+          type: string
+      required:
+        - text
+      additionalProperties: false
+    Finish:
+      type: object
+      properties:
+        finishedAt:
+          type: string
+          format: date-time
+        appended:
+          type: integer
+          description: Messages added to the stored session.
+        lastSeq:
+          description: The `seq` of the last of them.
+          type: integer
+        deliverable:
+          description: The checked result.
+        messages:
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        usage:
+          $ref: "#/components/schemas/Usage"
+      required:
+        - finishedAt
+        - appended
+        - messages
+    FinishRequest:
+      type: object
+      properties:
+        messages:
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        providerMessages:
+          $ref: "#/components/schemas/ProviderMessages"
+        usage:
+          $ref: "#/components/schemas/Usage"
+        deliverable:
+          description: The result. Unless given, the arguments of the last `submit_deliverable` call.
+        ifUnchanged:
+          description: A conflict if the session grew since the turn opened.
+          type: boolean
+      additionalProperties: false
+    Finished:
+      type: object
+      properties:
+        id:
+          type: string
+        finishedAt:
+          type: string
+          format: date-time
+        appended:
+          type: integer
+          description: Messages added to the stored session.
+        lastSeq:
+          description: The `seq` of the last of them.
+          type: integer
+        deliverable:
+          description: The checked result.
+      required:
+        - id
+        - finishedAt
+        - appended
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+          description: "`ok`."
+      required:
+        - status
+    HistoryReceipt:
+      type: object
+      properties:
+        kept:
+          type: integer
+          description: Past messages in the window.
+        dropped:
+          type: integer
+          description: Past messages that fell out and that no summary covers.
+        summarised:
+          description: Past messages that the summary stands in for.
+          type: integer
+        droppedRange:
+          $ref: "#/components/schemas/SeqRange"
+        reason:
+          type: string
+          description: "`section-budget`, `window-limit`, `memory-window`, `eviction` or `state-invalid`. More may be added."
+        pendingThroughSeq:
+          description: "In the cache layout: how far a newer summary reaches that waits for the next eviction."
+          type: integer
+      required:
+        - kept
+        - dropped
+    Issue:
+      type: object
+      properties:
+        path:
+          type: string
+          description: A JSON Pointer into the request.
+        message:
+          type: string
+      required:
+        - path
+        - message
+    Message:
+      type: object
+      properties:
+        role:
+          type: string
+          enum:
+            - user
+            - assistant
+            - tool
+        content:
+          description: Empty unless given.
+          type: string
+        name:
+          description: The speaker's name, or the tool's.
+          type: string
+        toolCalls:
+          description: On an assistant message.
+          type: array
+          items:
+            $ref: "#/components/schemas/ToolCall"
+        toolCallId:
+          description: "On a tool message: the call that it answers."
+          type: string
+        isError:
+          description: "On a tool message: the tool failed."
+          type: boolean
+        attachments:
+          type: array
+          items:
+            $ref: "#/components/schemas/Attachment"
+        reasoning:
+          $ref: "#/components/schemas/Reasoning"
+      required:
+        - role
+    ModelAnswer:
+      type: object
+      properties:
+        step:
+          type: integer
+          description: The step whose window was sent; 0 is the opening.
+        content:
+          type: string
+        toolCalls:
+          type: array
+          items:
+            $ref: "#/components/schemas/ToolCall"
+        message:
+          type: object
+          additionalProperties: true
+          description: As the endpoint wrote it, to send on in `providerMessages`.
+        usage:
+          $ref: "#/components/schemas/Usage"
+      required:
+        - step
+        - content
+        - toolCalls
+        - message
+      description: What the model said. Nothing is recorded.
+    ModelQuestion:
+      type: object
+      properties:
+        turn:
+          type: string
+          minLength: 1
+          description: A recorded turn. Its latest window must be in `openai-chat` format.
+      required:
+        - turn
+      additionalProperties: false
+    Part:
+      type: object
+      properties:
+        id:
+          type: string
+        tokens:
+          type: integer
+          minimum: 0
+      required:
+        - id
+        - tokens
+    Problem:
+      type: object
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+        detail:
+          type: string
+          description: What went wrong, and what to do.
+        defect:
+          type: string
+          description: The kind of refusal, such as `ambient-invalid`. More may be added.
+        issues:
+          type: array
+          items:
+            $ref: "#/components/schemas/Issue"
+        neededTokens:
+          description: "For `window-overflow`: what the required parts need."
+          type: integer
+          minimum: 0
+        limitTokens:
+          description: "For `window-overflow`: what they may use."
+          type: integer
+        largest:
+          description: "For `window-overflow`: the largest parts."
+          type: array
+          items:
+            $ref: "#/components/schemas/Part"
+        nearest:
+          description: "For `not-found`: the nearest names."
+          type: array
+          items:
+            type: string
+        limit:
+          description: The name of the limit that was passed.
+          type: string
+      required:
+        - type
+        - title
+        - status
+        - detail
+        - defect
+      description: A defect, as an RFC 9457 problem document.
+    ProviderMessages:
+      type: object
+      properties:
+        format:
+          type: string
+          enum:
+            - openai-chat
+            - openai-responses
+            - anthropic
+            - gemini
+            - bedrock
+        messages:
+          type: array
+          items:
+            type: object
+            additionalProperties: true
+      required:
+        - format
+        - messages
+      additionalProperties: false
+      description: Messages in a provider's own shape, as its SDK gives them.
+    Reasoning:
+      type: object
+      properties:
+        provider:
+          type: string
+          minLength: 1
+          description: The format whose provider made it. No other is sent it.
+        blocks:
+          type: array
+          items:
+            type: object
+            additionalProperties: true
+      required:
+        - provider
+      description: Reasoning blocks and signatures. Treat them as opaque.
+    Receipt:
+      type: object
+      properties:
+        sections:
+          type: array
+          items:
+            $ref: "#/components/schemas/SectionReceipt"
+        inputTokens:
+          type: integer
+          minimum: 0
+          description: The best count of all that is sent, tools and framing included.
+        maxInputTokens:
+          type: integer
+          minimum: 0
+          description: The same with the margin of an estimate. This is what must fit.
+        limitTokens:
+          type: integer
+          minimum: 0
+          description: "`contextTokens` less `outputTokens`."
+        spend:
+          $ref: "#/components/schemas/Spend"
+        calibration:
+          type: number
+          description: The factor learnt from reported usage that the counts include.
+        history:
+          $ref: "#/components/schemas/HistoryReceipt"
+        cache:
+          $ref: "#/components/schemas/CacheReceipt"
+        repairs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Repair"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+      required:
+        - sections
+        - inputTokens
+        - maxInputTokens
+        - limitTokens
+        - spend
+        - calibration
+        - history
+        - cache
+        - repairs
+        - warnings
+      description: What the window holds, and all that was cut or changed to make it.
+    RecordedTurn:
+      type: object
+      properties:
+        id:
+          type: string
+        app:
+          type: string
+        version:
+          type: string
+        agent:
+          nullable: true
+          type: string
+        step:
+          description: From 1. Absent at the opening.
+          type: integer
+        format:
+          type: string
+        model:
+          description: Gemini and Bedrock take it in the URL, not in `request`.
+          type: string
+        system:
+          type: string
+        brief:
+          type: string
+        attachments:
+          type: array
+          items:
+            $ref: "#/components/schemas/Attachment"
+        tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/Tool"
+        history:
+          description: "With no format: the past messages that were kept."
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        context:
+          description: "In the cache layout: goes just before the brief."
+          type: string
+        loop:
+          description: "At a step, with no provider: the messages after the brief."
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        request:
+          description: "With a format: send it as it is."
+          type: object
+          additionalProperties: true
+        requestJson:
+          description: "`request` as text, where `rawRequest` asked for it."
+          type: string
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        session:
+          type: string
+        subject:
+          type: string
+        parent:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        createdAt:
+          type: string
+          format: date-time
+        traceparent:
+          type: string
+        sections:
+          type: array
+          items:
+            $ref: "#/components/schemas/Section"
+        input:
+          type: object
+          additionalProperties: true
+          description: The request that opened the turn.
+        steps:
+          type: array
+          items:
+            $ref: "#/components/schemas/Step"
+        finish:
+          $ref: "#/components/schemas/Finish"
+      required:
+        - id
+        - app
+        - version
+        - agent
+        - system
+        - tools
+        - receipt
+        - createdAt
+        - sections
+        - input
+        - steps
+      description: A turn as it was answered, and all that followed.
+    Repair:
+      type: object
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+        seq:
+          description: The message concerned, by its place in the conversation.
+          type: integer
+        from:
+          description: "For a renamed tool or call id: your name for it."
+          type: string
+        to:
+          description: "For a renamed tool or call id: its name in the window."
+          type: string
+      required:
+        - code
+        - message
+      description: One way in which the window differs from what was sent or stored.
+    Section:
+      type: object
+      properties:
+        id:
+          type: string
+        budgetTokens:
+          nullable: true
+          description: Null where the section has no cap of its own.
+          type: integer
+          minimum: 0
+        usedTokens:
+          type: integer
+          minimum: 0
+          description: A real token count of its text in the window.
+        fit:
+          type: string
+          enum:
+            - kept
+            - cut
+            - dropped
+        reason:
+          type: string
+          description: "`section-budget`, `window-limit`, `memory-window`, `eviction` or `state-invalid`. More may be added."
+        fullTokens:
+          description: "Where it was cut or dropped: what all of it would have taken."
+          type: integer
+          minimum: 0
+        keptEntries:
+          description: For `memory`.
+          type: integer
+        droppedEntries:
+          description: For `memory`.
+          type: integer
+        text:
+          type: string
+      required:
+        - id
+        - budgetTokens
+        - usedTokens
+        - fit
+        - text
+    SectionReceipt:
+      type: object
+      properties:
+        id:
+          type: string
+        budgetTokens:
+          nullable: true
+          description: Null where the section has no cap of its own.
+          type: integer
+          minimum: 0
+        usedTokens:
+          type: integer
+          minimum: 0
+          description: A real token count of its text in the window.
+        fit:
+          type: string
+          enum:
+            - kept
+            - cut
+            - dropped
+        reason:
+          type: string
+          description: "`section-budget`, `window-limit`, `memory-window`, `eviction` or `state-invalid`. More may be added."
+        fullTokens:
+          description: "Where it was cut or dropped: what all of it would have taken."
+          type: integer
+          minimum: 0
+        keptEntries:
+          description: For `memory`.
+          type: integer
+        droppedEntries:
+          description: For `memory`.
+          type: integer
+      required:
+        - id
+        - budgetTokens
+        - usedTokens
+        - fit
+    SeqRange:
+      type: object
+      properties:
+        fromSeq:
+          type: integer
+        throughSeq:
+          type: integer
+      required:
+        - fromSeq
+        - throughSeq
+    Spend:
+      type: object
+      properties:
+        tools:
+          type: integer
+          minimum: 0
+          description: Tool schemas and the request's fixed framing.
+        system:
+          type: integer
+          minimum: 0
+        history:
+          type: integer
+          minimum: 0
+          description: Past messages outside the system text.
+        context:
+          type: integer
+          minimum: 0
+        turn:
+          type: integer
+          minimum: 0
+          description: The brief, its attachments and the tool loop.
+      required:
+        - tools
+        - system
+        - history
+        - context
+        - turn
+      description: "`inputTokens` by part, in the prompt's order, framing included."
+    Step:
+      type: object
+      properties:
+        id:
+          type: string
+        app:
+          type: string
+        version:
+          type: string
+        agent:
+          nullable: true
+          type: string
+        step:
+          type: integer
+        format:
+          type: string
+        model:
+          description: Gemini and Bedrock take it in the URL, not in `request`.
+          type: string
+        system:
+          type: string
+        brief:
+          type: string
+        attachments:
+          type: array
+          items:
+            $ref: "#/components/schemas/Attachment"
+        tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/Tool"
+        history:
+          description: "With no format: the past messages that were kept."
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        context:
+          description: "In the cache layout: goes just before the brief."
+          type: string
+        loop:
+          description: "At a step, with no provider: the messages after the brief."
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        request:
+          description: "With a format: send it as it is."
+          type: object
+          additionalProperties: true
+        requestJson:
+          description: "`request` as text, where `rawRequest` asked for it."
+          type: string
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        input:
+          type: object
+          additionalProperties: true
+        createdAt:
+          type: string
+          format: date-time
+      required:
+        - id
+        - app
+        - version
+        - agent
+        - step
+        - system
+        - tools
+        - receipt
+        - input
+        - createdAt
+      description: A later window of a turn, and the request that led to it.
+    StepRequest:
+      type: object
+      properties:
+        messages:
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        providerMessages:
+          $ref: "#/components/schemas/ProviderMessages"
+        afterStep:
+          description: A conflict unless this is the latest step; 0 at opening.
+          type: integer
+          minimum: 0
+        usage:
+          $ref: "#/components/schemas/Usage"
+        format:
+          description: "Asks for `request`: a provider's ready body, or a list of messages."
+          type: string
+          enum:
+            - openai-chat
+            - openai-responses
+            - anthropic
+            - gemini
+            - bedrock
+            - messages
+        model:
+          description: Sets the window's size and how tokens are counted.
+          type: string
+          minLength: 1
+        rawRequest:
+          description: As the step before unless given.
+          type: boolean
+      additionalProperties: false
+    StudioModel:
+      type: object
+      properties:
+        available:
+          type: boolean
+          description: Whether the server was given `--model-url`.
+        name:
+          description: The model that is asked. Absent where each turn names its own.
+          type: string
+      required:
+        - available
+      description: The endpoint that Studio may ask. Its URL and key are not told.
+    Summary:
+      type: object
+      properties:
+        text:
+          type: string
+        throughSeq:
+          type: integer
+          minimum: 0
+          description: It stands in for the messages up to this one. The first is 1.
+      required:
+        - text
+        - throughSeq
+      additionalProperties: false
+    TokenCount:
+      type: object
+      properties:
+        inputTokens:
+          type: integer
+          minimum: 0
+        maxInputTokens:
+          type: integer
+          minimum: 0
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+      required:
+        - inputTokens
+        - maxInputTokens
+        - warnings
+    TokensRequest:
+      type: object
+      properties:
+        format:
+          type: string
+          enum:
+            - openai-chat
+            - openai-responses
+            - anthropic
+            - gemini
+            - bedrock
+        model:
+          description: The model in `request` unless given.
+          type: string
+          minLength: 1
+        request:
+          type: object
+          additionalProperties: true
+          description: A body in the provider's own shape.
+        app:
+          description: Counts with this app's models and calibration.
+          type: string
+          minLength: 1
+      required:
+        - format
+        - request
+      additionalProperties: false
+    Tool:
+      type: object
+      properties:
+        name:
+          type: string
+        description:
+          type: string
+        inputSchema:
+          type: object
+          additionalProperties: true
+      required:
+        - name
+        - description
+        - inputSchema
+    ToolCall:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+          minLength: 1
+        arguments:
+          type: string
+          description: The text that the model wrote, even where it is broken JSON.
+      required:
+        - id
+        - name
+        - arguments
+    ToolSpec:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+        description:
+          type: string
+        inputSchema:
+          type: object
+          additionalProperties: true
+      required:
+        - name
+      additionalProperties: false
+    Turn:
+      type: object
+      properties:
+        id:
+          type: string
+        app:
+          type: string
+        version:
+          type: string
+        agent:
+          nullable: true
+          type: string
+        step:
+          description: From 1. Absent at the opening.
+          type: integer
+        format:
+          type: string
+        model:
+          description: Gemini and Bedrock take it in the URL, not in `request`.
+          type: string
+        system:
+          type: string
+        brief:
+          type: string
+        attachments:
+          type: array
+          items:
+            $ref: "#/components/schemas/Attachment"
+        tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/Tool"
+        history:
+          description: "With no format: the past messages that were kept."
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        context:
+          description: "In the cache layout: goes just before the brief."
+          type: string
+        loop:
+          description: "At a step, with no provider: the messages after the brief."
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        request:
+          description: "With a format: send it as it is."
+          type: object
+          additionalProperties: true
+        requestJson:
+          description: "`request` as text, where `rawRequest` asked for it."
+          type: string
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        sections:
+          description: With their text, where the turn is not recorded.
+          type: array
+          items:
+            $ref: "#/components/schemas/Section"
+      required:
+        - id
+        - app
+        - version
+        - agent
+        - system
+        - tools
+        - receipt
+      description: A window, ready to send.
+    TurnItem:
+      type: object
+      properties:
+        id:
+          type: string
+        app:
+          type: string
+        version:
+          type: string
+        agent:
+          nullable: true
+          type: string
+        session:
+          type: string
+        subject:
+          type: string
+        parent:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        createdAt:
+          type: string
+          format: date-time
+        preview:
+          type: string
+          description: The start of the brief.
+        inputTokens:
+          type: integer
+          minimum: 0
+        limitTokens:
+          type: integer
+          minimum: 0
+        cuts:
+          type: integer
+          description: Sections that were cut or dropped.
+        history:
+          $ref: "#/components/schemas/HistoryReceipt"
+        cache:
+          $ref: "#/components/schemas/CacheReceipt"
+        steps:
+          type: integer
+        finished:
+          type: boolean
+      required:
+        - id
+        - app
+        - version
+        - agent
+        - createdAt
+        - preview
+        - inputTokens
+        - limitTokens
+        - cuts
+        - history
+        - cache
+        - steps
+        - finished
+      description: A recorded turn in brief. The figures are of its opening.
+    TurnPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/TurnItem"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - items
+        - nextCursor
+    TurnRequest:
+      type: object
+      properties:
+        app:
+          description: "`default` unless given."
+          type: string
+          minLength: 1
+        version:
+          description: A label or a version. `live` unless given.
+          type: string
+          minLength: 1
+        agent:
+          description: Without one, the window has no agent prompt, skills or tools.
+          type: string
+          minLength: 1
+        scope:
+          description: Whom the turn serves. Checked against the ambient schema.
+          type: object
+          additionalProperties: true
+        brief:
+          description: "The user's message. Required, except with `format: messages`."
+          type: string
+        attachments:
+          description: Images and files that go with the brief.
+          type: array
+          items:
+            $ref: "#/components/schemas/Attachment"
+        parent:
+          description: A turn whose app, version, scope and subject this one takes.
+          type: string
+          minLength: 1
+        subject:
+          description: Whose memory and state to use.
+          type: string
+          minLength: 1
+        session:
+          description: Which stored conversation to continue.
+          type: string
+          minLength: 1
+        history:
+          description: A conversation that you hold, in place of the stored one.
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        providerHistory:
+          $ref: "#/components/schemas/ProviderMessages"
+        summary:
+          $ref: "#/components/schemas/Summary"
+        tools:
+          description: Tools for this turn, after the agent's own.
+          type: array
+          items:
+            $ref: "#/components/schemas/ToolSpec"
+        state:
+          description: Values of state blocks for this turn, over the stored ones.
+          type: object
+          additionalProperties: true
+        documents:
+          description: Retrieved text, best first.
+          type: array
+          items:
+            $ref: "#/components/schemas/Document"
+        args:
+          description: Fills `$ARGUMENTS`, `${1}`, `${2}` and so on in the prompt.
+          type: string
+        useSkills:
+          description: Named skills to add after the agent's.
+          type: array
+          items:
+            type: string
+            minLength: 1
+        skillInstructions:
+          description: Extra skill text.
+          type: string
+        deliverable:
+          $ref: "#/components/schemas/Deliverable"
+        format:
+          description: "Asks for `request`: a provider's ready body, or a list of messages."
+          type: string
+          enum:
+            - openai-chat
+            - openai-responses
+            - anthropic
+            - gemini
+            - bedrock
+            - messages
+        model:
+          description: Sets the window's size and how tokens are counted.
+          type: string
+          minLength: 1
+        budget:
+          $ref: "#/components/schemas/Budget"
+        layout:
+          description: "`cache` keeps the start of the prompt the same from turn to turn."
+          type: string
+          enum:
+            - system
+            - cache
+        conversation:
+          description: Whether past messages join the system text, as a transcript, or stay messages.
+          type: string
+          enum:
+            - system
+            - messages
+        memoryWindow:
+          description: At most this many past messages.
+          type: integer
+          minimum: 0
+        rawRequest:
+          description: Gives the body as the string `requestJson`.
+          type: boolean
+        now:
+          description: RFC 3339. The server's clock unless given.
+          type: string
+          format: date-time
+        timeZone:
+          description: An IANA name. UTC unless given.
+          type: string
+          minLength: 1
+        tags:
+          description: Strings by key, to find the turn by later.
+          type: object
+          additionalProperties:
+            type: string
+        dryRun:
+          description: Assembles the window and records nothing.
+          type: boolean
+      additionalProperties: false
+    Usage:
+      type: object
+      properties:
+        inputTokens:
+          type: integer
+          minimum: 0
+          description: The total, cached tokens included.
+        outputTokens:
+          type: integer
+          minimum: 0
+        cachedTokens:
+          type: integer
+          minimum: 0
+      required:
+        - inputTokens
+      description: What the provider billed for the last call.
+    Warning:
+      type: object
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+        path:
+          description: "For a definition: a JSON Pointer into it."
+          type: string
+      required:
+        - code
+        - message
+      description: Something that was accepted but is likely a mistake.
