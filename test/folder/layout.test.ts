@@ -94,6 +94,7 @@ t.test("nothing that looks meant for it is skipped in silence", async (t) => {
   const { warnings, faults } = await load(t, {
     "agents/README.md": "x",
     "agents/a.txt": "x",
+    "agents/empty.md": "",
     "agents/team/b.md": "x",
     "skills/cite/SKILL.md": skillText("cite"),
     "skills/cite/LICENSE.txt": "x",
@@ -111,6 +112,7 @@ t.test("nothing that looks meant for it is skipped in silence", async (t) => {
   matchLines(t, warnings, [
     /^agents\/README.md Not loaded/,
     /^agents\/a.txt Not loaded/,
+    /^agents\/empty.md This file is empty/,
     /^agents\/team Not loaded/,
     /^skills\/cite\/SKILL.md .* Not loaded: scripts\/run.py\.$/,
     /^skills Not loaded: loose.md, saved\/SKILL.md.txt\./,

@@ -30,7 +30,10 @@ export function readFields(data: DataFile, findings: Findings): Fields | undefin
   const [document, second] = documents.filter((found) => !isEmpty(found));
   const [error] = documents.flatMap(errorsOf);
   const jsonError = isJson && text.trim() !== "" ? jsonErrorOf(text) : undefined;
-  if (jsonError) {
+  const pasted = (error ?? jsonError) && PASTING_SLIPS.find(([pattern]) => pattern.test(text));
+  if (pasted) {
+    findings.fault({ file, line: lineAt(text, text.search(pasted[0])) }, pasted[1]);
+  } else if (jsonError) {
     const line = lineAt(text, jsonError.offset ?? error?.pos[0] ?? text.trimEnd().length);
     findings.fault({ file, line }, `This is not valid JSON: ${jsonError.message}.`);
   } else if (error) {
@@ -71,6 +74,13 @@ export function errorsOf(document: Document): YAMLError[] {
 function isEmpty({ contents }: Document): boolean {
   return contents === null || (isScalar(contents) && contents.value === null && !contents.source);
 }
+
+/** Causes that a parser's own message hides. */
+const PASTING_SLIPS: readonly (readonly [RegExp, string])[] = [
+  [/^```/m, "This is a Markdown fence. Remove the lines that start with ```."],
+  [/^[ \t]*([\w"-]+:|-)?\u00a0/m, "This line has a no-break space where a plain one is needed. Type it again."],
+  [/^<{7} /m, "This is a merge conflict. Resolve it."],
+];
 
 const QUOTE_IT = "Put the value in quotes, or start it with | and indent it on the next line.";
 const ADVICE: Readonly<Partial<Record<YAMLError["code"], string>>> = {

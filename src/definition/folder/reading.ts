@@ -19,6 +19,7 @@ export async function parseEntry<Parsed>(
   parse: (data: DataFile, findings: Findings) => Parsed | undefined,
 ): Promise<Parsed | undefined> {
   const text = await files.text(entry);
+  if (text?.trim() === "") findings.warn({ file: entry.file }, "This file is empty.");
   return text === undefined ? undefined : parse({ file: entry.file, text, base, maxDepth }, findings);
 }
 
