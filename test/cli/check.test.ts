@@ -32,17 +32,25 @@ t.test("each of the compiler's faults has its file and line", async (t) => {
     /^app\/mullion.yaml:6: error: /,
     /^error: app has 2 faults\.$/,
   ]);
-  t.match(JSON.parse(stdout).findings[1], { file: "app/mullion.yaml", line: 6, path: "/ambient/sections/0/text" });
+  t.match(JSON.parse(stdout).findings[1], {
+    file: "app/mullion.yaml",
+    line: 6,
+    path: "/ambient/sections/0/text",
+  });
 });
 
 t.test("--json prints only the definition, and warnings fail only with --strict", async (t) => {
   const dir = folderWith(t, {
-    "mullion.yaml": "tools:\n  t:\n    description: T.\n    inputSchema: { type: object, default: { n: 9223372036854775807 } }",
+    "mullion.yaml":
+      "tools:\n  t:\n    description: T.\n    inputSchema: { type: object, default: { n: 9223372036854775807 } }",
     "agents/a.md": "---\ntools: [t]\n---\nHi",
     "agents/notes.txt": "",
   });
   const { code, stdout, stderr } = await mullion(["check", dir], { env: { MULLION_JSON: "1" } });
-  t.match({ code, stdout, stderr }, { code: 0, stdout: /"n": 9223372036854775807/, stderr: /notes.txt: warning: / });
+  t.match(
+    { code, stdout, stderr },
+    { code: 0, stdout: /"n": 9223372036854775807/, stderr: /notes.txt: warning: / },
+  );
   t.same(JSON.parse(stdout).agents, { a: { tools: ["t"], prompt: "Hi" } });
   t.match(await mullion(["check", dir, "--strict"]), { code: 1, stderr: /--strict allows none/ });
 });

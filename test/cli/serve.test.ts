@@ -5,7 +5,8 @@ import { Client } from "../../src/client/index.js";
 import { mullion, serve } from "../support/command.js";
 import { folderWith } from "../support/folder.js";
 
-const systemOf = async (url, request = {}) => (await new Client({ url }).turn({ agent: "a", brief: "Hi", ...request })).system;
+const systemOf = async (url, request = {}) =>
+  (await new Client({ url }).turn({ agent: "a", brief: "Hi", ...request })).system;
 
 t.test("--watch follows edits and keeps the last good version through a broken one", async (t) => {
   const cwd = folderWith(t, { "agents/a.md": "First." });
@@ -24,7 +25,11 @@ t.test("--watch follows edits and keeps the last good version through a broken o
 
 t.test("a folder with a fault is not served", async (t) => {
   const cwd = folderWith(t, { "mullion.yaml": "agent: {}" });
-  t.match(await mullion(["serve", ".", "--port", "0"], { cwd }), { code: 1, stdout: /^$/, stderr: /^mullion.yaml:1: error: / });
+  t.match(await mullion(["serve", ".", "--port", "0"], { cwd }), {
+    code: 1,
+    stdout: /^$/,
+    stderr: /^mullion.yaml:1: error: /,
+  });
 });
 
 t.test("a config module is served with its code, beside the folder's files, and is watched", async (t) => {
@@ -47,5 +52,8 @@ t.test("a config module is served with its code, beside the folder's files, and 
   writeFileSync(join(cwd, "lib/words.ts"), 'export const verb = "Serving ";');
   await printed("stdout", /Loaded[^]*Loaded/);
   t.match(await systemOf(url, request), /Serving Ada/);
-  t.match(await mullion(["push", "--url", url], { cwd }), { code: 1, stderr: /mullion.config.ts: error: This is code/ });
+  t.match(await mullion(["push", "--url", url], { cwd }), {
+    code: 1,
+    stderr: /mullion.config.ts: error: This is code/,
+  });
 });

@@ -25,7 +25,13 @@ t.test("prints a table of sections, with each cut and its reason", async (t) => 
 });
 
 t.test("--json prints the turn, from a request that flags override", async (t) => {
-  const request = JSON.stringify({ app: "other", agent: "a", brief: "Old", format: "openai-chat", model: "gpt-4o" });
+  const request = JSON.stringify({
+    app: "other",
+    agent: "a",
+    brief: "Old",
+    format: "openai-chat",
+    model: "gpt-4o",
+  });
   const args = ["turn", "--request", request, "--scope", "@scope.json", "--brief", "New", "--json"];
   const turn = JSON.parse((await mullion(args, { cwd: folderWith(t, FILES) })).stdout);
   t.match(turn.request.messages, [{ content: /Helping Zoë\./ }, { role: "user", content: "New" }]);

@@ -113,7 +113,11 @@ for (const [fault, text, expected, file] of [
   ["an indent of no-break spaces", "a:\n\u00a0\u00a0b: 1", /^2 fault .* no-break space/],
   ["a no-break space after a key", "a:\n  b:\u00a01\n  c: 2", /^2 fault .* no-break space/],
   ["a pasted Markdown fence", "```yaml\na: 1\n```", /^1 fault This is a Markdown fence/],
-  ["a merge conflict", "a: 1\n<<<<<<< ours\nb: 1\n=======\nb: 2\n>>>>>>> theirs", /^2 fault .* merge conflict/],
+  [
+    "a merge conflict",
+    "a: 1\n<<<<<<< ours\nb: 1\n=======\nb: 2\n>>>>>>> theirs",
+    /^2 fault .* merge conflict/,
+  ],
   ["a tag", "a: !include other.yaml", /^1 fault .* Tags are not supported/],
   ["infinity", "a: .inf", /^1 fault JSON has no number/],
   ["a second document", "a: 1\n---\nb: 2", /^2 fault A second YAML document/],

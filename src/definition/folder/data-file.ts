@@ -78,7 +78,10 @@ function isEmpty({ contents }: Document): boolean {
 /** Causes that a parser's own message hides. */
 const PASTING_SLIPS: readonly (readonly [RegExp, string])[] = [
   [/^```/m, "This is a Markdown fence. Remove the lines that start with ```."],
-  [/^[ \t]*([\w"-]+:|-)?\u00a0/m, "This line has a no-break space where a plain one is needed. Type it again."],
+  [
+    /^[ \t]*([\w"-]+:|-)?\u00a0/m,
+    "This line has a no-break space where a plain one is needed. Type it again.",
+  ],
   [/^<{7} /m, "This is a merge conflict. Resolve it."],
 ];
 
