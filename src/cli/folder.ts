@@ -20,7 +20,10 @@ export interface Examined<Accepted> {
   readonly findings: readonly Finding[];
 }
 
-const packages = async () => ({ mullion: await import("../index.js"), zod: await import("zod") });
+async function packages(): Promise<Record<string, unknown>> {
+  const zod = await import("zod");
+  return { mullion: await import("../index.js"), zod, "zod/v4": zod };
+}
 
 /** Reads a folder and hands its definition on, unless its files have faults. */
 export async function examineFolder<Accepted extends Warned>(

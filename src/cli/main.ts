@@ -21,3 +21,6 @@ try {
     process.exitCode = EXIT_FAILED;
   }
 }
+
+// A config module may have left a timer or a connection open.
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

@@ -30,7 +30,7 @@ async function serve(dir: string | undefined, options: ServeOptions, command: Co
     command.error("error: --watch needs a folder: mullion serve DIR --watch");
   const config = (await import("../config.js")).readConfig(options);
   const { startServer } = await import("../server.js");
-  if (dir === undefined) return announce((await startServer({ ...config, signals: true })).url);
+  if (dir === undefined) return runUntilSignalled((await startServer({ ...config, signals: true })).url);
 
   const load = await folderLoader(dir, options);
   const server = await startServer({ ...config, signals: true, prepare: load });
@@ -43,11 +43,13 @@ async function serve(dir: string | undefined, options: ServeOptions, command: Co
       }),
     );
   }
-  announce(server.url);
+  return runUntilSignalled(server.url);
 }
 
-function announce(url: string): void {
+/** Never settles: the server ends the process once it has drained. */
+function runUntilSignalled(url: string): Promise<never> {
   print(`Mullion is listening on ${url} (Studio: ${url}/studio)`);
+  return new Promise(() => {});
 }
 
 /** A function that registers the folder as it now is. */

@@ -138,6 +138,10 @@ export class Client {
     return this.write(path`/apps/${app}/sessions/${session}/messages`, request, call);
   }
 
+  async getSummary(app: string, session: string, call?: CallOptions): Promise<Summary> {
+    return this.get(path`/apps/${app}/sessions/${session}/summary`, {}, call);
+  }
+
   async setSummary(app: string, session: string, summary: Summary, call?: CallOptions): Promise<Summary> {
     return this.put(path`/apps/${app}/sessions/${session}/summary`, summary, call);
   }
@@ -223,7 +227,7 @@ export class Client {
   // Operations
 
   async getCaller(call?: CallOptions): Promise<Caller> {
-    return this.get("/whoami", {}, call);
+    return this.get("/caller", {}, call);
   }
 
   /** Resolves where the process is up. */

@@ -39,6 +39,11 @@ t.test("each of the compiler's faults has its file and line", async (t) => {
   });
 });
 
+t.test("check ends though a config module leaves a timer running", async (t) => {
+  const cwd = folderWith(t, { "mullion.config.mjs": "setInterval(() => {}, 1000); export default {};" });
+  t.match(await mullion(["check"], { cwd }), { code: 0, stdout: /0 agents/ });
+});
+
 t.test("--json prints only the definition, and warnings fail only with --strict", async (t) => {
   const dir = folderWith(t, {
     "mullion.yaml":

@@ -1,0 +1,91 @@
+import t from "tap";
+import { Client } from "../../src/client/index.js";
+import { startService } from "../support/service.js";
+
+const [APP, SUBJECT, SESSION] = ["team/shop", "Zoë ?#%", ".."];
+const definition = (prompt) => ({
+  agents: { a: { prompt, state: ["cart"], offerSkills: ["a/b"], tools: ["find"] } },
+  tools: { find: { description: "Find." } },
+  skills: { "a/b": { description: "A skill.", instructions: "Do it." } },
+  state: { cart: { render: "{{ value }} items" } },
+});
+
+t.test("every route of the service works through the client, with awkward names", async (t) => {
+  const key = "an-admin-key-for-this-test";
+  const { app, listen, logs } = await startService(t, { adminKey: key });
+  const client = new Client({ url: await listen(), key });
+
+  const { version } = await client.register(APP, definition("One."));
+  await client.register(APP, definition("Two."), { label: "next" });
+  t.match(await client.setLabel(APP, "old", "live"), { version });
+  t.match(await client.getApp(APP, { version: "next" }), {
+    definition: { agents: { a: { prompt: "Two." } } },
+  });
+  t.match(await client.listApps().all(), [{ app: APP }]);
+  t.equal((await client.listVersions(APP, { limit: 1 }).all()).length, 2);
+  t.match(await client.getSkill(APP, "a/b"), { instructions: "Do it." });
+
+  const { id } = await client.addMemory(APP, SUBJECT, { text: "Likes tea." });
+  t.match(await client.editMemory(APP, SUBJECT, id, { text: "Likes coffee." }), {
+    id,
+    text: "Likes coffee.",
+  });
+  t.match(await client.listMemory(APP, SUBJECT).all(), [{ id }]);
+  t.match(await client.setState(APP, SUBJECT, "cart", 2), { value: 2 });
+  t.match(await client.getState(APP, SUBJECT, "cart"), { value: 2 });
+  t.match(await client.listState(APP, SUBJECT).all(), [{ block: "cart" }]);
+
+  const said = (role, content) => ({ role, content });
+  const messages = [said("user", "Hi"), said("assistant", "Hello")];
+  t.match(await client.appendMessages(APP, SESSION, { subject: SUBJECT, messages }), { lastSeq: 2 });
+  const summary = { text: "They met.", throughSeq: 2 };
+  t.same(await client.setSummary(APP, SESSION, summary), summary);
+  t.same(await client.getSummary(APP, SESSION), summary);
+
+  const request = { app: APP, agent: "a", subject: SUBJECT, session: SESSION, brief: "Find it" };
+  const turn = await client.turn(request);
+  const call = { role: "assistant", toolCalls: [{ id: "c", name: "find", arguments: "{}" }] };
+  t.match(await client.step(turn.id, { messages: [call, { ...said("tool", "Here"), toolCallId: "c" }] }), {
+    step: 1,
+  });
+  t.match(await client.finish(turn.id, { messages: [said("assistant", "Done")] }), { appended: 4 });
+  t.match(await client.getTurn(turn.id), { system: "Likes coffee." });
+  t.match(await client.getSession(APP, SESSION), { session: SESSION, subject: SUBJECT, lastSeq: 6 });
+  t.equal((await client.listMessages(APP, SESSION, { limit: 4 }).all()).length, 6);
+
+  const other = await client.turn({ ...request, version: "next" });
+  t.match(await client.listTurns({ session: SESSION, limit: 1 }).all(), [{ id: other.id }, { id: turn.id }]);
+  t.match(await client.diffTurns(other.id, turn.id), { changed: true, before: { id: turn.id } });
+  t.match(await client.replayTurn(turn.id, { version: "next" }), { system: /^Two\./ });
+  t.match(await client.replay(APP, { version: "next", limit: 1 }).all(), [
+    { outcome: "unchanged" },
+    { outcome: "changed" },
+  ]);
+  t.match(await client.countTokens({ format: "openai-chat", model: "gpt-4o", request: { messages } }), {
+    inputTokens: 13,
+  });
+  t.match(await client.exportSubject(APP, SUBJECT), { subject: SUBJECT, turns: { length: 2 } });
+
+  await client.deleteTurn(other.id);
+  await t.rejects(client.getTurn(other.id), { defect: "not-found", status: 404 });
+  await client.deleteMemory(APP, SUBJECT, id);
+  await client.deleteState(APP, SUBJECT, "cart");
+  await client.deleteSession(APP, SESSION);
+  t.match(await client.listTurns().page(), { items: { length: 0 }, nextCursor: null });
+  await client.eraseSubject(APP, SUBJECT);
+
+  t.match(await client.getCaller(), { role: "admin" });
+  await client.checkHealth();
+  await client.checkReady();
+  t.match(await client.getMetrics(), /^# HELP/);
+
+  const called = new Set(logs.map(({ method, route }) => `${method} ${route?.replace(/:(\w+)/g, "{$1}")}`));
+  const routes = Object.entries(app.swagger().paths)
+    .flatMap(([path, methods]) => Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`))
+    .filter((route) => !/ \/(studio|docs|openapi)/.test(route));
+  t.ok(routes.length > 30);
+  t.same(
+    routes.filter((route) => !called.has(route)),
+    [],
+  );
+});
