@@ -54,11 +54,12 @@ export interface Provider {
   /** A name that the provider takes: itself where it can be, else one that no other name maps to. */
   toolName(name: string): string;
 
+  /** One item for each tool, in order. */
   writeTools(tools: readonly ToolSpec[], model: Model): Written;
 
   /**
    * Writes one exchange. Its text is well formed; its call ids are unique in the window; each call has
-   * one result, right after it and in call order; and each result has its `toolCallId` and `name`. Only
+   * one result, right after it and in call order; and each result has its `toolCallId`. Only
    * the conversation's first exchange can open with something other than a user message.
    */
   writeMessages(messages: readonly Message[], options: WriteOptions): Written;

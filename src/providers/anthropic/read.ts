@@ -3,26 +3,17 @@ import type { Attachment, Message } from "../../core/message.js";
 import { sourceAt } from "../media.js";
 import { omit, unlessEmpty, withoutNulls } from "../members.js";
 import { type Content, searchResult, textFile, toolResult, userMessages } from "../read/content.js";
-import { Field, quote, readRole } from "../read/field.js";
+import { Field, quote, readRole, refuseKeys } from "../read/field.js";
 import { type CallIds, callIds, Reply } from "../read/reply.js";
 
 export function readMessages(messages: readonly unknown[], path: string): Message[] {
   const idOf = callIds();
   return new Field(messages, path).list().flatMap((message) => {
     const role = readRole(message, ["user", "assistant"]);
-    refuseOtherFormats(message);
+    refuseKeys(message, ["tool_calls", "toolCalls", "parts"]);
     const blocks = blocksOf(message.at("content"));
     return role === "user" ? userMessages(blocks.flatMap(readUserBlock)) : [readReply(blocks, idOf)];
   });
-}
-
-/** These would read as a message with nothing in it. */
-function refuseOtherFormats(message: Field): void {
-  const stray = message.at("tool_calls").optional ?? message.at("parts").optional;
-  if (stray)
-    throw stray.invalid(
-      "Anthropic's messages have no such field. Check that format names the right provider.",
-    );
 }
 
 function blocksOf(content: Field): Field[] {

@@ -2,7 +2,7 @@ import type { Message, ToolCall } from "../../core/message.js";
 import { mediaTypeOf, sourceAt } from "../media.js";
 import { present, unlessEmpty } from "../members.js";
 import { type Content, gather, toolResult } from "../read/content.js";
-import { Field, onlyChoice, quote, readRole } from "../read/field.js";
+import { Field, onlyChoice, quote, readRole, refuseKeys } from "../read/field.js";
 import { type CallIds, callIds, Reply } from "../read/reply.js";
 
 /** Where servers that speak this format put a model's reasoning. OpenAI itself returns none. */
@@ -21,6 +21,7 @@ function unwrap(entry: Field): Field {
 
 function readMessage(message: Field, idOf: CallIds): Message {
   const role = readRole(message, ["user", "assistant", "tool", "function"]);
+  refuseKeys(message, ["toolCalls", "toolCallId", "attachments", "parts"]);
   const name = message.at("name").label();
   if (role === "assistant") return readReply(message, idOf).message(name);
   const contents = readContents(message.at("content"));

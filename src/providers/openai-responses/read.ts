@@ -3,7 +3,7 @@ import { sourceAt } from "../media.js";
 import { omit, unlessEmpty, withoutNulls } from "../members.js";
 import { readFile } from "../openai-chat/read.js";
 import { type Content, gather, toolResult } from "../read/content.js";
-import { Field, quote, readRole } from "../read/field.js";
+import { Field, quote, readRole, refuseKeys } from "../read/field.js";
 import { type CallIds, callIds, Reply } from "../read/reply.js";
 
 const CALLS = ["function_call", "custom_tool_call"];
@@ -32,6 +32,7 @@ export function readMessages(items: readonly unknown[], path: string): Message[]
 
   for (const item of new Field(items, path).list().flatMap(unwrap)) {
     const type = typeOf(item);
+    refuseKeys(item, ["tool_calls", "toolCalls", "attachments", "parts"]);
     if (UNSUPPORTED.test(type)) {
       throw item.unsupported(
         `An item of type ${quote(type)}`,

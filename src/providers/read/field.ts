@@ -104,6 +104,13 @@ export function readRole<Role extends string>(message: Field, roles: readonly Ro
   throw field.invalid(`Expected one of ${roles.join(", ")}. Check that format names the right provider.`);
 }
 
+/** Refuses the fields of another format, which would be passed over as extra and so be lost in silence. */
+export function refuseKeys(message: Field, keys: readonly string[]): void {
+  const stray = keys.find((key) => message.object()[key] != null);
+  if (stray === undefined) return;
+  throw message.at(stray).invalid("This format has no such field. Check that format names the right provider.");
+}
+
 /** The only one of a response's alternatives: choosing among several is for the caller. */
 export function onlyChoice(choices: Field): Field {
   const [first, ...others] = choices.list();

@@ -4,7 +4,6 @@ import type { Attachment, Message } from "../../core/message.js";
 import { normalise } from "../media.js";
 import { quote } from "../read/field.js";
 import type { Dialect, Report } from "./dialect.js";
-import { wellFormed } from "./text.js";
 
 /** An attachment's block, or the note that stands in for it. */
 export type Attached = { readonly attachment: Attachment; readonly block: JsonObject } | string;
@@ -23,7 +22,7 @@ interface Place {
 export function writeAttachments(message: Message, { dialect, current, report, seed }: Place): Attached[] {
   const fromModel = message.role === "assistant";
   return (message.attachments ?? []).map((given, index) => {
-    const attachment = normalise(wellFormed(given));
+    const attachment = normalise(given);
     const takes = attachment && (!fromModel || dialect.takesAssistantMedia);
     const block = takes && dialect.writeAttachment(attachment, () => `${seed()}/${index}`);
     if (block) return { attachment, block };

@@ -24,11 +24,21 @@ interface Writing extends WriteOptions {
 export function exchangeWriter(dialect: Dialect, render: Render) {
   return (messages: readonly Message[], options: WriteOptions): Written => {
     const repairs: Repair[] = [];
-    const entries = toEntries(messages, dialect, options, repairs);
+    const entries = toEntries(withResultNames(messages), dialect, options, repairs);
     const ordered = withContext(putInOrder(entries, dialect, options.current), options.context);
     const items = ordered.flatMap((entry) => render(entry, options));
     return { items, repairs: repairs.sort((a, b) => (a.seq ?? 0) - (b.seq ?? 0)) };
   };
+}
+
+/** Each result under the name of the call that it answers, whatever name it came with. */
+function withResultNames(messages: readonly Message[]): Message[] {
+  let calls: Iterator<ToolCall, undefined> | undefined;
+  return messages.map((message) => {
+    if (message.role === "tool") return { ...message, name: calls?.next().value?.name };
+    calls = message.toolCalls?.values();
+    return message;
+  });
 }
 
 function toEntries(messages: readonly Message[], dialect: Dialect, options: WriteOptions, repairs: Repair[]) {

@@ -3,7 +3,6 @@ import type { Message, ToolCall } from "../../core/message.js";
 import { quote } from "../read/field.js";
 import { isSlot, type Slot } from "../slots.js";
 import type { Dialect, Piece, Report } from "./dialect.js";
-import { wellFormed } from "./text.js";
 
 interface Parts {
   readonly text: string;
@@ -14,7 +13,7 @@ interface Parts {
 
 /** The message's opaque blocks, where they may go to this provider. */
 export function ownBlocks({ reasoning }: Message, dialect: Dialect, report: Report): readonly JsonObject[] {
-  if (!reasoning || reasoning.provider === dialect.format) return wellFormed(reasoning?.blocks ?? []);
+  if (!reasoning || reasoning.provider === dialect.format) return reasoning?.blocks ?? [];
   report(
     "reasoning-omitted",
     `Reasoning and other blocks that only ${quote(reasoning.provider)} can read are left out.`,

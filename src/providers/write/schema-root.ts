@@ -4,6 +4,7 @@ import { changeSchemas, membersOf, pointerOf, resolve } from "./schema-walk.js";
 
 const COMBINATORS = ["allOf", "anyOf", "oneOf"];
 const REFUSED_AT_ROOT = ["$ref", ...COMBINATORS, "not", "enum", "const"];
+const ANNOTATIONS = ["$schema", "$id", "$defs", "definitions", "title", "description"];
 const MAX_DEPTH = 200;
 
 /** The parameters that a schema names, with all that it combines. */
@@ -22,7 +23,8 @@ export const isCombined = (root: JsonObject): boolean => REFUSED_AT_ROOT.some((k
  * it can no longer enforce goes into its description, where the model still reads it.
  */
 export function flattenRoot(given: JsonObject): JsonObject {
-  const root = withBranchesKept(given);
+  const root = withRootInlined(withBranchesKept(given));
+  if (!isCombined(root) && takesObjects(root)) return { ...root, type: "object", properties: membersOf(root.properties) };
   const parameters = collector(root)(root);
   if (!parameters) throw new NoPlainRoot("it takes no object");
 
@@ -33,6 +35,14 @@ export function flattenRoot(given: JsonObject): JsonObject {
     required: unlessEmpty(parameters.required),
   };
   return present({ ...omit(root, REFUSED_AT_ROOT), type: "object", description, ...flat });
+}
+
+/** A root that only names one of its definitions, as generators write a recursive type, is that definition. */
+function withRootInlined(root: JsonObject): JsonObject {
+  const named = "$ref" in root ? follow(root, root.$ref) : undefined;
+  const rest = omit(root, ["$ref"]);
+  if (!isObject(named) || Object.keys(omit(rest, ANNOTATIONS)).length > 0) return root;
+  return { ...omit(named, ["$id", "$anchor"]), ...rest };
 }
 
 /** Where references lead into the keywords that leave the root, they are led to a copy under `$defs`. */

@@ -1,11 +1,11 @@
 import { Defect, pointer } from "../../core/defect.js";
 import type { JsonObject } from "../../core/json.js";
 import type { ToolSpec } from "../../core/message.js";
+import { wellFormed } from "../../core/well-formed.js";
 import { omit } from "../members.js";
 import { quote } from "../read/field.js";
 import { flattenRoot, isCombined, NoPlainRoot, takesObjects } from "./schema-root.js";
 import { changeSchemas, membersOf, type Move } from "./schema-walk.js";
-import { wellFormed } from "./text.js";
 
 type Note = (change: string) => void;
 

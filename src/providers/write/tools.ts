@@ -2,12 +2,13 @@ import { Defect, figure } from "../../core/defect.js";
 import type { JsonObject } from "../../core/json.js";
 import type { ToolSpec } from "../../core/message.js";
 import type { Repair } from "../../core/receipt.js";
+import { wellFormed } from "../../core/well-formed.js";
 import type { Written } from "../provider.js";
 import { quote } from "../read/field.js";
 import type { Dialect, Report } from "./dialect.js";
 import { rename } from "./exchange.js";
 import { adaptSchema } from "./schema.js";
-import { unlessBlank, wellFormed } from "./text.js";
+import { unlessBlank } from "./text.js";
 
 export interface ToolRules {
   readonly maxTools?: number;
