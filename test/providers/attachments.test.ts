@@ -1,5 +1,20 @@
 import t from "tap";
-import { assistant, call, calling, defectOf, FORMATS, image, LLAMA, PDF, pdf, PNG, read, result, user, write } from "./samples.js";
+import {
+  assistant,
+  call,
+  calling,
+  defectOf,
+  FORMATS,
+  image,
+  LLAMA,
+  PDF,
+  pdf,
+  PNG,
+  read,
+  result,
+  user,
+  write,
+} from "./samples.js";
 
 const blocksOf = (format, ...attachments) => {
   const [{ content, parts }] = write(format, [user("See", { attachments })]).items;
@@ -18,7 +33,11 @@ t.test("writes an image and a PDF in each provider's shape", async (t) => {
   ]);
   t.strictSame(blocksOf("anthropic", image, pdf), [
     { type: "image", source: { type: "base64", media_type: "image/png", data: PNG } },
-    { type: "document", source: { type: "base64", media_type: "application/pdf", data: PDF }, title: "paper.pdf" },
+    {
+      type: "document",
+      source: { type: "base64", media_type: "application/pdf", data: PDF },
+      title: "paper.pdf",
+    },
   ]);
   t.strictSame(blocksOf("gemini", image, pdf), [
     { inlineData: { mimeType: "image/png", data: PNG } },
@@ -33,7 +52,11 @@ t.test("writes an image and a PDF in each provider's shape", async (t) => {
 t.test("reads back the attachments that it wrote", async (t) => {
   for (const format of FORMATS) {
     const [message] = read(format, ...write(format, [user("See", { attachments: [image, pdf] })]).items);
-    t.has(message, user("See", { attachments: [image, { kind: "file", mediaType: "application/pdf", data: PDF }] }), format);
+    t.has(
+      message,
+      user("See", { attachments: [image, { kind: "file", mediaType: "application/pdf", data: PDF }] }),
+      format,
+    );
   }
 });
 
@@ -48,7 +71,11 @@ t.test("finds the type of an attachment that states none", async (t) => {
 
 t.test("passes on text files, audio, uploads and S3 objects", async (t) => {
   const notes = { kind: "file", mediaType: "text/csv", name: "a.csv", data: btoa("a,b") };
-  t.strictSame(blocksOf("anthropic", notes)[0].source, { type: "text", media_type: "text/plain", data: "a,b" });
+  t.strictSame(blocksOf("anthropic", notes)[0].source, {
+    type: "text",
+    media_type: "text/plain",
+    data: "a,b",
+  });
   t.strictSame(blocksOf("openai-chat", notes), [{ type: "text", text: '[File "a.csv"]\na,b' }]);
   t.strictSame(blocksOf("openai-chat", { kind: "file", mediaType: "audio/mp3", data: "AAAA" }), [
     { type: "input_audio", input_audio: { data: "AAAA", format: "mp3" } },
@@ -57,7 +84,10 @@ t.test("passes on text files, audio, uploads and S3 objects", async (t) => {
     { type: "input_file", file_id: "file-1" },
   ]);
   const s3Location = { uri: "s3://bucket/a", bucketOwner: "111122223333" };
-  const stored = { role: "user", content: [{ text: "See" }, { video: { format: "mp4", source: { s3Location } } }] };
+  const stored = {
+    role: "user",
+    content: [{ text: "See" }, { video: { format: "mp4", source: { s3Location } } }],
+  };
   t.strictSame(write("bedrock", read("bedrock", stored)).items, [stored]);
 });
 
@@ -70,7 +100,10 @@ t.test("what a provider cannot take is refused now, and a note once it is past",
   ];
   for (const [format, attachment, named] of cases) {
     const messages = [user("See", { attachments: [attachment] }), assistant("Seen")];
-    t.match(defectOf(() => write(format, messages)), { defect: "format-unsupported", detail: named });
+    t.match(
+      defectOf(() => write(format, messages)),
+      { defect: "format-unsupported", detail: named },
+    );
     const past = write(format, messages, { current: false });
     t.match(past.json, "[Attachment not shown: ");
     t.match(past.repairs, [{ code: "attachment-omitted", seq: 0, message: named }]);
@@ -79,19 +112,35 @@ t.test("what a provider cannot take is refused now, and a note once it is past",
 
 t.test("an image that the model made never refuses a step", async (t) => {
   const drawn = [user("Draw"), assistant("Here", { attachments: [image] })];
-  t.strictSame(write("openai-chat", drawn).items[1].content, 'Here\n\n[Attachment not shown: image of type "image/png"]');
-  t.strictSame(write("gemini", drawn).items[1].parts[1], { inlineData: { mimeType: "image/png", data: PNG } });
+  t.strictSame(
+    write("openai-chat", drawn).items[1].content,
+    'Here\n\n[Attachment not shown: image of type "image/png"]',
+  );
+  t.strictSame(write("gemini", drawn).items[1].parts[1], {
+    inlineData: { mimeType: "image/png", data: PNG },
+  });
 });
 
 t.test("a result's image stays in it, or follows all the results", async (t) => {
-  const messages = [user("Go"), calling(call("c1"), call("c2")), result("c1", "Shot", { attachments: [image] }), result("c2", "ok")];
+  const messages = [
+    user("Go"),
+    calling(call("c1"), call("c2")),
+    result("c1", "Shot", { attachments: [image] }),
+    result("c2", "ok"),
+  ];
   for (const format of ["openai-responses", "anthropic", "gemini", "bedrock"]) {
     const { json, codes } = write(format, messages);
     t.ok(json.includes(PNG) && !codes.includes("attachment-moved"), format);
   }
   const chat = write("openai-chat", messages);
-  t.strictSame(chat.items.map(({ role }) => role), ["user", "assistant", "tool", "tool", "user"]);
-  t.match(chat.items[4].content, [{ text: '[Attached to the result of tool "find"]' }, { type: "image_url" }]);
+  t.strictSame(
+    chat.items.map(({ role }) => role),
+    ["user", "assistant", "tool", "tool", "user"],
+  );
+  t.match(chat.items[4].content, [
+    { text: '[Attached to the result of tool "find"]' },
+    { type: "image_url" },
+  ]);
   t.strictSame(chat.codes, ["attachment-moved"]);
   t.strictSame(write("bedrock", messages, { model: LLAMA }).codes, ["attachment-moved", "message-added"]);
 });

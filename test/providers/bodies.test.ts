@@ -123,7 +123,10 @@ for (const format of FORMATS) {
 
     const listed = (body.messages ?? body.input ?? body.contents).filter(({ role }) => role !== "system");
     const messages = providerFor(format).readMessages(listed, "");
-    t.strictSame(messages.map(({ name: _, reasoning: __, ...message }) => message), LOOP);
+    t.strictSame(
+      messages.map(({ name: _, reasoning: __, ...message }) => message),
+      LOOP,
+    );
   });
 
   t.test(`${format}: leaves out a model, system text and tools where there are none`, async (t) => {
@@ -145,7 +148,9 @@ t.test("the cache layout marks the system text and the last block, or sends a ke
   ]);
   t.strictSame(cached("bedrock").system, [{ text: "Be brief." }, point]);
   t.strictSame(cached("bedrock").messages[0].content, [{ text: "It is noon." }, { text: "Hi" }, point]);
-  t.strictSame(cached("gemini").contents, [{ role: "user", parts: [{ text: "It is noon." }, { text: "Hi" }] }]);
+  t.strictSame(cached("gemini").contents, [
+    { role: "user", parts: [{ text: "It is noon." }, { text: "Hi" }] },
+  ]);
   t.equal(cached("openai-chat").prompt_cache_key, "k");
   t.equal(cached("openai-responses").prompt_cache_key, "k");
 

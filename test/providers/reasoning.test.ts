@@ -2,7 +2,13 @@ import t from "tap";
 import { assistant, call, FORMATS, PNG, read, result, user, write } from "./samples.js";
 
 const thinking = (signature) => ({ type: "thinking", thinking: "Hm.", signature });
-const cited = { type: "web_search_result_location", url: "https://example.com", title: null, cited_text: "t", encrypted_index: "SECRET" };
+const cited = {
+  type: "web_search_result_location",
+  url: "https://example.com",
+  title: null,
+  cited_text: "t",
+  encrypted_index: "SECRET",
+};
 
 /** A reply of each provider, in an order that a message's own fields cannot hold. */
 const REPLIES = {
@@ -11,7 +17,14 @@ const REPLIES = {
       role: "assistant",
       content: null,
       reasoning_content: "SECRET",
-      tool_calls: [{ id: "c1", type: "function", function: { name: "find", arguments: "{}" }, extra_content: { google: { thought_signature: "SECRET" } } }],
+      tool_calls: [
+        {
+          id: "c1",
+          type: "function",
+          function: { name: "find", arguments: "{}" },
+          extra_content: { google: { thought_signature: "SECRET" } },
+        },
+      ],
     },
   ],
   "openai-responses": [
@@ -22,7 +35,9 @@ const REPLIES = {
       id: "msg_1",
       role: "assistant",
       status: "completed",
-      content: [{ type: "output_text", text: "Looking.", annotations: [{ type: "url_citation", url: "SECRET" }] }],
+      content: [
+        { type: "output_text", text: "Looking.", annotations: [{ type: "url_citation", url: "SECRET" }] },
+      ],
       phase: "commentary",
     },
     { type: "reasoning", id: "rs_2", summary: [] },
@@ -79,7 +94,10 @@ for (const format of FORMATS) {
     for (const other of FORMATS.filter((each) => each !== format)) {
       const written = write(other, loopOf(format));
       t.notMatch(written.json, "SECRET", other);
-      t.match(written.repairs.find(({ code }) => code === "reasoning-omitted"), { seq: 1, message: format });
+      t.match(
+        written.repairs.find(({ code }) => code === "reasoning-omitted"),
+        { seq: 1, message: format },
+      );
     }
   });
 }
@@ -96,18 +114,26 @@ t.test("text and calls that the caller changed after reading are all sent", asyn
   const [brief, reply] = loopOf("bedrock");
   const edited = { ...reply, content: "A longer text than before.", toolCalls: [call("c1"), call("c2")] };
   const { content } = write("bedrock", [brief, edited, result("c1", "a"), result("c2", "b")]).items[1];
-  t.strictSame(content.map((block) => block.text ?? block.toolUse?.toolUseId), [undefined, edited.content, undefined, "c1", "c2"]);
+  t.strictSame(
+    content.map((block) => block.text ?? block.toolUse?.toolUseId),
+    [undefined, edited.content, undefined, "c1", "c2"],
+  );
 });
 
 t.test("blocks that would spoil the body are left out", async (t) => {
   const blocks = [thinking(""), { type: "tool_use", id: "x" }, { slot: "text", start: "a" }, {}];
-  const { items, codes } = write("anthropic", [user("Go"), assistant("Yes.", { reasoning: { provider: "anthropic", blocks } })], { current: false });
+  const { items, codes } = write(
+    "anthropic",
+    [user("Go"), assistant("Yes.", { reasoning: { provider: "anthropic", blocks } })],
+    { current: false },
+  );
   t.strictSame(items[1].content, [{ type: "text", text: "Yes." }]);
   t.strictSame(codes, Array(4).fill("reasoning-omitted"));
 });
 
 t.test("a reply that stopped while it thought is still taken", async (t) => {
-  const stopped = (format, reply) => write(format, [user("Go"), ...read(format, reply)], { current: false }).items.slice(1);
+  const stopped = (format, reply) =>
+    write(format, [user("Go"), ...read(format, reply)], { current: false }).items.slice(1);
   t.strictSame(stopped("anthropic", { role: "assistant", content: [thinking("s")] })[0].content, [
     thinking("s"),
     { type: "text", text: "[Empty message]" },
@@ -119,7 +145,10 @@ t.test("a signature on a stream's empty last part moves to the text", async (t) 
   const parts = [{ text: "Ye" }, { text: "s." }, { text: "", thoughtSignature: "s" }];
   const [message] = read("gemini", { role: "model", parts });
   t.equal(message.content, "Yes.");
-  t.strictSame(write("gemini", [user("Go"), message]).items[1].parts, [{ text: "Ye" }, { text: "s.", thoughtSignature: "s" }]);
+  t.strictSame(write("gemini", [user("Go"), message]).items[1].parts, [
+    { text: "Ye" },
+    { text: "s.", thoughtSignature: "s" },
+  ]);
 });
 
 t.test("only Gemini 3 gets the stand-in signature, and only in the current exchange", async (t) => {
@@ -129,15 +158,30 @@ t.test("only Gemini 3 gets the stand-in signature, and only in the current excha
 });
 
 t.test("a phase survives without reasoning, and an item's id does not", async (t) => {
-  const item = { ...REPLIES["openai-responses"][2], content: [{ type: "output_text", text: "Done.", annotations: [] }] };
-  t.strictSame(write("openai-responses", read("openai-responses", item)).items, [assistant("Done.", { phase: "commentary" })]);
+  const item = {
+    ...REPLIES["openai-responses"][2],
+    content: [{ type: "output_text", text: "Done.", annotations: [] }],
+  };
+  t.strictSame(write("openai-responses", read("openai-responses", item)).items, [
+    assistant("Done.", { phase: "commentary" }),
+  ]);
 });
 
 t.test("citations that cannot go back are stored and reported", async (t) => {
   const replies = {
-    "openai-chat": { role: "assistant", content: "Hot.", annotations: [{ type: "url_citation", url: "SOURCE" }] },
-    anthropic: { role: "assistant", content: [{ type: "text", text: "Hot.", citations: [{ type: "char_location", cited_text: "SOURCE" }] }] },
-    bedrock: { role: "assistant", content: [{ citationsContent: { content: [{ text: "Hot." }], citations: [{ title: "SOURCE" }] } }] },
+    "openai-chat": {
+      role: "assistant",
+      content: "Hot.",
+      annotations: [{ type: "url_citation", url: "SOURCE" }],
+    },
+    anthropic: {
+      role: "assistant",
+      content: [{ type: "text", text: "Hot.", citations: [{ type: "char_location", cited_text: "SOURCE" }] }],
+    },
+    bedrock: {
+      role: "assistant",
+      content: [{ citationsContent: { content: [{ text: "Hot." }], citations: [{ title: "SOURCE" }] } }],
+    },
   };
   for (const [format, reply] of Object.entries(replies)) {
     const [message] = read(format, reply);

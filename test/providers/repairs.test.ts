@@ -3,7 +3,8 @@ import t from "tap";
 import { providerFor } from "../../src/providers/index.js";
 import { assistant, call, calling, FORMATS, LLAMA, result, user, write } from "./samples.js";
 
-const spoken = ({ items }) => items.map(({ role, content, parts }) => [role, ...(content ?? parts).map(({ text }) => text)]);
+const spoken = ({ items }) =>
+  items.map(({ role, content, parts }) => [role, ...(content ?? parts).map(({ text }) => text)]);
 const loop = (made, content = "ok", more = {}) => [user("Go"), calling(made), result(made.id, content, more)];
 
 t.test("maps a refused id and name the same way in the call and its result", async (t) => {
@@ -23,7 +24,9 @@ t.test("maps a refused id and name the same way in the call and its result", asy
 });
 
 t.test("no two names map to one, even a name and what it maps to", async (t) => {
-  const names = fc.array(fc.string({ unit: fc.constantFrom("a", ".", "_", "é", "1", "\ud800", "\udc00", "x".repeat(70)) }));
+  const names = fc.array(
+    fc.string({ unit: fc.constantFrom("a", ".", "_", "é", "1", "\ud800", "\udc00", "x".repeat(70)) }),
+  );
   for (const { toolName } of FORMATS.map(providerFor)) {
     const injective = (given) => {
       const all = new Set([...given, ...given.map(toolName)]);
@@ -41,36 +44,61 @@ t.test("keeps a speaker's name as a field, or else as a label", async (t) => {
   t.strictSame(chat.codes, ["speaker-name-mapped"]);
 
   const gemini = write("gemini", named, { current: false });
-  t.strictSame(spoken(gemini), [["user", '[From "Ada Lovelace"]', "Hi"], ["model", "Hello"]]);
+  t.strictSame(spoken(gemini), [
+    ["user", '[From "Ada Lovelace"]', "Hi"],
+    ["model", "Hello"],
+  ]);
   t.strictSame(gemini.codes, ["speaker-name-as-text", "speaker-name-omitted"]);
 });
 
 t.test("writes a placeholder only where blanks are refused", async (t) => {
   const blanks = [user(" "), assistant("\n", { toolCalls: [call("c1")] }), result("c1", "")];
   const bedrock = write("bedrock", blanks);
-  t.strictSame(bedrock.items.map(({ content }) => content), [
-    [{ text: "[Empty message]" }],
-    [{ toolUse: { toolUseId: "c1", name: "find", input: {} } }],
-    [{ toolResult: { toolUseId: "c1", content: [{ text: "[No output]" }] } }],
-  ]);
-  t.strictSame(bedrock.repairs.map(({ code, seq }) => [code, seq]), [["blank-text", 0], ["blank-text", 1], ["blank-text", 2]]);
+  t.strictSame(
+    bedrock.items.map(({ content }) => content),
+    [
+      [{ text: "[Empty message]" }],
+      [{ toolUse: { toolUseId: "c1", name: "find", input: {} } }],
+      [{ toolResult: { toolUseId: "c1", content: [{ text: "[No output]" }] } }],
+    ],
+  );
+  t.strictSame(
+    bedrock.repairs.map(({ code, seq }) => [code, seq]),
+    [
+      ["blank-text", 0],
+      ["blank-text", 1],
+      ["blank-text", 2],
+    ],
+  );
 
   const chat = write("openai-chat", blanks);
-  t.strictSame(chat.items.map(({ content }) => content), [" ", "\n", ""]);
+  t.strictSame(
+    chat.items.map(({ content }) => content),
+    [" ", "\n", ""],
+  );
   t.strictSame(chat.codes, []);
 });
 
 t.test("mends the order only where the provider needs it", async (t) => {
   const past = { current: false };
   const greeting = [assistant("Hello"), assistant("Anyone?")];
-  t.strictSame(spoken(write("anthropic", greeting, past)), [["user", "[The conversation begins.]"], ["assistant", "Hello", "Anyone?"]]);
+  t.strictSame(spoken(write("anthropic", greeting, past)), [
+    ["user", "[The conversation begins.]"],
+    ["assistant", "Hello", "Anyone?"],
+  ]);
   t.strictSame(write("anthropic", greeting, past).codes, ["message-added", "messages-merged"]);
   t.strictSame(write("openai-chat", greeting, past).items, greeting);
 
-  t.strictSame(spoken(write("bedrock", [user("Hi")], past)), [["user", "Hi"], ["assistant", "[No reply]"]]);
+  t.strictSame(spoken(write("bedrock", [user("Hi")], past)), [
+    ["user", "Hi"],
+    ["assistant", "[No reply]"],
+  ]);
   t.strictSame(spoken(write("anthropic", [user("Hi")], past)), [["user", "Hi"]]);
   t.strictSame(spoken(write("gemini", loop(call("c1")), past)).at(-1), ["model", "[No reply]"]);
-  t.strictSame(spoken(write("bedrock", [...loop(call("c1")), user("Stop")])).slice(3), [["assistant", "[No reply]"], ["user", "Stop"]]);
+  t.strictSame(spoken(write("bedrock", [...loop(call("c1")), user("Stop")])).slice(3), [
+    ["assistant", "[No reply]"],
+    ["user", "Stop"],
+  ]);
 
   const unfinished = [user("Hi"), assistant("Well,")];
   t.strictSame(spoken(write("anthropic", unfinished)).at(-1), ["user", "[Continue.]"]);
@@ -78,7 +106,9 @@ t.test("mends the order only where the provider needs it", async (t) => {
 });
 
 t.test("tells Bedrock of calls as text where no tool is offered", async (t) => {
-  const written = write("bedrock", loop(call("c1", "find", '{"n":1}'), "Gone", { isError: true }), { hasTools: false });
+  const written = write("bedrock", loop(call("c1", "find", '{"n":1}'), "Gone", { isError: true }), {
+    hasTools: false,
+  });
   t.strictSame(spoken(written), [
     ["user", "Go"],
     ["assistant", '[Called tool "find"]\n{"n":1}'],
@@ -97,17 +127,31 @@ t.test("arguments and results keep their exact numbers and key order", async (t)
 
 t.test("arguments that are no sound JSON object still reach the model", async (t) => {
   const deep = `${'{"a":'.repeat(20_000)}1${"}".repeat(20_000)}`;
-  const unsound = ['{"a": 1', "[1]", "null", '{"a":"\\ud800"}', '{"\\udc00":1}', '{"a":1,"a":2}', '{"a":1e999}', '{}, "x": {}', deep];
+  const unsound = [
+    '{"a": 1',
+    "[1]",
+    "null",
+    '{"a":"\\ud800"}',
+    '{"\\udc00":1}',
+    '{"a":1,"a":2}',
+    '{"a":1e999}',
+    '{}, "x": {}',
+    deep,
+  ];
   for (const text of unsound) {
     const { items, codes } = write("anthropic", loop(call("c1", "find", text)));
     t.strictSame([items[1].content[0].input, codes], [{ raw_arguments: text }, ["arguments-wrapped"]]);
-    t.equal(write("openai-chat", loop(call("c1", "find", text))).items[1].tool_calls[0].function.arguments, text);
+    t.equal(
+      write("openai-chat", loop(call("c1", "find", text))).items[1].tool_calls[0].function.arguments,
+      text,
+    );
   }
   t.strictSame(write("anthropic", loop(call("c1", "find", ""))).items[1].content[0].input, {});
 });
 
 t.test("a result cannot pass for one of Gemini's own keys", async (t) => {
-  const response = (text) => write("gemini", loop(call("c1"), text)).items[2].parts[0].functionResponse.response;
+  const response = (text) =>
+    write("gemini", loop(call("c1"), text)).items[2].parts[0].functionResponse.response;
   t.strictSame(response('{"output":1,"rest":2}'), { output: { output: 1, rest: 2 } });
   t.strictSame(response('{"error":null}'), { output: { error: null } });
   t.strictSame(response('{"$ref":"#/a"}'), { output: '{"$ref":"#/a"}' });
@@ -115,7 +159,8 @@ t.test("a result cannot pass for one of Gemini's own keys", async (t) => {
 });
 
 t.test("every provider is told that a tool failed", async (t) => {
-  const failed = (format, model) => write(format, loop(call("c1"), "Timeout", { isError: true }), { model }).items[2];
+  const failed = (format, model) =>
+    write(format, loop(call("c1"), "Timeout", { isError: true }), { model }).items[2];
   t.equal(failed("anthropic").content[0].is_error, true);
   t.strictSame(failed("gemini").parts[0].functionResponse.response, { error: "Timeout" });
   t.equal(failed("bedrock").content[0].toolResult.status, "error");

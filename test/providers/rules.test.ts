@@ -18,7 +18,11 @@ const SPOILED = {
     ["an array has no items", (body) => (chatSchema(body).properties.query.type = "array")],
     ["leads nowhere", (body) => (chatSchema(body).properties.query.$ref = "#/$defs/gone")],
     ["a lone surrogate", (body) => (body.messages[1].content = "\ud800")],
-    ["bad image_url part", (body) => (body.messages[3].content = [{ type: "image_url", image_url: { url: "https://example.com/a" } }])],
+    [
+      "bad image_url part",
+      (body) =>
+        (body.messages[3].content = [{ type: "image_url", image_url: { url: "https://example.com/a" } }]),
+    ],
   ],
   "openai-responses": [
     ["a call has no result", (body) => body.input.pop()],
@@ -35,10 +39,17 @@ const SPOILED = {
     ["a call id repeats", (body) => body.messages.push(...body.messages.slice(1))],
     ["bad text block", (body) => (body.messages[0].content = " ")],
     ["bad tool_use block", (body) => (body.messages[1].content[1].id = "a:1")],
-    ["thinking does not open", (body) => body.messages[1].content.splice(1, 0, { type: "thinking", signature: "s" })],
+    [
+      "thinking does not open",
+      (body) => body.messages[1].content.splice(1, 0, { type: "thinking", signature: "s" }),
+    ],
     ["root has anyOf", (body) => (body.tools[0].input_schema.anyOf = [{}])],
     ["bad property name", (body) => (body.tools[0].input_schema.properties["año"] = {})],
-    ["more than four", (body) => body.messages.flatMap(({ content }) => content).forEach((block) => (block.cache_control = {}))],
+    [
+      "more than four",
+      (body) =>
+        body.messages.flatMap(({ content }) => content).forEach((block) => (block.cache_control = {})),
+    ],
   ],
   gemini: [
     ["a call has no signature", (body) => delete body.contents[1].parts[1].thoughtSignature],

@@ -30,9 +30,19 @@ export const modelOf = (format, name = MODELS[format]) => findModel(name, undefi
 
 /** One exchange as it goes on the wire. It is the current one, with tools, unless `options` say otherwise. */
 export function write(format, messages, { model = MODELS[format], ...options } = {}) {
-  const written = providerFor(format).writeMessages(messages, { model: modelOf(format, model), hasTools: true, current: true, ...options });
+  const written = providerFor(format).writeMessages(messages, {
+    model: modelOf(format, model),
+    hasTools: true,
+    current: true,
+    ...options,
+  });
   const json = stringifyExact(written.items);
-  return { json, items: JSON.parse(json), repairs: written.repairs, codes: written.repairs.map(({ code }) => code) };
+  return {
+    json,
+    items: JSON.parse(json),
+    repairs: written.repairs,
+    codes: written.repairs.map(({ code }) => code),
+  };
 }
 
 export const read = (format, ...messages) => providerFor(format).readMessages(messages, "/messages");
@@ -43,7 +53,12 @@ export function bodyOf(format, messages, { cache = undefined, context = undefine
   const model = modelOf(format);
   const { items } = write(format, messages, { context });
   if (cache) items.push(provider.markCache(items.pop(), model));
-  const parts = { model, system: "Be brief.", tools: provider.writeTools(tools, model).items, messages: items };
+  const parts = {
+    model,
+    system: "Be brief.",
+    tools: provider.writeTools(tools, model).items,
+    messages: items,
+  };
   return JSON.parse(stringifyExact(provider.writeBody({ ...parts, outputTokens: 100, cache })));
 }
 

@@ -12,7 +12,8 @@ const accepts = (schema, value) => new Ajv2020({ strict: false }).validate(schem
 function adapted(t, inputSchema) {
   const tools = [{ ...FIND, inputSchema }];
   const before = JSON.stringify(inputSchema);
-  for (const format of FORMATS) t.strictSame(faultsIn(format, bodyOf(format, [user("Hi")], { tools }), MODELS[format]), []);
+  for (const format of FORMATS)
+    t.strictSame(faultsIn(format, bodyOf(format, [user("Hi")], { tools }), MODELS[format]), []);
   const { items, repairs } = toolsFor("anthropic", tools);
   t.match(repairs, [{ code: "schema-adapted", message: '"find"' }]);
   t.equal(JSON.stringify(inputSchema), before, "the caller's schema is untouched");
@@ -20,7 +21,10 @@ function adapted(t, inputSchema) {
 }
 
 t.test("leaves a sound schema alone, and data that looks like a schema", async (t) => {
-  const inputSchema = { type: "object", properties: { type: text, items: { default: { type: "array" } }, anyOf: text } };
+  const inputSchema = {
+    type: "object",
+    properties: { type: text, items: { default: { type: "array" } }, anyOf: text },
+  };
   t.strictSame(toolsFor("anthropic", [{ name: "f", description: "", inputSchema }]), {
     items: [{ name: "f", input_schema: inputSchema }],
     repairs: [],
@@ -36,19 +40,25 @@ t.test("states what a schema left unsaid", async (t) => {
 t.test("writes a draft-07 tuple with prefixItems, and follows references into it", async (t) => {
   const pair = { type: "array", items: [text, text], additionalItems: false };
   const properties = { pair, first: { $ref: "#/properties/pair/items/0" } };
-  t.strictSame(adapted(t, { $schema: "http://json-schema.org/draft-07/schema#", type: "object", properties }), {
-    type: "object",
-    properties: {
-      pair: { type: "array", items: false, prefixItems: [text, text] },
-      first: { $ref: "#/properties/pair/prefixItems/0" },
+  t.strictSame(
+    adapted(t, { $schema: "http://json-schema.org/draft-07/schema#", type: "object", properties }),
+    {
+      type: "object",
+      properties: {
+        pair: { type: "array", items: false, prefixItems: [text, text] },
+        first: { $ref: "#/properties/pair/prefixItems/0" },
+      },
     },
-  });
+  );
 });
 
 t.test("a root of alternatives lists the parameters of all of them", async (t) => {
   const anyOf = [
     { properties: { by: { const: "id" }, id: text }, required: ["by", "id"] },
-    { properties: { by: { const: "name" }, name: { $ref: "#/anyOf/0/properties/id" } }, required: ["by", "name"] },
+    {
+      properties: { by: { const: "name" }, name: { $ref: "#/anyOf/0/properties/id" } },
+      required: ["by", "name"],
+    },
     { type: "null" },
   ];
   const schema = adapted(t, { description: "Whom.", anyOf });
@@ -61,10 +71,23 @@ t.test("a root of alternatives lists the parameters of all of them", async (t) =
 });
 
 t.test("a root that refers to its definitions is written out", async (t) => {
-  const $defs = { node: { type: "object", properties: { next: { $ref: "#/$defs/node" } }, required: ["next"], additionalProperties: false } };
+  const $defs = {
+    node: {
+      type: "object",
+      properties: { next: { $ref: "#/$defs/node" } },
+      required: ["next"],
+      additionalProperties: false,
+    },
+  };
   t.strictSame(adapted(t, { $ref: "#/$defs/node", $defs }), { $defs, ...$defs.node });
   const both = adapted(t, { $defs, allOf: [{ $ref: "#/$defs/node" }, { ...SCHEMA, required: ["query"] }] });
-  t.strictSame([Object.keys(both.properties), both.required], [["next", "query"], ["next", "query"]]);
+  t.strictSame(
+    [Object.keys(both.properties), both.required],
+    [
+      ["next", "query"],
+      ["next", "query"],
+    ],
+  );
 });
 
 t.test("references that loop or double end quickly", async (t) => {
@@ -79,7 +102,13 @@ t.test("a parameter whose name Claude refuses keeps that name, its type and its 
   const inputSchema = { type: "object", properties, required: ["año"], additionalProperties: false };
   const schema = adapted(t, inputSchema);
   t.strictSame(schema.patternProperties, { "^ids\\[\\]$": { type: "integer" }, "^año$": text });
-  for (const value of [{ año: "a", "ids[]": 1, year: "b" }, { año: 1 }, { año: "a", year: 1 }, { año: "a", ids: 1 }, {}]) {
+  for (const value of [
+    { año: "a", "ids[]": 1, year: "b" },
+    { año: 1 },
+    { año: "a", year: 1 },
+    { año: "a", ids: 1 },
+    {},
+  ]) {
     t.equal(accepts(schema, value), accepts(inputSchema, value), JSON.stringify(value));
   }
   t.strictSame(toolsFor("openai-chat", [{ ...FIND, inputSchema }]).repairs, []);
@@ -87,9 +116,15 @@ t.test("a parameter whose name Claude refuses keeps that name, its type and its 
 
 t.test("refuses, by name, what no provider can be offered", async (t) => {
   for (const inputSchema of [text, { anyOf: [text] }, { $ref: "https://example.com/schema" }]) {
-    t.match(defectOf(() => toolsFor("gemini", [{ ...FIND, inputSchema }])), { defect: "format-unsupported", detail: 'tool "find"' });
+    t.match(
+      defectOf(() => toolsFor("gemini", [{ ...FIND, inputSchema }])),
+      { defect: "format-unsupported", detail: 'tool "find"' },
+    );
   }
   const tools = Array.from({ length: 129 }, (_, n) => ({ ...FIND, name: `t${n}` }));
   t.equal(toolsFor("openai-chat", tools.slice(1)).items.length, 128);
-  t.match(defectOf(() => toolsFor("openai-chat", tools)), { defect: "format-unsupported", detail: /at most 128 tools.*129/ });
+  t.match(
+    defectOf(() => toolsFor("openai-chat", tools)),
+    { defect: "format-unsupported", detail: /at most 128 tools.*129/ },
+  );
 });

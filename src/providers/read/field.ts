@@ -108,7 +108,9 @@ export function readRole<Role extends string>(message: Field, roles: readonly Ro
 export function refuseKeys(message: Field, keys: readonly string[]): void {
   const stray = keys.find((key) => message.object()[key] != null);
   if (stray === undefined) return;
-  throw message.at(stray).invalid("This format has no such field. Check that format names the right provider.");
+  throw message
+    .at(stray)
+    .invalid("This format has no such field. Check that format names the right provider.");
 }
 
 /** The only one of a response's alternatives: choosing among several is for the caller. */

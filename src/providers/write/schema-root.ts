@@ -24,7 +24,8 @@ export const isCombined = (root: JsonObject): boolean => REFUSED_AT_ROOT.some((k
  */
 export function flattenRoot(given: JsonObject): JsonObject {
   const root = withRootInlined(withBranchesKept(given));
-  if (!isCombined(root) && takesObjects(root)) return { ...root, type: "object", properties: membersOf(root.properties) };
+  if (!isCombined(root) && takesObjects(root))
+    return { ...root, type: "object", properties: membersOf(root.properties) };
   const parameters = collector(root)(root);
   if (!parameters) throw new NoPlainRoot("it takes no object");
 

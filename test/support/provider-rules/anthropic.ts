@@ -1,6 +1,18 @@
-import { CLAUDE_PROPERTY, checkTools, checkTurns, hasText, isBase64, isCap, isRecord, matches, onlyKeys, PLAIN_NAME } from "./common.js";
+import {
+  CLAUDE_PROPERTY,
+  checkTools,
+  checkTurns,
+  hasText,
+  isBase64,
+  isCap,
+  isRecord,
+  matches,
+  onlyKeys,
+  PLAIN_NAME,
+} from "./common.js";
 
-const blocksOf = (content = []) => (typeof content === "string" ? [{ type: "text", text: content }] : content);
+const blocksOf = (content = []) =>
+  typeof content === "string" ? [{ type: "text", text: content }] : content;
 const isThought = (block) => block?.type === "thinking" || block?.type === "redacted_thinking";
 
 function isSource({ type, media_type, data, url, file_id }, mediaTypes) {
@@ -11,7 +23,8 @@ function isSource({ type, media_type, data, url, file_id }, mediaTypes) {
 const USER_BLOCKS = {
   text: (block) => hasText(block.text),
   image: ({ source }) => isSource(source, /^image\/(png|jpeg|gif|webp)$/),
-  document: ({ source }) => (source.type === "text" ? hasText(source.data) : isSource(source, /^application\/pdf$/)),
+  document: ({ source }) =>
+    source.type === "text" ? hasText(source.data) : isSource(source, /^application\/pdf$/),
   tool_result: ({ content }) => blocksOf(content).every((block) => USER_BLOCKS[block.type]?.(block)),
 };
 
@@ -19,7 +32,8 @@ const ASSISTANT_BLOCKS = {
   text: USER_BLOCKS.text,
   thinking: (block) => hasText(block.signature) && !block.cache_control,
   redacted_thinking: (block) => hasText(block.data) && !block.cache_control,
-  tool_use: ({ id, name, input }) => matches(/^[A-Za-z0-9_-]+$/, id) && matches(PLAIN_NAME, name) && isRecord(input),
+  tool_use: ({ id, name, input }) =>
+    matches(/^[A-Za-z0-9_-]+$/, id) && matches(PLAIN_NAME, name) && isRecord(input),
   server_tool_use: (block) => hasText(block.id),
   web_search_tool_result: (block) => hasText(block.tool_use_id),
 };
@@ -49,7 +63,10 @@ export function checkAnthropic(body, need) {
     need(!isThought(blocks.at(-1)), "a message ends in thinking");
     turn.calls = blocks.filter(({ type }) => type === "tool_use").map(({ id }) => id);
     turn.results = blocks.filter(({ type }) => type === "tool_result").map((block) => block.tool_use_id);
-    need(blocks.slice(0, turn.results.length).every(({ type }) => type === "tool_result"), "results do not open their message");
+    need(
+      blocks.slice(0, turn.results.length).every(({ type }) => type === "tool_result"),
+      "results do not open their message",
+    );
   }
   checkTurns(turns, { alternate: false }, need);
 

@@ -1,4 +1,16 @@
-import { CLAUDE_PROPERTY, checkTools, checkTurns, hasText, isBase64, isCap, isRecord, isUnique, matches, onlyKeys, PLAIN_NAME } from "./common.js";
+import {
+  CLAUDE_PROPERTY,
+  checkTools,
+  checkTurns,
+  hasText,
+  isBase64,
+  isCap,
+  isRecord,
+  isUnique,
+  matches,
+  onlyKeys,
+  PLAIN_NAME,
+} from "./common.js";
 
 const isSource = ({ bytes, s3Location }) => isBase64(bytes) || matches(/^s3:\/\//, s3Location?.uri);
 
@@ -19,8 +31,10 @@ const USER_BLOCKS = {
 const ASSISTANT_BLOCKS = {
   text: hasText,
   cachePoint: USER_BLOCKS.cachePoint,
-  reasoningContent: ({ reasoningText, redactedContent }) => isRecord(reasoningText) || isBase64(redactedContent),
-  toolUse: ({ toolUseId, name, input }) => matches(PLAIN_NAME, toolUseId) && matches(PLAIN_NAME, name) && isRecord(input),
+  reasoningContent: ({ reasoningText, redactedContent }) =>
+    isRecord(reasoningText) || isBase64(redactedContent),
+  toolUse: ({ toolUseId, name, input }) =>
+    matches(PLAIN_NAME, toolUseId) && matches(PLAIN_NAME, name) && isRecord(input),
 };
 
 function isBlock(block, known) {
@@ -43,13 +57,22 @@ export function checkBedrock(body, need, model) {
   const turns = body.messages.map(({ role, content }) => {
     need(content.length > 0, "a message has no content");
     for (const block of content) {
-      need(isBlock(block, role === "user" ? USER_BLOCKS : ASSISTANT_BLOCKS), `bad ${Object.keys(block)} block`);
+      need(
+        isBlock(block, role === "user" ? USER_BLOCKS : ASSISTANT_BLOCKS),
+        `bad ${Object.keys(block)} block`,
+      );
     }
     const [texts, results] = [membersOf(content, "text"), membersOf(content, "toolResult")];
     need(membersOf(content, "document").length === 0 || texts.length > 0, "a document has no text beside it");
-    need(!plainModel || results.length === 0 || texts.length === 0, "this model takes no text beside results");
+    need(
+      !plainModel || results.length === 0 || texts.length === 0,
+      "this model takes no text beside results",
+    );
     need(!plainModel || results.every(({ status }) => !status), "this model takes no status");
-    need(!content.some((block, at) => block.cachePoint && (content[at - 1]?.reasoningContent || at === 0)), "a cache mark is misplaced");
+    need(
+      !content.some((block, at) => block.cachePoint && (content[at - 1]?.reasoningContent || at === 0)),
+      "a cache mark is misplaced",
+    );
     const ids = (list) => list.map(({ toolUseId }) => toolUseId);
     return { role, calls: ids(membersOf(content, "toolUse")), results: ids(results) };
   });
@@ -58,7 +81,10 @@ export function checkBedrock(body, need, model) {
 
   const blocks = body.messages.flatMap(({ content }) => content);
   const inResults = membersOf(blocks, "toolResult").flatMap(({ content }) => content);
-  need(isUnique(membersOf([...blocks, ...inResults], "document").map(({ name }) => name)), "a document name repeats");
+  need(
+    isUnique(membersOf([...blocks, ...inResults], "document").map(({ name }) => name)),
+    "a document name repeats",
+  );
   const marks = membersOf([...(body.system ?? []), ...blocks], "cachePoint").length;
   need(marks <= 4, "more than four cache marks");
   need(!plainModel || marks === 0, "this model takes no cache marks");

@@ -41,7 +41,8 @@ function checkSchema(schema, root, property, need) {
   if (!isRecord(schema)) return;
   if ([schema.type].flat().includes("array")) need(schema.items !== undefined, "an array has no items");
   need(!Array.isArray(schema.items), "items is a list");
-  for (const key of Object.keys(schema.properties ?? {})) need(property.test(key), `bad property name ${key}`);
+  for (const key of Object.keys(schema.properties ?? {}))
+    need(property.test(key), `bad property name ${key}`);
   if (schema.$ref?.startsWith("#/")) {
     const steps = decodeURIComponent(schema.$ref).split("/").slice(1);
     const target = steps.reduce((at, step) => at?.[step.replaceAll("~1", "/").replaceAll("~0", "~")], root);
@@ -49,7 +50,10 @@ function checkSchema(schema, root, property, need) {
   }
   const named = ["properties", "patternProperties", "$defs", "definitions"];
   const direct = ["items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not"];
-  const inside = [...named.flatMap((key) => Object.values(schema[key] ?? {})), ...direct.flatMap((key) => schema[key])];
+  const inside = [
+    ...named.flatMap((key) => Object.values(schema[key] ?? {})),
+    ...direct.flatMap((key) => schema[key]),
+  ];
   for (const each of inside) checkSchema(each, root, property, need);
 }
 

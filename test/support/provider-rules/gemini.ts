@@ -1,4 +1,14 @@
-import { checkTools, checkTurns, hasText, isBase64, isCap, isRecord, matches, onlyKeys, same } from "./common.js";
+import {
+  checkTools,
+  checkTurns,
+  hasText,
+  isBase64,
+  isCap,
+  isRecord,
+  matches,
+  onlyKeys,
+  same,
+} from "./common.js";
 
 const NAME = /^[A-Za-z_][A-Za-z0-9_.:-]{0,63}$/;
 
@@ -12,7 +22,8 @@ const PARTS = {
   codeExecutionResult: isRecord,
 };
 
-const membersOf = (content, kind) => (content?.parts ?? []).filter((part) => part[kind]).map((part) => part[kind]);
+const membersOf = (content, kind) =>
+  (content?.parts ?? []).filter((part) => part[kind]).map((part) => part[kind]);
 
 export function checkGemini(body, need, model) {
   onlyKeys(body, ["systemInstruction", "tools", "contents", "generationConfig"], "the body", need);
@@ -23,7 +34,9 @@ export function checkGemini(body, need, model) {
   checkTools(tools, { name: NAME, most: 512 }, need);
 
   const third = /gemini-3/.test(model);
-  const turnStart = body.contents.findLastIndex(({ role, parts }) => role === "user" && !parts[0]?.functionResponse);
+  const turnStart = body.contents.findLastIndex(
+    ({ role, parts }) => role === "user" && !parts[0]?.functionResponse,
+  );
   const turns = body.contents.map((content, index) => {
     const { role, parts } = content;
     need(role === "user" || role === "model", `unknown role ${role}`);
@@ -36,8 +49,17 @@ export function checkGemini(body, need, model) {
     const results = membersOf(content, "functionResponse");
     const asked = membersOf(body.contents[index - 1], "functionCall");
     need(results.length === 0 || results.length === parts.length, "results share their message");
-    need(same(results.map(({ name }) => name), asked.map(({ name }) => name)), "results and calls differ in name");
-    need(!/gemini-[12]/.test(model) || results.every((result) => !result.parts), "this model takes no media in results");
+    need(
+      same(
+        results.map(({ name }) => name),
+        asked.map(({ name }) => name),
+      ),
+      "results and calls differ in name",
+    );
+    need(
+      !/gemini-[12]/.test(model) || results.every((result) => !result.parts),
+      "this model takes no media in results",
+    );
     const firstCall = parts.find((part) => part.functionCall);
     if (third && firstCall && index > turnStart) need(firstCall.thoughtSignature, "a call has no signature");
 

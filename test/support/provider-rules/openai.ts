@@ -1,6 +1,7 @@
 import { checkTools, hasText, isBase64, isCap, isUnique, matches, onlyKeys, PLAIN_NAME } from "./common.js";
 
-const isData = (url, type) => matches(new RegExp(`^data:${type};base64,`), url) && isBase64(url.split(",")[1]);
+const isData = (url, type) =>
+  matches(new RegExp(`^data:${type};base64,`), url) && isBase64(url.split(",")[1]);
 const isImage = (url) => matches(/^https?:\/\//i, url) || isData(url, "image/(png|jpeg|gif|webp)");
 
 const CHAT_PARTS = {
@@ -11,7 +12,12 @@ const CHAT_PARTS = {
 };
 
 export function checkChat(body, need) {
-  onlyKeys(body, ["model", "messages", "tools", "max_completion_tokens", "prompt_cache_key"], "the body", need);
+  onlyKeys(
+    body,
+    ["model", "messages", "tools", "max_completion_tokens", "prompt_cache_key"],
+    "the body",
+    need,
+  );
   need(isCap(body.max_completion_tokens), "no output cap");
   need((body.prompt_cache_key ?? "").length <= 64, "the cache key is too long");
   need(body.messages.length > 0, "no messages");
@@ -25,7 +31,10 @@ export function checkChat(body, need) {
     if (Array.isArray(content)) {
       need(content.length > 0, "a list of parts is empty");
       for (const part of content) {
-        need(CHAT_PARTS[part.type]?.(part) && (role === "user" || part.type === "text"), `bad ${part.type} part`);
+        need(
+          CHAT_PARTS[part.type]?.(part) && (role === "user" || part.type === "text"),
+          `bad ${part.type} part`,
+        );
       }
     } else need(typeof content === "string" || calls, "a message has no content");
 
@@ -59,7 +68,11 @@ export function checkResponses(body, need) {
   need(isCap(body.max_output_tokens, 16), "no output cap of at least 16");
   need((body.prompt_cache_key ?? "").length <= 64, "the cache key is too long");
   need(body.input.length > 0, "no messages");
-  checkTools(body.tools?.map(({ name, parameters }) => ({ name, schema: parameters })), {}, need);
+  checkTools(
+    body.tools?.map(({ name, parameters }) => ({ name, schema: parameters })),
+    {},
+    need,
+  );
   for (const tool of body.tools ?? []) need(typeof tool.strict === "boolean", "strict is left out");
 
   const checkContent = (content, takes) => {
@@ -88,7 +101,10 @@ export function checkResponses(body, need) {
     } else if (type === "reasoning") {
       const next = body.input[index + 1];
       need(hasText(item.id) && Array.isArray(item.summary), "reasoning lacks its id or summary");
-      need(next && next.role !== "user" && next.type !== "function_call_output", "reasoning leads to nothing");
+      need(
+        next && next.role !== "user" && next.type !== "function_call_output",
+        "reasoning leads to nothing",
+      );
     } else need(hasText(item.id) && !type.includes("thinking"), `unknown item ${type}`);
   });
   need(open.size === 0, "a call has no result");
