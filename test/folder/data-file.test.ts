@@ -91,10 +91,15 @@ t.test("anchors and merges work, and a map's own keys win", async (t) => {
 });
 
 t.test("what YAML would change without a word gets a warning", async (t) => {
-  matchLines(t, read("a: Quote ticket #12 first\nb: 007\nc: fine # a comment").said, [
-    /^1 warning .*"#12 first" as a comment/,
-    /^2 warning 007 is read as the number 7/,
-  ]);
+  matchLines(
+    t,
+    read("a: Quote ticket #12 first\nb: 007\nc: fine # a comment\nd: { title: Red, or green }").said,
+    [
+      /^1 warning .*"#12 first" as a comment/,
+      /^2 warning 007 is read as the number 7/,
+      /^4 warning "or green" is read as a key/,
+    ],
+  );
 });
 
 const bomb = Array.from({ length: 12 }, (_, n) => `k${n + 1}: &k${n + 1} [${`*k${n},`.repeat(9)}]`);
@@ -122,7 +127,7 @@ for (const [fault, text, expected, file] of [
   ["infinity", "a: .inf", /^1 fault JSON has no number/],
   ["a second document", "a: 1\n---\nb: 2", /^2 fault A second YAML document/],
   ["a list at the top", "- a", /^1 fault Expected keys/],
-  ["deep nesting", `a: ${"[".repeat(5000)}${"]".repeat(5000)}`, /^1 fault /],
+  ["deep nesting", `a: ${"[".repeat(5000)}${"]".repeat(5000)}`, /^1 fault .* nested too deep/],
   ["a repeated key in JSON", '{\n"a": 1,\n"a": 2}', /^3 fault "a" is given twice/, "mullion.json"],
   ["a missing comma in JSON", '{\n"a": 1\n"b": 2}', /^3 fault This is not valid JSON/, "mullion.json"],
   ["a Python value in JSON", '{\n"a": True\n\n}', /^2 fault This is not valid JSON/, "mullion.json"],

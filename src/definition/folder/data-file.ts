@@ -1,7 +1,8 @@
-import { type Document, isScalar, LineCounter, parseAllDocuments, type YAMLError } from "yaml";
+import type { YAMLError } from "yaml";
 import { isObject, type JsonObject } from "../../core/json.js";
 import { lineAt } from "./decode.js";
 import type { Findings, Place } from "./findings.js";
+import { isEmpty, parseYaml } from "./parse-yaml.js";
 import { readValue } from "./yaml-value.js";
 
 export interface DataFile {
@@ -24,11 +25,11 @@ export function readFields(data: DataFile, findings: Findings): Fields | undefin
   const isJson = /\.json$/i.test(file);
   const text = isJson ? blankJsonExtras(data.text) : data.text;
   // JSON is read as YAML too, which gives its lines and shows a repeated key.
-  const { documents, lines } = parseYaml(text, isJson);
+  const { documents, errors, lines } = parseYaml(text, isJson);
   const placeOf = (offset: number): Place => ({ file, line: Math.max(1, lines.linePos(offset).line) });
 
   const [document, second] = documents.filter((found) => !isEmpty(found));
-  const [error] = documents.flatMap(errorsOf);
+  const [error] = errors;
   const jsonError = isJson && text.trim() !== "" ? jsonErrorOf(text) : undefined;
   const pasted = (error ?? jsonError) && PASTING_SLIPS.find(([pattern]) => pattern.test(text));
   if (pasted) {
@@ -50,29 +51,6 @@ export function readFields(data: DataFile, findings: Findings): Fields | undefin
       findings.fault(read.places.get("") ?? { file }, 'Expected keys and their values, as in "key: value".');
   }
   return undefined;
-}
-
-export function parseYaml(text: string, isJson = false): { documents: Document[]; lines: LineCounter } {
-  const lines = new LineCounter();
-  const documents = parseAllDocuments(text, {
-    lineCounter: lines,
-    // Named outright, so that a %YAML 1.1 line cannot bring back dates, `no` as false and 1:30 as 90.
-    schema: isJson ? "json" : "core",
-    resolveKnownTags: false,
-    intAsBigInt: true,
-    uniqueKeys: false,
-    prettyErrors: false,
-  });
-  return { documents, lines };
-}
-
-/** To the library an unknown tag is only a warning, though `!include x` would load as the text `x`. */
-export function errorsOf(document: Document): YAMLError[] {
-  return [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
-}
-
-function isEmpty({ contents }: Document): boolean {
-  return contents === null || (isScalar(contents) && contents.value === null && !contents.source);
 }
 
 /** Causes that a parser's own message hides. */

@@ -1,6 +1,7 @@
 import { isAlias, isMap, isScalar, visit } from "yaml";
-import { type DataFile, errorsOf, type Fields, parseYaml, readFields } from "./data-file.js";
+import { type DataFile, type Fields, readFields } from "./data-file.js";
 import type { Findings, Place } from "./findings.js";
+import { isEmpty, parseYaml } from "./parse-yaml.js";
 
 export interface Markdown {
   /** Absent where the file has no front matter. */
@@ -135,9 +136,10 @@ function isQuoted(text: string): boolean {
 }
 
 function isYamlMap(lines: readonly string[]): boolean {
-  const [document, second] = parseYaml(`${lines.join("\n")}\n`).documents;
-  if (!document) return true;
-  let sound = !second && errorsOf(document).length === 0 && isMap(document.contents);
+  const { documents, errors } = parseYaml(`${lines.join("\n")}\n`);
+  const [document, second] = documents;
+  if (!document || second || errors.length > 0) return false;
+  let sound = isEmpty(document) || isMap(document.contents);
   const anchors = new Set<string | undefined>();
   // `**Bold**` parses as an alias, and `{{ name }}` as a map whose key is a map.
   visit(document, {

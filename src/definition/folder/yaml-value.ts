@@ -108,8 +108,14 @@ class ValueReader {
       else if (first) this.fault(key, `"${name}" is given twice, here and on line ${first.line}. Keep one.`);
       else {
         const path = at.path + pointer(name);
+        if (map.flow && value === null && !at.aliased) {
+          this.findings.warn(
+            this.placeOf(key),
+            `"${name}" is read as a key. Inside { }, text with a comma needs quotes.`,
+          );
+        }
         keys.set(name, this.placeOf(key));
-        this.places.set(path, this.placeOf(key));
+        if (!at.aliased || !this.places.has(path)) this.places.set(path, this.placeOf(key));
         members.set(name, this.read(value, { ...inner, path }));
       }
     }
@@ -137,7 +143,7 @@ class ValueReader {
     if (value === null || typeof value === "boolean") return value;
     if (typeof value !== "bigint" && typeof value !== "number") return typed;
 
-    if (/^[-+]?0\d/.test(typed)) {
+    if (!at.aliased && /^[-+]?0\d/.test(typed)) {
       this.findings.warn(
         this.placeOf(node),
         `${typed} is read as the number ${value}. Quote it if it is text.`,
