@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { JsonObject, Name, pageOf, PageQuery, Time, Tokens } from "./common.js";
+import { JsonObject, Name, pageOf, PageQuery, Time, Tokens, Warning } from "./common.js";
 import { Attachment, incomingFields, Message, ProviderMessages, Summary } from "./message.js";
 import { CacheReceipt, HistoryReceipt, Receipt, sectionFields } from "./receipt.js";
 import { settingsFields } from "./settings.js";
@@ -114,7 +114,13 @@ export const Turn = z
   .meta({ id: "Turn", description: "A window, ready to send." });
 
 export const Step = z
-  .object({ ...payloadFields, step: z.int(), input: JsonObject, createdAt: Time })
+  .object({
+    ...payloadFields,
+    step: z.int(),
+    input: JsonObject,
+    createdAt: Time,
+    traceparent: z.string().optional(),
+  })
   .meta({ id: "Step", description: "A later window of a turn, and the request that led to it." });
 
 const finishFields = {
@@ -124,7 +130,9 @@ const finishFields = {
   deliverable: z.unknown().optional().describe("The checked result."),
 };
 
-export const Finished = z.object({ id: z.string(), ...finishFields }).meta({ id: "Finished" });
+export const Finished = z
+  .object({ id: z.string(), ...finishFields, warnings: z.array(Warning).optional() })
+  .meta({ id: "Finished" });
 
 const headFields = {
   session: z.string().optional(),

@@ -6,7 +6,7 @@ import type { Count } from "./message.js";
 import { Passage } from "./passage.js";
 import { type Document, fenceDocument } from "./quoting.js";
 import type { Warning } from "./receipt.js";
-import { cappedSection, isBlank, type Section, wholeSection } from "./section.js";
+import { isBlank, measureSection, type Rendered, type Section } from "./section.js";
 import { renderState } from "./state.js";
 import { describeTime } from "./time.js";
 
@@ -27,27 +27,24 @@ export interface Assembly {
   readonly now: number;
 }
 
-/** A turn's sections, each within its own budget, before they compete for the window. */
-export interface Draft {
+/** A turn's sections before they compete for the window. */
+export interface Draft<S = Section> {
   /** Rows 1 to 5. */
-  readonly instructions: readonly Section[];
-  readonly state: readonly Section[];
-  readonly documents: readonly Section[];
-  readonly time: Section;
-  readonly delivery?: Section;
-  readonly user?: Section;
+  readonly instructions: readonly S[];
+  readonly state: readonly S[];
+  readonly documents: readonly S[];
+  readonly time: S;
+  readonly delivery?: S;
+  readonly user?: S;
   readonly warnings: readonly Warning[];
 }
 
-export function assemble(
-  { definition, agent, scope, request, storedState, now }: Assembly,
-  count: Count,
-): Draft {
-  const whole = (id: string, passage: Passage): Section => wholeSection(id, passage, count);
+/** Renders a turn's sections. It runs the app's templates and functions, so it happens once. */
+export function assemble({ definition, agent, scope, request, storedState, now }: Assembly): Draft<Rendered> {
   const ambient = (definition.ambient?.sections(scope) ?? [])
     .filter(({ text }) => !isBlank(text))
-    .map((section) => cappedSection(`sys.${section.id}`, Passage.of(section.text), section, count));
-  const state = renderState(definition, agent, scope, { given: request.state, stored: storedState }, count);
+    .map((section) => ({ id: `sys.${section.id}`, passage: Passage.of(section.text), budget: section }));
+  const state = renderState(definition, agent, scope, { given: request.state, stored: storedState });
 
   const warnings = [...state.warnings];
   if (request.args && !takesArguments(agent)) {
@@ -55,17 +52,35 @@ export function assemble(
     warnings.push({ code: "args-unused", message });
   }
   return {
-    instructions: [
-      ...instructionsFor(definition, agent, request).map((named) => whole(...named)),
-      ...ambient,
-    ],
+    instructions: [...instructionsFor(definition, agent, request), ...ambient],
     state: state.sections,
-    documents: (request.documents ?? []).map((document, n) => whole(`doc.${n}`, fenceDocument(document, n))),
-    time: whole("sys.time", Passage.of(describeTime(now, request.timeZone))),
-    delivery: request.deliverable && whole("delivery", deliveryInstructions(request.deliverable)),
-    user: request.brief === undefined ? undefined : whole("user", Passage.of(request.brief)),
+    documents: (request.documents ?? []).map((document, n) => ({
+      id: `doc.${n}`,
+      passage: fenceDocument(document, n),
+    })),
+    time: { id: "sys.time", passage: Passage.of(describeTime(now, request.timeZone)) },
+    delivery: request.deliverable && { id: "delivery", passage: deliveryInstructions(request.deliverable) },
+    user: request.brief === undefined ? undefined : { id: "user", passage: Passage.of(request.brief) },
     warnings,
   };
+}
+
+export function measureDraft(draft: Draft<Rendered>, count: Count): Draft {
+  const measure = (rendered: Rendered): Section => measureSection(rendered, count);
+  return {
+    instructions: draft.instructions.map(measure),
+    state: draft.state.map(measure),
+    documents: draft.documents.map(measure),
+    time: measure(draft.time),
+    delivery: draft.delivery && measure(draft.delivery),
+    user: draft.user && measure(draft.user),
+    warnings: draft.warnings,
+  };
+}
+
+export interface Summary {
+  readonly text: string;
+  readonly throughSeq: number;
 }
 
 /** The `summary` section, and the last message that it stands in for. */
@@ -74,13 +89,16 @@ export interface SummaryDraft {
   readonly throughSeq: number;
 }
 
-export function assembleSummary(
-  summary: { readonly text: string; readonly throughSeq: number } | undefined,
+export function measureSummary(
+  summary: Summary | undefined,
   budgetTokens: number,
   count: Count,
 ): SummaryDraft | undefined {
   if (!summary || isBlank(summary.text)) return undefined;
   const passage = new Passage([{ text: "Summary of the earlier conversation:\n" }, { text: summary.text }]);
-  const section = cappedSection("summary", passage, { budgetTokens, overflow: "cut" }, count);
+  const section = measureSection(
+    { id: "summary", passage, budget: { budgetTokens, overflow: "cut" } },
+    count,
+  );
   return { section, throughSeq: summary.throughSeq };
 }

@@ -67,7 +67,7 @@ export function fit<E extends Exchange>(input: FitInput<E>): Fitted<E> | Overflo
   const summarySection = summary && offer(summary.section);
   if (summary && summarySection?.receipt.fit !== "dropped") history.summarisedThrough = summary.throughSeq;
   const tookLatest = history.takeNext(room, input.memoryWindow);
-  const memory = fitMemory(input.memory, input.memoryTokens, prices.count, (text) => place("memory", text));
+  const memory = fitMemory(input.memory, input.memoryTokens, prices, (text) => place("memory", text));
   const documents = draft.documents.map(offer);
   if (tookLatest) {
     const olderRoom =

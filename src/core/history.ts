@@ -1,6 +1,6 @@
 import { type Exchange, lastSeqOf } from "./exchange.js";
 import type { Ledger, Prices } from "./ledger.js";
-import type { Chunk } from "./passage.js";
+import type { Passage } from "./passage.js";
 import { historyReceipt, type HistoryReceipt, type Reason } from "./receipt.js";
 import { droppedSection, type Section } from "./section.js";
 import type { Shape } from "./settings.js";
@@ -12,9 +12,9 @@ export interface Past<E extends Exchange> {
   readonly exchanges: readonly E[];
   /** Of the whole conversation, in messages. */
   readonly length: number;
-  /** As messages, its cost with framing. In a transcript, the real count of its lines. */
+  /** As messages, its cost with framing. In a transcript, the weight of its lines. */
   cost(exchange: E): number;
-  lines(exchange: E): Chunk;
+  lines(exchange: E): Passage;
 }
 
 export interface HistoryInput<E extends Exchange> {
@@ -89,9 +89,11 @@ export class History<E extends Exchange> {
     const { past, prices } = this.input;
     const section = { id: "conversation", budgetTokens: null };
     if (kept.length === 0) return dropped > 0 ? droppedSection({ ...section, reason }) : undefined;
-    const usedTokens = TRANSCRIPT.measure(this.tokens).tokens(prices.count);
+    const lines = kept.map((exchange) => past.lines(exchange));
+    const tokens = lines.reduce((sum, passage) => sum + passage.tokens(prices.count), 0);
+    const usedTokens = TRANSCRIPT.measure(tokens).tokens(prices.count);
     return {
-      passage: TRANSCRIPT.around(kept.map((exchange) => past.lines(exchange))),
+      passage: TRANSCRIPT.around(lines.flatMap(({ chunks }) => chunks)),
       receipt: { ...section, usedTokens, ...(dropped > 0 ? { fit: "cut", reason } : { fit: "kept" }) },
     };
   }

@@ -1,10 +1,11 @@
 import { pointer } from "./defect.js";
-import type { Agent, Definition, Skill, Workspace } from "./definition.js";
+import type { Agent, Definition, Workspace } from "./definition.js";
 import { notFound } from "./not-found.js";
 import { type Chunk, Passage } from "./passage.js";
-import { isBlank } from "./section.js";
+import { isBlank, type Rendered } from "./section.js";
 
-const RULES = Passage.fixed(
+const RULES = fixed(
+  "sys.rules",
   [
     "Rules that always apply:",
     "- Say that an action happened only if a tool result confirms it.",
@@ -20,27 +21,29 @@ export interface InstructionRequest {
   readonly skillInstructions?: string;
 }
 
-type Named = readonly [id: string, passage: Passage];
-
 /** Rows 1 to 4 of a window: the prompt, the workspace, the rules and the skills. */
 export function instructionsFor(
   definition: Definition,
   agent: Agent | undefined,
   request: InstructionRequest,
-): Named[] {
+): Rendered[] {
   const active = new Set([...(agent?.useSkills ?? []), ...(request.useSkills ?? [])]);
-  const named: Named[] = [
-    ...(agent ? [["prompt", promptOf(agent, request.args ?? "")] as const] : []),
+  const sections: Rendered[] = [
+    ...(agent ? [{ id: "prompt", passage: promptOf(agent, request.args ?? "") }] : []),
     ...once(definition.workspace, workspaceOf),
-    ["sys.rules", RULES],
-    ...(agent
-      ? once(agent.skills, (texts) => texts.map((text, n): Named => [`skill.${n}`, Passage.fixed(text)]))
-      : []),
+    RULES,
+    ...(agent ? once(agent.skills, (texts) => texts.map((text, n) => fixed(`skill.${n}`, text))) : []),
     ...Array.from(active, (name) => skillOf(definition, name, request)),
     ...(agent ? catalogOf(definition, agent, active) : []),
-    ...(request.skillInstructions ? [["skills.extra", Passage.of(request.skillInstructions)] as const] : []),
+    ...(request.skillInstructions
+      ? [{ id: "skills.extra", passage: Passage.of(request.skillInstructions) }]
+      : []),
   ];
-  return named.filter(([, passage]) => !isBlank(passage.text));
+  return sections.filter(({ passage }) => !isBlank(passage.text));
+}
+
+function fixed(id: string, text: string): Rendered {
+  return { id, passage: Passage.fixed(text) };
 }
 
 const made = new WeakMap<object, unknown>();
@@ -56,15 +59,15 @@ export function takesArguments(agent: Agent | undefined): boolean {
 }
 
 function promptOf(agent: Agent, args: string): Passage {
-  const { fixed, bare } = once(agent.prompt, (parts) => {
-    const chunks = parts.map((part): Chunk => ({ text: "text" in part ? part.text : "", fixed: true }));
-    return { fixed: chunks, bare: new Passage(chunks) };
+  const { chunks, bare } = once(agent.prompt, (parts) => {
+    const texts = parts.map((part): Chunk => ({ text: "text" in part ? part.text : "", fixed: true }));
+    return { chunks: texts, bare: new Passage(texts) };
   });
   if (args === "" || !takesArguments(agent)) return bare;
 
   const words = args.trim().split(/\s+/);
   return new Passage(
-    fixed.map((chunk, index) => {
+    chunks.map((chunk, index) => {
       const part = agent.prompt[index];
       if (!part || "text" in part) return chunk;
       return { text: part.argument === "all" ? args : (words[part.argument - 1] ?? "") };
@@ -72,41 +75,38 @@ function promptOf(agent: Agent, args: string): Passage {
   );
 }
 
-function workspaceOf({ identity, path, memoryFiles, files }: Workspace): Named[] {
+function workspaceOf({ identity, path, memoryFiles, files }: Workspace): Rendered[] {
   const header = [
     identity?.trim(),
     path && `Workspace: ${path}`,
     memoryFiles.length > 0 && `Memory files: ${memoryFiles.join(", ")}`,
   ];
   return [
-    ["workspace", Passage.fixed(header.filter(Boolean).join("\n"))],
+    fixed("workspace", header.filter(Boolean).join("\n")),
     ...files
       .filter(({ text }) => !isBlank(text))
-      .map(({ name, text }): Named => [`file.${name}`, Passage.fixed(`# ${name}\n\n${text}`)]),
+      .map(({ name, text }) => fixed(`file.${name}`, `# ${name}\n\n${text}`)),
   ];
 }
 
-function skillOf(definition: Definition, name: string, request: InstructionRequest): Named {
+function skillOf(definition: Definition, name: string, request: InstructionRequest): Rendered {
   const skill = definition.skills.get(name);
   if (!skill) {
     const path = pointer("useSkills", request.useSkills?.indexOf(name) ?? 0);
     throw notFound("skill", name, definition.skills.keys(), path);
   }
-  return [
-    `skill.${name}`,
-    once(skill, ({ instructions }: Skill) => Passage.fixed(`# Skill: ${name}\n\n${instructions}`)),
-  ];
+  return once(skill, ({ instructions }) => fixed(`skill.${name}`, `# Skill: ${name}\n\n${instructions}`));
 }
 
-function catalogOf(definition: Definition, agent: Agent, active: ReadonlySet<string>): Named[] {
-  const catalog = (names: readonly string[]): Named[] => {
+function catalogOf(definition: Definition, agent: Agent, active: ReadonlySet<string>): Rendered[] {
+  const catalog = (names: readonly string[]): Rendered[] => {
     if (names.length === 0) return [];
     const lines = Array.from(new Set(names), (name) => {
       const description = definition.skills.get(name)?.description.trim().replaceAll("\n", "\n  ");
       return description ? `- ${name}: ${description}` : `- ${name}`;
     });
     const lead = "Skills on offer. Only their names and descriptions are given here:";
-    return [["skills.catalog", Passage.fixed([lead, ...lines].join("\n"))]];
+    return [fixed("skills.catalog", [lead, ...lines].join("\n"))];
   };
   const offered = agent.offerSkills.filter((name) => !active.has(name));
   return offered.length === agent.offerSkills.length ? once(agent.offerSkills, catalog) : catalog(offered);

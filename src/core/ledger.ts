@@ -3,11 +3,15 @@ import type { Count } from "./message.js";
 import { BREAK, type Measured } from "./passage.js";
 import type { Shape } from "./settings.js";
 
-/** What text costs with a provider's framing, given its real count. */
+/** What text costs with a provider's framing. */
 export interface Prices {
+  /** Real tokens, which section budgets and `usedTokens` are in. */
   readonly count: Count;
-  system(tokens: number): number;
-  context(tokens: number): number;
+  /** The same, weighted for the model's own tokenizer. It adds up wherever `count` does. */
+  readonly weigh: Count;
+  /** The cost of system text of that weight. */
+  system(weight: number): number;
+  context(weight: number): number;
 }
 
 interface Line {
@@ -57,7 +61,7 @@ export class Ledger {
     if (this.totals) return this.totals;
     const totals = { system: 0, context: 0 };
     for (const { place, members } of this.blocks) {
-      const tokens = countJoined(members, this.prices.count);
+      const tokens = countJoined(members, this.prices.weigh);
       if (tokens === undefined) continue;
       if (place === "context") totals.context += this.prices.context(tokens);
       else totals.system += this.prices.system(tokens);

@@ -1,3 +1,4 @@
+import type { Prices } from "./ledger.js";
 import type { Count } from "./message.js";
 import { Listing, type Measured, Passage, startsClean } from "./passage.js";
 import { hang } from "./quoting.js";
@@ -55,30 +56,32 @@ export function sharedEntries(memory: string): MemoryEntry[] {
 export function fitMemory(
   memory: Memory,
   budgetTokens: number,
-  count: Count,
+  { count, weigh }: Prices,
   place: (candidate: Measured) => boolean,
 ): Section | undefined {
   const entries = [...memory.shared, ...memory.own];
   if (entries.length === 0) return undefined;
 
-  const whole = MEMORY.measure(entries.reduce((sum, { line }) => sum + line.tokens(count), 0));
-  const fullTokens = whole.tokens(count);
+  const whole = (by: Count): Measured =>
+    MEMORY.measure(entries.reduce((sum, { line }) => sum + line.tokens(by), 0));
+  const fullTokens = whole(count).tokens(count);
   const passageOf = (kept: readonly MemoryEntry[]): Passage =>
     MEMORY.around(kept.flatMap(({ line }) => line.chunks));
-  if (fullTokens <= budgetTokens && place(whole)) {
+  if (fullTokens <= budgetTokens && place(whole(weigh))) {
     const receipt = { id: "memory", budgetTokens, usedTokens: fullTokens, fit: "kept" } as const;
     return { passage: passageOf(entries), receipt };
   }
 
   const kept = new Set<MemoryEntry>();
   let keptTokens = 0;
+  let keptWeight = 0;
   let reason: Reason = "section-budget";
   for (const entry of byPriority(memory)) {
-    const candidate = MEMORY.measure(keptTokens + entry.line.tokens(count));
-    if (candidate.tokens(count) > budgetTokens) continue;
-    if (place(candidate)) {
+    if (MEMORY.measure(keptTokens + entry.line.tokens(count)).tokens(count) > budgetTokens) continue;
+    if (place(MEMORY.measure(keptWeight + entry.line.tokens(weigh)))) {
       kept.add(entry);
       keptTokens += entry.line.tokens(count);
+      keptWeight += entry.line.tokens(weigh);
     } else {
       reason = "window-limit";
     }

@@ -22,15 +22,26 @@ export function startsClean(text: string): boolean {
   return /^[^\s\u0085/]/.test(text);
 }
 
+interface Counted {
+  readonly count: Count;
+  tokens?: number;
+  beforeBreak?: number;
+}
+
 /** Well-formed text that knows where its chunks came from and remembers its counts. */
 export class Passage implements Measured {
   readonly chunks: readonly Chunk[];
   /** Whether a lone surrogate had to become U+FFFD. */
   readonly repaired: boolean;
   private joined?: string;
-  private counted?: { readonly count: Count; tokens?: number; beforeBreak?: number };
+  private latest?: Counted;
+  private earlier?: Counted;
 
-  constructor(chunks: readonly Chunk[]) {
+  constructor(
+    chunks: readonly Chunk[],
+    /** Whether the chunks between the first and the last are the items of a `Listing`. */
+    readonly isListing = false,
+  ) {
     this.repaired = chunks.some(({ text }) => !text.isWellFormed());
     this.chunks = this.repaired
       ? chunks.map((chunk) => ({ ...chunk, text: chunk.text.toWellFormed() }))
@@ -61,9 +72,12 @@ export class Passage implements Measured {
     return (this.countsBy(count).beforeBreak ??= count(this.text + BREAK));
   }
 
-  private countsBy(count: Count): { tokens?: number; beforeBreak?: number } {
-    if (this.counted?.count !== count) this.counted = { count };
-    return this.counted;
+  // A turn counts in two ways: real tokens for the receipt, and the model's weights for the fit.
+  private countsBy(count: Count): Counted {
+    if (this.latest?.count === count) return this.latest;
+    if (this.earlier?.count === count) return this.earlier;
+    this.earlier = this.latest;
+    return (this.latest = { count });
   }
 }
 
@@ -92,6 +106,6 @@ export class Listing {
   }
 
   around(items: readonly Chunk[]): Passage {
-    return new Passage([...this.open.chunks, ...items, ...this.close.chunks]);
+    return new Passage([...this.open.chunks, ...items, ...this.close.chunks], true);
   }
 }

@@ -11,15 +11,25 @@ export interface Section {
   readonly receipt: SectionReceipt;
 }
 
+/** A section before it is counted. */
+export interface Rendered {
+  readonly id: string;
+  readonly passage: Passage;
+  readonly budget?: SectionBudget;
+  /** Why it cannot be in the window at all. */
+  readonly withheld?: Reason;
+}
+
 const NOTHING = new Passage([]);
 
-/** A section with no cap of its own. */
-export function wholeSection(id: string, passage: Passage, count: Count): Section {
+/** Counts a section, and holds it to its own budget. */
+export function measureSection({ id, passage, budget, withheld }: Rendered, count: Count): Section {
+  if (withheld) return droppedSection({ id, budgetTokens: budget?.budgetTokens ?? null, reason: withheld });
+  if (budget) return cappedSection(id, passage, budget, count);
   return { passage, receipt: { id, budgetTokens: null, usedTokens: passage.tokens(count), fit: "kept" } };
 }
 
-/** A section held to its own budget. */
-export function cappedSection(id: string, passage: Passage, budget: SectionBudget, count: Count): Section {
+function cappedSection(id: string, passage: Passage, budget: SectionBudget, count: Count): Section {
   const { budgetTokens, overflow } = budget;
   const fullTokens = passage.tokens(count);
   const whole: Section = { passage, receipt: { id, budgetTokens, usedTokens: fullTokens, fit: "kept" } };

@@ -2,11 +2,10 @@ import { under } from "./admit.js";
 import { defectFrom, type Issue, pointer } from "./defect.js";
 import type { Agent, Definition, Scope } from "./definition.js";
 import type { JsonObject } from "./json.js";
-import type { Count } from "./message.js";
 import { notFound } from "./not-found.js";
 import { Passage } from "./passage.js";
 import type { Warning } from "./receipt.js";
-import { cappedSection, droppedSection, isBlank, type Section } from "./section.js";
+import { isBlank, type Rendered } from "./section.js";
 
 export interface StateValues {
   /** The request's, which win. */
@@ -20,11 +19,10 @@ export function renderState(
   agent: Agent | undefined,
   scope: Scope,
   values: StateValues,
-  count: Count,
-): { sections: Section[]; warnings: Warning[] } {
+): { sections: Rendered[]; warnings: Warning[] } {
   const given = checkGiven(definition, values.given ?? {});
   const shown = new Set(agent ? agent.state : given.keys());
-  const sections: Section[] = [];
+  const sections: Rendered[] = [];
   const warnings: Warning[] = [];
 
   for (const name of shown) {
@@ -34,13 +32,13 @@ export function renderState(
     const checked = given.has(name) ? { value: given.get(name) } : block.check(values.stored.get(name));
     if ("issues" in checked) {
       // The schema has changed since the value was stored. Refusing would lock the subject out.
-      sections.push(droppedSection({ id, budgetTokens: block.budgetTokens, reason: "state-invalid" }));
+      sections.push({ id, passage: Passage.of(""), budget: block, withheld: "state-invalid" });
       const message = `The stored value of state block "${name}" no longer matches its schema. Store a new one.`;
       warnings.push({ code: "state-invalid", message });
       continue;
     }
     const text = block.render(checked.value, scope);
-    if (!isBlank(text)) sections.push(cappedSection(id, Passage.of(text), block, count));
+    if (!isBlank(text)) sections.push({ id, passage: Passage.of(text), budget: block });
   }
 
   for (const name of given.keys()) {

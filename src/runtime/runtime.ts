@@ -1,14 +1,23 @@
-import type { Limits } from "../core/limits.js";
+import { v7 as timeOrderedId } from "uuid";
+import { DEFAULT_LIMITS, type Limits } from "../core/limits.js";
 import type { Store } from "../store/store.js";
+import { Caches } from "./caches.js";
+import { Calibrations } from "./calibrations.js";
+import { Versions } from "./versions.js";
 
 /** What every use case is handed. */
 export interface Runtime {
   readonly store: Store;
   readonly limits: Limits;
+  readonly versions: Versions;
+  readonly calibrations: Calibrations;
+  readonly caches: Caches;
   /** Milliseconds since the epoch. */
   now(): number;
   /** An id that sorts after all made before it. */
   newId(): string;
+  /** Drops users' text from this process's memory, after some of it was erased from the store. */
+  forget(): void;
 }
 
 /** What a use case knows of a call beyond its request. */
@@ -17,4 +26,25 @@ export interface Call {
   readonly onlyApp?: string;
   readonly idempotencyKey?: string;
   readonly traceparent?: string;
+}
+
+export interface RuntimeParts {
+  readonly store: Store;
+  readonly limits?: Partial<Limits>;
+  readonly now?: () => number;
+}
+
+export function startRuntime({ store, limits: given, now = Date.now }: RuntimeParts): Runtime {
+  const limits = { ...DEFAULT_LIMITS, ...given };
+  const caches = new Caches();
+  return {
+    store,
+    limits,
+    versions: new Versions(store, limits, now),
+    calibrations: new Calibrations(store, now),
+    caches,
+    now,
+    newId: () => timeOrderedId(),
+    forget: () => caches.forget(),
+  };
 }

@@ -1,0 +1,102 @@
+import type { JsonObject } from "../../core/json.js";
+import type { HistoryReceipt, SectionReceipt, Warning } from "../../core/receipt.js";
+import type { Mark } from "../../core/reuse.js";
+import type { Shape } from "../../core/settings.js";
+import type { StoredSubject, StoredWindow } from "../../store/store.js";
+import type { Packed } from "./pack.js";
+
+// These types are the stored format. Every later release must read what this one writes: add optional
+// members, and never change what one means.
+
+/** A receipt but for its repairs, which can be as many as the messages and so are stored in pieces. */
+export interface ReceiptHead {
+  readonly sections: readonly SectionReceipt[];
+  readonly inputTokens: number;
+  readonly maxInputTokens: number;
+  readonly limitTokens: number;
+  readonly spend: Readonly<Record<"tools" | "system" | "history" | "context" | "turn", number>>;
+  readonly calibration: number;
+  readonly history: HistoryReceipt;
+  readonly cache: { readonly reusedTokens: number; readonly brokenBy: string | null };
+  readonly warnings: readonly Warning[];
+}
+
+/** What a window was made for. A step keeps it, unless it names another format or model. */
+export interface Target extends Shape {
+  readonly model?: string;
+  readonly rawRequest?: boolean;
+}
+
+/** Where a window's history began. */
+export interface Cut {
+  readonly fromSeq: number;
+  /** A fingerprint of the message there, to tell whether a history that the caller holds has shifted. */
+  readonly anchor?: string;
+  /** The stored summary that was in effect. */
+  readonly summaryRevision?: number;
+}
+
+/** What a turn saw beyond its request: all that it takes to assemble it again. */
+export interface Seen {
+  /** Messages in the conversation, stored or held. */
+  readonly length: number;
+  /** The latest stored summary. */
+  readonly summaryRevision?: number;
+  readonly subject?: StoredSubject;
+  /** A child turn's scope. */
+  readonly scope?: JsonObject;
+  /** In the cache layout: where the window before began. */
+  readonly cut?: Cut;
+}
+
+/** What the next window needs to know of this one. */
+export interface Trace {
+  readonly target: Target;
+  readonly cut: Cut;
+  readonly marks: readonly Mark[];
+  /** Counts before calibration. */
+  readonly raw: { readonly total: number; readonly system: number; readonly context: number };
+  /** Signed reasoning before this message is stale. */
+  readonly reasoningFromSeq?: number;
+}
+
+export interface WindowRecord extends Trace {
+  /** At an opening, the first are those of `receipt.sections`, in order. */
+  readonly texts: readonly Packed[];
+  /** The reply up to its receipt. */
+  readonly payload: Packed;
+  readonly receipt: ReceiptHead;
+  readonly repairs: Packed;
+  /** The request. */
+  readonly input: Packed;
+  readonly traceparent?: string;
+  readonly opening?: {
+    readonly tools: Packed;
+    readonly preview: string;
+    readonly seen: Seen;
+  };
+  /** At a step: the messages that it added. */
+  readonly messages?: Packed;
+}
+
+export function parseRecord({ record }: StoredWindow): WindowRecord {
+  return JSON.parse(record) as WindowRecord;
+}
+
+export function openingOf({ opening }: WindowRecord): NonNullable<WindowRecord["opening"]> {
+  if (!opening) throw new Error("The first window of a turn has no record of its opening.");
+  return opening;
+}
+
+/** The reply, from the JSON of its parts. */
+export function replyOf(payload: string, receipt: ReceiptHead, repairs: string): string {
+  return `${payload},"receipt":${JSON.stringify(receipt).slice(0, -1)},"repairs":${repairs}}}`;
+}
+
+/** Adds members to the JSON of an object that has some. */
+export function withMembers(json: string, members: Readonly<Record<string, string | undefined>>): string {
+  const added = Object.entries(members).map(([key, member]) =>
+    member === undefined ? "" : `,"${key}":${member}`,
+  );
+  return `${json.slice(0, -1)}${added.join("")}}`;
+}

@@ -1,0 +1,102 @@
+import type { Finished, FinishRequest, Usage } from "../../../schemas/turn.js";
+import { Defect, defectAt } from "../../core/defect.js";
+import { parseExact, stringifyExact } from "../../core/json.js";
+import type { Message } from "../../core/message.js";
+import type { StoredTurn } from "../../store/store.js";
+import { claimFor, firstResult } from "../idempotency.js";
+import { toStoredMessages } from "../incoming.js";
+import type { Call, Runtime } from "../runtime.js";
+import { holdsHistory } from "../sources/held-conversation.js";
+import { briefMessages } from "../window/current-turn.js";
+import { AGAIN, untilWritten } from "./contend.js";
+import { checkDelivered } from "./deliverable.js";
+import { readLoopMessages } from "./loop-messages.js";
+import { RecordedTurn } from "./recorded.js";
+import { reportUsage } from "./usage.js";
+
+/** What is stored of a finish. */
+interface FinishRecord {
+  /** Those that the finish itself brought. */
+  readonly messages: readonly Message[];
+  readonly appended: number;
+  readonly usage?: Usage;
+  readonly deliverable?: unknown;
+}
+
+/** Checks the deliverable, then appends the brief and the whole loop to the stored session in one write. */
+export function finishTurn(
+  runtime: Runtime,
+  id: string,
+  request: FinishRequest = {},
+  call?: Call,
+): Promise<Finished> {
+  let step: number | undefined;
+  return untilWritten(async () => {
+    const turn = await RecordedTurn.find(runtime, id, call);
+    const { app, sessionId, latestStep, finish } = turn.stored;
+    const claim = await claimFor(runtime, call, app, ["turns", id, "finish"], request);
+    if ((await firstResult(runtime, claim)) !== undefined) return finish ? finishedOf(id, finish) : AGAIN;
+    if (finish)
+      throw new Defect("conflict", "This turn is already finished, and nothing was added. Open a new one.");
+    if ((step ??= latestStep) !== latestStep) {
+      throw new Defect(
+        "conflict",
+        "A step was added while the turn was being finished. Read the turn, then finish it.",
+      );
+    }
+
+    const opened = await turn.request();
+    const loop = await turn.loop();
+    const messages = await readLoopMessages(turn, request, loop);
+    const deliverable = checkDelivered(
+      opened.deliverable,
+      request.deliverable,
+      [...loop, ...messages],
+      runtime.limits,
+    );
+    const appends = sessionId !== undefined && !holdsHistory(opened);
+    const exchange = appends ? await toStoredMessages([...briefMessages(opened), ...loop, ...messages]) : [];
+
+    const record: FinishRecord = { messages, appended: exchange.length, usage: request.usage, deliverable };
+    const written = { at: runtime.now(), json: stringifyExact(record) };
+    const outcome = await runtime.store.turns.finish({
+      turnId: id,
+      step,
+      json: written.json,
+      messages: exchange,
+      ifLength: appends && request.ifUnchanged ? turn.seen.length : undefined,
+      now: written.at,
+      claim: claim && { ...claim, resultId: id },
+    });
+    if (outcome === "stale" || outcome === "claimed") return AGAIN;
+    if (outcome === "grown") {
+      const message =
+        "The session grew after this turn opened, and nothing was added. Open a new turn, or finish without ifUnchanged.";
+      throw defectAt("conflict", "/ifUnchanged", message);
+    }
+    const warning = await reportUsage(runtime, turn, request.usage);
+    return { ...finishedOf(id, { ...written, ...outcome }), ...(warning && { warnings: [warning] }) };
+  });
+}
+
+type StoredFinish = NonNullable<StoredTurn["finish"]>;
+
+export function describeFinish({ at, json, lastSeq }: StoredFinish): FinishRecord & Omit<Finished, "id"> {
+  const record = parseExact(json) as FinishRecord;
+  return {
+    finishedAt: new Date(at).toISOString(),
+    ...record,
+    lastSeq: record.appended > 0 ? lastSeq : undefined,
+  };
+}
+
+function finishedOf(id: string, finish: StoredFinish): Finished {
+  const { finishedAt, appended, lastSeq, deliverable } = describeFinish(finish);
+  return {
+    id,
+    finishedAt,
+    appended,
+    ...(lastSeq !== undefined && { lastSeq }),
+    ...(deliverable !== undefined && { deliverable }),
+  };
+}

@@ -1,0 +1,52 @@
+import type { Page } from "../../../schemas/common.js";
+import type { TurnItem, TurnQuery } from "../../../schemas/turn.js";
+import { parseTime } from "../../core/time.js";
+import type { StoredTurn } from "../../store/store.js";
+import { readPage, toPage } from "../cursor.js";
+import { openingOf, parseRecord } from "../records/window-record.js";
+import type { Call, Runtime } from "../runtime.js";
+
+export async function listTurns(runtime: Runtime, query: TurnQuery, call?: Call): Promise<Page<TurnItem>> {
+  const { app = call?.onlyApp, agent, session, subject, since, until } = query;
+  const filter = {
+    ...readPage(query),
+    app,
+    agent,
+    session,
+    subject,
+    tags: query.tag?.map(parseTag),
+    since: since === undefined ? undefined : parseTime(since, "/since"),
+    until: until === undefined ? undefined : parseTime(until, "/until"),
+  };
+  const mayList = call?.onlyApp === undefined || call.onlyApp === app;
+  return toPage(mayList ? await runtime.store.turns.list(filter) : { items: [] }, itemOf);
+}
+
+function parseTag(tag: string): { key: string; value?: string } {
+  const at = tag.search(/[:=]/);
+  return at === -1 ? { key: tag } : { key: tag.slice(0, at), value: tag.slice(at + 1) };
+}
+
+function itemOf(turn: StoredTurn): TurnItem {
+  const record = parseRecord(turn.opening);
+  const { sections, inputTokens, limitTokens, history, cache } = record.receipt;
+  return {
+    id: turn.id,
+    app: turn.app,
+    version: turn.version,
+    agent: turn.agent ?? null,
+    session: turn.session,
+    subject: turn.subject,
+    parent: turn.parent,
+    tags: turn.tags,
+    createdAt: new Date(turn.createdAt).toISOString(),
+    preview: openingOf(record).preview,
+    inputTokens,
+    limitTokens,
+    cuts: sections.filter(({ fit }) => fit !== "kept").length,
+    history,
+    cache,
+    steps: turn.latestStep,
+    finished: turn.finish !== undefined,
+  };
+}

@@ -1,0 +1,36 @@
+import type { Message } from "../../core/message.js";
+import type { Repair } from "../../core/receipt.js";
+import { providerFor } from "../../providers/index.js";
+import { type Incoming, readIncoming, withOwnToolNames } from "../incoming.js";
+import type { RecordedTurn } from "./recorded.js";
+
+/** What a step or a finish adds to a turn, with the names and ids that the last window changed put back. */
+export async function readLoopMessages(
+  turn: RecordedTurn,
+  request: Incoming,
+  loop: readonly Message[],
+): Promise<Message[]> {
+  const toolNames = (await turn.tools()).map(({ name }) => name);
+  let messages = readIncoming(request, { toolNames });
+  const { format } = turn.latest.record.target;
+  if (format !== undefined && format !== "messages")
+    messages = withOwnToolNames(messages, providerFor(format), toolNames);
+
+  const callIds = new Set(
+    [...loop, ...messages].flatMap(({ toolCalls }) => toolCalls?.map(({ id }) => id) ?? []),
+  );
+  const isUnknown = ({ toolCallId }: Message): boolean =>
+    toolCallId !== undefined && !callIds.has(toolCallId);
+  if (!messages.some(isUnknown)) return messages;
+
+  const repairs = await turn.latestRepairs();
+  return messages.map((message) => {
+    if (!isUnknown(message)) return message;
+    const unmapped = before(repairs, "call-id-mapped", message.toolCallId);
+    return { ...message, toolCallId: before(repairs, "call-id-repeated", unmapped) };
+  });
+}
+
+function before(repairs: readonly Repair[], code: string, id: string | undefined): string | undefined {
+  return repairs.find((repair) => repair.code === code && repair.to === id)?.from ?? id;
+}

@@ -1,0 +1,166 @@
+import type { StepRequest, TurnRequest } from "../../../schemas/turn.js";
+import { Defect, defectAt } from "../../core/defect.js";
+import { Passage } from "../../core/passage.js";
+import type { OfferedTools } from "../../core/tools.js";
+import { withCountingBreaks } from "../../tokens/counter.js";
+import { claimFor, firstResult } from "../idempotency.js";
+import { noteWritten, packWindow } from "../records/record-window.js";
+import { ropeOf, stringOf } from "../records/rope.js";
+import type { Call, Runtime } from "../runtime.js";
+import { heldConversation, holdsHistory } from "../sources/held-conversation.js";
+import { tailAt } from "../sources/sources.js";
+import { Tail } from "../sources/stored-conversation.js";
+import { limitOf, type Plan, planWindow, writerFor } from "../window/plan.js";
+import { printOf, type WrittenSection } from "../window/section-text.js";
+import { type Step, writeStep } from "../window/step.js";
+import { type Conversation, renderAhead } from "../window/write-past.js";
+import { type Answer, answerAgain, replyTo } from "./answer.js";
+import { AGAIN, untilWritten } from "./contend.js";
+import { readLoopMessages } from "./loop-messages.js";
+import { RecordedTurn } from "./recorded.js";
+import { reportUsage } from "./usage.js";
+
+/** Adds the model's calls and their results to a turn, and answers its next window. */
+export function stepTurn(runtime: Runtime, id: string, request: StepRequest, call?: Call): Promise<Answer> {
+  // These messages answer one window. If another step gets in first, they may not be added after it.
+  let { afterStep } = request;
+  return untilWritten(async () => {
+    const turn = await RecordedTurn.find(runtime, id, call);
+    const { app, latestStep } = turn.stored;
+    const claim = await claimFor(runtime, call, app, ["turns", id, "steps"], request);
+    const first = await firstResult(runtime, claim);
+    if (first !== undefined) {
+      const window = turn.steps[Number(first) - 1];
+      return window ? answerAgain(turn.stored, window) : AGAIN;
+    }
+    checkOpen(turn, (afterStep ??= latestStep));
+
+    const { step, messages } = await prepareStep(runtime, turn, request);
+    await renderAhead(step.conversation, step.writer, { tokens: limitOf(step.plan) });
+    const window = await withCountingBreaks(() => writeStep(runtime.caches, step));
+
+    const write = packWindow(runtime, {
+      app,
+      window,
+      createdAt: runtime.now(),
+      input: ropeOf(request),
+      traceparent: call?.traceparent,
+      beside: [turn.opening.stored, turn.latest.stored],
+      kind: { step: latestStep + 1, messages: ropeOf(messages) },
+    });
+    const outcome = await runtime.store.turns.step(id, {
+      ...write,
+      epoch: turn.stored.epoch,
+      claim: claim && { ...claim, resultId: String(latestStep + 1) },
+    });
+    if (outcome !== "written") return AGAIN;
+    noteWritten(runtime, app, write);
+    await reportUsage(runtime, turn, request.usage);
+    return { id, app, json: replyTo(window), receipt: window.receipt, recorded: true };
+  });
+}
+
+function checkOpen({ stored }: RecordedTurn, afterStep: number): void {
+  if (stored.finish)
+    throw new Defect("conflict", "This turn is finished and takes no more steps. Open a new one.");
+  if (afterStep === stored.latestStep) return;
+  const message =
+    `The turn's latest step is ${stored.latestStep}, not ${afterStep}, so these messages were not added. ` +
+    "Read the turn to see what it holds.";
+  throw defectAt("conflict", "/afterStep", message);
+}
+
+async function prepareStep(
+  runtime: Runtime,
+  turn: RecordedTurn,
+  request: StepRequest,
+): Promise<{ step: Step; messages: Step["loop"] }> {
+  const { id, app, version, session, subject, latestStep } = turn.stored;
+  const opened = await turn.request();
+  const loop = await turn.loop();
+  const messages = await readLoopMessages(turn, request, loop);
+  if (messages.length === 0 && request.format === undefined && request.model === undefined) {
+    throw defectAt(
+      "request-invalid",
+      "/messages",
+      "A step needs messages, providerMessages, or another format or model.",
+    );
+  }
+
+  const previous = turn.latest.record;
+  const plan = planWindow(await runtime.versions.resolve(app, version), opened, {
+    ...previous.target,
+    format: request.format ?? previous.target.format,
+    model: request.model ?? previous.target.model,
+    rawRequest: request.rawRequest ?? previous.target.rawRequest,
+  });
+  if (opened.brief === undefined && plan.target.format !== "messages") {
+    throw defectAt(
+      "request-invalid",
+      "/format",
+      "This turn has no brief, so it cannot become a provider's body.",
+    );
+  }
+  const tools = await frozenTools(turn, opened);
+  const step: Step = {
+    identity: {
+      id,
+      step: latestStep + 1,
+      session,
+      subject,
+      brief: opened.brief,
+      attachments: opened.attachments,
+    },
+    plan,
+    writer: writerFor(runtime.caches, plan, tools),
+    factor: await runtime.calibrations.factor(app, plan.model),
+    tools,
+    sections: await frozenSections(turn),
+    conversation: await keptConversation(runtime, turn, opened, plan),
+    loop: [...loop, ...messages],
+    previous,
+  };
+  return { step, messages };
+}
+
+async function frozenTools(
+  turn: RecordedTurn,
+  { tools = [], deliverable }: TurnRequest,
+): Promise<OfferedTools> {
+  const all = await turn.tools();
+  const declared = all.length - tools.length - (deliverable ? 1 : 0);
+  return { declared: all.slice(0, declared), added: all.slice(declared) };
+}
+
+async function frozenSections({ opening }: RecordedTurn): Promise<WrittenSection[]> {
+  const texts = await opening.sectionTexts();
+  return opening.record.receipt.sections.flatMap((receipt, index) => {
+    const text = texts[index];
+    return text
+      ? { receipt, text, passage: Passage.of(stringOf(text)), print: printOf(receipt.id, text) }
+      : [];
+  });
+}
+
+/** The past exchanges that the turn's latest window held, whatever the session has gained since. */
+async function keptConversation(
+  runtime: Runtime,
+  turn: RecordedTurn,
+  opened: TurnRequest,
+  plan: Plan,
+): Promise<Conversation> {
+  const { app, session, sessionId } = turn.stored;
+  const { fromSeq } = turn.latest.record.cut;
+  const { length } = turn.seen;
+  if (holdsHistory(opened)) {
+    const { exchanges } = await heldConversation(runtime.caches, opened, plan.version.definition);
+    return new Tail(length, exchanges).from(fromSeq);
+  }
+  if (session === undefined || sessionId === undefined) return new Tail(0);
+
+  const tail = tailAt(runtime, app, session, sessionId, length);
+  if (tail.fromSeq <= fromSeq) return tail.from(fromSeq);
+  return tail.withEarlier(
+    await runtime.store.sessions.listMessages(sessionId, fromSeq - 1, tail.fromSeq - fromSeq),
+  );
+}

@@ -1,0 +1,163 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
+import { type CallId, callIdsOf, renameCalls, type UniqueIds } from "../../core/call-ids.js";
+import type { Exchange } from "../../core/exchange.js";
+import type { Past } from "../../core/history.js";
+import { stringifyExact } from "../../core/json.js";
+import type { Message } from "../../core/message.js";
+import { Passage } from "../../core/passage.js";
+import type { Repair } from "../../core/receipt.js";
+import { showExchange, type ShownExchange, withoutStaleReasoning } from "../../core/show.js";
+import { transcribe } from "../../core/transcript.js";
+import { withCountingBreaks } from "../../tokens/counter.js";
+import { Piece } from "../records/rope.js";
+import { fingerprint } from "./fingerprint.js";
+import { listPiece } from "./write-tools.js";
+import type { Writer, WrittenMessages } from "./writer.js";
+
+/** An exchange as one window sends it. */
+export interface WrittenExchange {
+  /** Its items. Empty in a transcript. */
+  readonly piece: Piece;
+  readonly print: string;
+  readonly repairs: readonly Repair[];
+  readonly repairsPiece: Piece;
+}
+
+interface Rendering {
+  readonly writerKey: string;
+  readonly exchange: ShownExchange;
+  readonly callIds: readonly CallId[];
+  readonly cost: number;
+  readonly lines: Passage;
+  readonly plain: WrittenExchange;
+  /** With call ids renamed or a cache mark, as the last window needed it. */
+  variant?: { readonly key: string; readonly written: WrittenExchange };
+}
+
+const NO_LINES = new Passage([]);
+const NO_ITEMS = new Piece("");
+
+/** A past exchange that remembers how it was last written, so that a turn renders and counts only what is new. */
+export class PastExchange implements Exchange {
+  private latest?: Rendering;
+  private earlier?: Rendering;
+
+  constructor(
+    readonly firstSeq: number,
+    readonly messages: readonly Message[],
+  ) {}
+
+  renderedBy(writer: Writer): Rendering {
+    if (this.latest?.writerKey === writer.key) return this.latest;
+    const rendering = this.earlier?.writerKey === writer.key ? this.earlier : render(this, writer);
+    this.earlier = this.latest;
+    return (this.latest = rendering);
+  }
+}
+
+export interface Conversation {
+  readonly exchanges: readonly PastExchange[];
+  readonly length: number;
+}
+
+export function pastOf({ exchanges, length }: Conversation, writer: Writer): Past<PastExchange> {
+  return {
+    exchanges,
+    length,
+    cost: (exchange) => exchange.renderedBy(writer).cost,
+    lines: (exchange) => exchange.renderedBy(writer).lines,
+  };
+}
+
+function render(past: Exchange, writer: Writer): Rendering {
+  const shown = showExchange(past, writer.tools, writer.prices.count);
+  if (writer.shape.conversation === "system") {
+    const { text, repairs } = transcribe(shown);
+    const lines = Passage.of(text);
+    const plain = { piece: NO_ITEMS, print: "", repairs, repairsPiece: listPiece(repairs) };
+    return {
+      writerKey: writer.key,
+      exchange: shown,
+      callIds: [],
+      cost: lines.tokens(writer.prices.weigh),
+      lines,
+      plain,
+    };
+  }
+  const { provider } = writer;
+  const exchange = provider?.signsPrefix ? withoutStaleReasoning(shown, provider.format, Infinity) : shown;
+  const written = writer.write(exchange.shown, false);
+  return {
+    writerKey: writer.key,
+    exchange,
+    callIds: callIdsOf(exchange.shown),
+    cost: writer.cost(exchange.shown, false, written),
+    lines: NO_LINES,
+    plain: serialise(written, exchange.repairs),
+  };
+}
+
+function serialise(
+  written: WrittenMessages,
+  earlierRepairs: readonly Repair[],
+  markedBy?: Writer,
+): WrittenExchange {
+  const items = written.items.map(stringifyExact);
+  const print = items.map(fingerprint).join("");
+  const last = written.items.at(-1);
+  if (markedBy && last) items[items.length - 1] = stringifyExact(markedBy.markCache(last));
+  const repairs = [...earlierRepairs, ...written.repairs];
+  return { piece: new Piece(items.join(",")), print, repairs, repairsPiece: listPiece(repairs) };
+}
+
+// One mark ends the history. The other is where the last turn put its own, in case the provider does not
+// look back as far as that by itself.
+const MARKED_EXCHANGES = 2;
+
+/** The kept exchanges, oldest first, with call ids that are unique in the window. */
+export function writePast(kept: readonly PastExchange[], writer: Writer, ids: UniqueIds): WrittenExchange[] {
+  const marks = writer.shape.layout === "cache" && writer.provider !== undefined;
+  return kept.map((past, index) => {
+    const rendering = past.renderedBy(writer);
+    const renamed = ids.claim(rendering.callIds);
+    const marked = marks && index >= kept.length - MARKED_EXCHANGES;
+    if (!renamed && !marked) return rendering.plain;
+
+    const key = JSON.stringify([marked, renamed]);
+    if (rendering.variant?.key !== key) {
+      const repairs = [...rendering.exchange.repairs];
+      const shown = renamed
+        ? renameCalls(rendering.exchange.shown, renamed, repairs)
+        : rendering.exchange.shown;
+      rendering.variant = {
+        key,
+        written: serialise(writer.write(shown, false), repairs, marked ? writer : undefined),
+      };
+    }
+    return rendering.variant.written;
+  });
+}
+
+const FEW_EXCHANGES = 100;
+const SLICE_MS = 10;
+
+/** Renders the newest exchanges, as far back as a window can reach, without holding up other requests. */
+export async function renderAhead(
+  { exchanges, length }: Conversation,
+  writer: Writer,
+  reach: { readonly tokens: number; readonly messages?: number; readonly fromSeq?: number },
+): Promise<void> {
+  if (exchanges.length <= FEW_EXCHANGES) return;
+  const fromSeq = Math.max(reach.fromSeq ?? 1, length + 1 - (reach.messages ?? length));
+  let next = exchanges.length - 1;
+  let tokens = 0;
+  const renderSome = (): "done" | "more" => {
+    for (const until = performance.now() + SLICE_MS; performance.now() < until; next--) {
+      const exchange = exchanges[next];
+      if (!exchange || exchange.firstSeq < fromSeq || tokens > reach.tokens) return "done";
+      tokens += exchange.renderedBy(writer).cost;
+    }
+    return "more";
+  };
+  while ((await withCountingBreaks(renderSome)) === "more") await letOthersRun();
+}
