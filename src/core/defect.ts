@@ -13,6 +13,7 @@ export type DefectName =
   | "window-overflow"
   | "format-unsupported"
   | "overloaded"
+  | "model-unavailable"
   | "store-unavailable";
 
 /** One fault in a request. `path` is a JSON Pointer into it. */

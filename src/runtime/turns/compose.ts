@@ -4,6 +4,7 @@ import { defectAt } from "../../core/defect.js";
 import type { Scope } from "../../core/definition.js";
 import { parseTime } from "../../core/time.js";
 import { offerTools } from "../../core/tools.js";
+import { shareTimeLimit } from "../../definition/index.js";
 import { withCountingBreaks } from "../../tokens/counter.js";
 import type { Runtime } from "../runtime.js";
 import { readEarlier } from "../sources/sources.js";
@@ -44,15 +45,10 @@ export async function compose(
 
   const { definition } = plan.version;
   const now = request.now === undefined ? parts.now : parseTime(request.now, "/now");
-  const draft = assemble({
-    definition,
-    agent: plan.agent,
-    scope,
-    request,
-    storedState: subject.view.state,
-    now,
-  });
-  const tools = offerTools(definition, plan.agent, scope, request);
+  const { draft, tools } = shareTimeLimit(() => ({
+    draft: assemble({ definition, agent: plan.agent, scope, request, storedState: subject.view.state, now }),
+    tools: offerTools(definition, plan.agent, scope, request),
+  }));
   const opening: Opening = {
     identity: { id: parts.id, session, subject: subject.name, brief, attachments },
     plan,

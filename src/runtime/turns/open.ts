@@ -116,6 +116,7 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
     head,
     epoch: sources.session?.epoch,
     subjectId: seen.subject?.id,
+    summaryRevision: cut?.summaryRevision ?? seen.summaryRevision,
     claim: claim && { ...claim, resultId: head.id },
   });
   if (outcome !== "written") return AGAIN;
