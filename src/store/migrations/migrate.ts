@@ -1,6 +1,6 @@
 import { sql, type Compilable } from "kysely";
 import { rowOf, rowsOf, type DialectName, type Reader, type Transaction } from "../sql/database.js";
-import { query, type Builder, type Query } from "../sql/statement.js";
+import { query, rawQuery, type Builder, type Query } from "../sql/statement.js";
 import { builderFor, SCHEMA } from "../sql/builder.js";
 import { first } from "./001-first.js";
 
@@ -10,13 +10,11 @@ const MIGRATIONS: readonly ((db: Builder, dialect: DialectName) => Compilable[])
 export const FORMAT = MIGRATIONS.length;
 
 const listTables = (dialect: DialectName): Query<{ name: string }> =>
-  query((db) => ({
-    compile: () =>
-      (dialect === "sqlite"
-        ? sql<{ name: string }>`select name from sqlite_schema where type = 'table'`
-        : sql<{ name: string }>`select tablename as name from pg_tables where schemaname = ${SCHEMA}`
-      ).compile(db),
-  }));
+  rawQuery(
+    dialect === "sqlite"
+      ? sql`select name from sqlite_schema where type = 'table'`
+      : sql`select tablename as name from pg_tables where schemaname = ${SCHEMA}`,
+  );
 
 /** The store's format, 0 where it is empty. Throws where this release must leave it alone. */
 export async function readFormat(reader: Reader, dialect: DialectName): Promise<number> {
@@ -60,11 +58,7 @@ export async function migrate(tx: Transaction, _: null): Promise<void> {
 async function createFormatTable(tx: Transaction): Promise<void> {
   if (tx.dialect === "postgres") {
     // "if not exists" would ask for a privilege that a role which was given the schema need not have.
-    const found = sql`select 1 from pg_namespace where nspname = ${SCHEMA}`;
-    const exists = await rowOf(
-      tx,
-      query((db) => ({ compile: () => found.compile(db) })),
-    );
+    const exists = await rowOf(tx, rawQuery(sql`select 1 from pg_namespace where nspname = ${SCHEMA}`));
     if (!exists) await tx.run([query((db) => db.schema.createSchema(SCHEMA))]);
   }
   await tx.run([

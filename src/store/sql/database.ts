@@ -40,6 +40,8 @@ export interface Transaction extends Reader {
 export interface Database extends Reader {
   /** Resolves once the write is durable. It may be run more than once, but commits at most once. */
   write<Name extends WriteName>(name: Name, input: WriteInput<Name>): Promise<WriteOutput<Name>>;
+  /** One transaction with no time limit, on the calling thread: for commands, never for the service. */
+  hold<T>(mode: "read" | "write", work: (tx: Transaction) => Promise<T>): Promise<T>;
   /** Removes what deleted rows have left in the files, where the dialect can. */
   scrub(): Promise<void>;
   close(): Promise<void>;

@@ -74,18 +74,16 @@ export function readTail(
 }
 
 const insertMessages = listStatement<{ sessionId: string }, Omit<MessageRow, "session_id">>()((db, p, rows) =>
-  db
-    .insertInto("messages")
-    .values(
-      rows.map(({ seq, tokens, content_tokens, tokens_through, json }) => ({
-        session_id: p.sessionId,
-        seq,
-        tokens,
-        content_tokens,
-        tokens_through,
-        json,
-      })),
-    ),
+  db.insertInto("messages").values(
+    rows.map(({ seq, tokens, content_tokens, tokens_through, json }) => ({
+      session_id: p.sessionId,
+      seq,
+      tokens,
+      content_tokens,
+      tokens_through,
+      json,
+    })),
+  ),
 );
 
 const growSession = statement<{ id: string; length: number; tokens: number; now: number }>()((db, p) =>

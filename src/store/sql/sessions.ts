@@ -55,21 +55,19 @@ const insertSession = statement<Omit<SessionRow, "length" | "tokens" | "summary_
   { id, app, session, subject, active_at, name, subject_name },
 ) => {
   const zero = sql.lit(0);
-  return db
-    .insertInto("sessions")
-    .values({
-      id,
-      app,
-      session,
-      subject,
-      active_at,
-      name,
-      subject_name,
-      length: zero,
-      tokens: zero,
-      summary_revision: zero,
-      epoch: zero,
-    });
+  return db.insertInto("sessions").values({
+    id,
+    app,
+    session,
+    subject,
+    active_at,
+    name,
+    subject_name,
+    length: zero,
+    tokens: zero,
+    summary_revision: zero,
+    epoch: zero,
+  });
 });
 
 export async function appendToSession(

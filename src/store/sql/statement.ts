@@ -1,4 +1,4 @@
-import type { Compilable, Kysely } from "kysely";
+import type { Compilable, Kysely, RawBuilder } from "kysely";
 import type { Tables } from "./tables.js";
 import { escapeText, unescapeText } from "./text.js";
 
@@ -28,6 +28,10 @@ export function statement<Values extends object>() {
 /** A query off the hot path, built with its values in place. */
 export function query<Row>(build: (db: Builder) => Compilable<Row>): Query<Row> {
   return { statement: { build, reused: false }, values: {} };
+}
+
+export function rawQuery<Row>(raw: RawBuilder<Row>): Query<Row> {
+  return query((db) => ({ compile: () => raw.compile(db) }));
 }
 
 const RUN_SIZES = [64, 8, 1];

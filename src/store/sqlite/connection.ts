@@ -51,16 +51,16 @@ export class Connection implements Transaction {
     }
   }
 
-  async transaction<T>(work: () => Promise<T>): Promise<T> {
+  async transaction<T>(mode: "read" | "write", work: (tx: Transaction) => Promise<T>): Promise<T> {
     try {
       this.#assertOpen();
-      this.#beginWrite.run();
-      const result = await work();
+      (mode === "read" ? this.#beginRead : this.#beginWrite).run();
+      const result = await work(this);
       this.#commit.run();
       return result;
     } catch (error) {
       this.#rollBack();
-      throw error;
+      throw explain(error);
     }
   }
 
@@ -108,7 +108,8 @@ const OUTAGES: readonly (readonly [RegExp, string])[] = [
 ];
 
 export function isLocked(error: unknown): boolean {
-  return error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
+  const cause = error instanceof Error ? error.cause : undefined;
+  return cause instanceof Sqlite.SqliteError && cause.code.startsWith("SQLITE_BUSY");
 }
 
 /** An outage becomes its defect. Any other error is a fault in the code, and stays as it is. */

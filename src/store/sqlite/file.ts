@@ -5,6 +5,7 @@ import { readFormat } from "../migrations/migrate.js";
 import type { Database } from "../sql/database.js";
 import type { WriteOutput } from "../sql/writes.js";
 import { Connection } from "./connection.js";
+import { openHandle } from "./handle.js";
 import { Writer } from "./writer.js";
 
 /** In WAL mode a reader waits only while a log is recovered. It is on the event loop, so not for long. */
@@ -23,6 +24,14 @@ export async function openFile(file: string): Promise<Database> {
     return {
       run: async (queries) => reader.read(queries),
       write: (name, input) => writer.send({ name, input }) as Promise<WriteOutput<typeof name>>,
+      async hold(mode, work) {
+        const handle = openHandle(path);
+        try {
+          return await new Connection(handle).transaction(mode, work);
+        } finally {
+          handle.close();
+        }
+      },
       scrub: async () => void (await writer.send({ name: "scrub" })),
       close() {
         // The writer goes last, so that it folds the log into the file.

@@ -1,7 +1,7 @@
 import Sqlite from "better-sqlite3";
 import type { Database } from "../sql/database.js";
 import { runWrite, type WriteOutput } from "../sql/writes.js";
-import { Connection, explain } from "./connection.js";
+import { Connection } from "./connection.js";
 
 /** A store that lasts as long as the process. It has one connection, so reads and writes take turns. */
 export async function openMemory(): Promise<Database> {
@@ -17,15 +17,8 @@ export async function openMemory(): Promise<Database> {
   const database: Database = {
     run: (queries) => inTurn(() => connection.read(queries)),
     write: (name, input) =>
-      inTurn(async () => {
-        try {
-          return (await connection.transaction(() => runWrite(connection, name, input))) as WriteOutput<
-            typeof name
-          >;
-        } catch (error) {
-          throw explain(error);
-        }
-      }),
+      database.hold("write", (tx) => runWrite(tx, name, input) as Promise<WriteOutput<typeof name>>),
+    hold: (mode, work) => inTurn(() => connection.transaction(mode, work)),
     scrub: async () => {},
     close: () => inTurn(() => void connection.handle.close()),
   };

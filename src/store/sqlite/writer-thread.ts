@@ -1,18 +1,17 @@
 import { parentPort, receiveMessageOnPort, workerData, type MessagePort } from "node:worker_threads";
-import Sqlite from "better-sqlite3";
 import { Defect } from "../../core/defect.js";
 import { runWrite } from "../sql/writes.js";
 import { Connection, explain, isLocked } from "./connection.js";
+import { openHandle } from "./handle.js";
 import type { Answer, Job } from "./jobs.js";
 import { scrub } from "./scrub.js";
 
 type Write = Extract<Job, { input: unknown }>;
 
-const LOCK_WAIT_MS = 2000;
 const MOST_WRITES_PER_COMMIT = 256;
 
 const port = parentPort as MessagePort;
-const connection = connect(workerData as string);
+const connection = new Connection(openHandle(workerData as string));
 const waiting: Job[] = [];
 let working = false;
 
@@ -20,17 +19,6 @@ port.on("message", (jobs: Job[]) => {
   for (const job of jobs) waiting.push(job);
   if (!working) void work();
 });
-
-function connect(path: string): Connection {
-  const handle = new Sqlite(path, { timeout: LOCK_WAIT_MS });
-  handle.pragma("page_size = 4096");
-  handle.pragma("journal_mode = wal");
-  handle.pragma("synchronous = full");
-  handle.pragma("secure_delete = on");
-  handle.pragma("wal_autocheckpoint = 4000");
-  handle.pragma(`journal_size_limit = ${64 * 1024 * 1024}`);
-  return new Connection(handle);
-}
 
 /** Whatever arrived during one commit shares the next, and its one fsync. */
 async function work(): Promise<void> {
@@ -52,7 +40,7 @@ function receive(): void {
 
 async function commit(writes: readonly Write[]): Promise<Answer[]> {
   try {
-    return await connection.transaction(async () => {
+    return await connection.transaction("write", async () => {
       const answers: Answer[] = [];
       for (const { name, input } of writes) answers.push({ output: await runWrite(connection, name, input) });
       return answers;

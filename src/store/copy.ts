@@ -1,0 +1,135 @@
+import { existsSync } from "node:fs";
+import { sql } from "kysely";
+import { describeStore, isPostgresUrl, openDatabase } from "./open-database.js";
+import { rowOf, rowsOf, type Reader, type Transaction } from "./sql/database.js";
+import { query } from "./sql/statement.js";
+import type { Tables } from "./sql/tables.js";
+
+type Table = Exclude<keyof Tables, "mullion_format">;
+type Row = Record<string, unknown>;
+
+/** Typed so that a new table cannot be left out. */
+const PRIMARY_KEYS: { readonly [T in Table]: readonly (keyof Tables[T] & string)[] } = {
+  apps: ["app"],
+  versions: ["app", "version"],
+  labels: ["app", "label"],
+  keys: ["id"],
+  calibrations: ["app", "model"],
+  subjects: ["id"],
+  entries: ["subject_id", "revision"],
+  sessions: ["id"],
+  messages: ["session_id", "seq"],
+  summaries: ["session_id", "revision"],
+  pieces: ["shelf", "ref"],
+  turns: ["id"],
+  steps: ["turn_id", "step"],
+  finishes: ["turn_id"],
+  tags: ["turn_id", "tag"],
+  claims: ["app", "key"],
+};
+const TABLES = Object.keys(PRIMARY_KEYS) as Table[];
+
+const MOST_ROWS = 512;
+const CHARACTERS_PER_BATCH = 4_000_000;
+
+export interface CopyProgress {
+  readonly table: string;
+  /** Rows, over all tables. */
+  readonly copied: number;
+  readonly total: number;
+}
+
+/**
+ * Copies one snapshot of a store into an empty one, in one transaction: a copy that fails leaves the target
+ * empty. Either may be a SQLite file or a `postgres://` URL. Answers the number of rows.
+ */
+export async function copyStore(
+  from: string,
+  to: string,
+  onProgress: (progress: CopyProgress) => void = () => {},
+): Promise<number> {
+  if (!isPostgresUrl(from) && !existsSync(from))
+    throw new Error(`There is no store at ${describeStore(from)}.`);
+  const source = await openDatabase(from);
+  try {
+    const target = await openDatabase(to);
+    try {
+      return await source.hold("read", (reader) =>
+        target.hold("write", async (tx) => {
+          tx.lock("exclusive", "copy");
+          await assertEmpty(tx, to);
+          return copyTables(reader, tx, onProgress);
+        }),
+      );
+    } finally {
+      await target.close();
+    }
+  } finally {
+    await source.close();
+  }
+}
+
+async function assertEmpty(target: Reader, name: string): Promise<void> {
+  for (const table of TABLES) {
+    if (
+      await rowOf(
+        target,
+        query((db) => db.selectFrom(table).select(sql.lit(1).as("found")).limit(1)),
+      )
+    ) {
+      throw new Error(
+        `The store ${describeStore(name)} already holds ${table}. Copy into a new file or an empty database.`,
+      );
+    }
+  }
+}
+
+async function copyTables(
+  source: Reader,
+  target: Transaction,
+  onProgress: (progress: CopyProgress) => void,
+): Promise<number> {
+  const counts = await source.run(
+    TABLES.map((table) =>
+      query((db) => db.selectFrom(table).select((eb) => eb.fn.countAll<number>().as("rows"))),
+    ),
+  );
+  const total = counts.reduce((sum, { rows: [count] }) => sum + (count?.rows ?? 0), 0);
+  let copied = 0;
+  for (const table of TABLES) {
+    for await (const rows of batchesOf(source, table)) {
+      await target.run([query((db) => db.insertInto(table).values(rows))]);
+      copied += rows.length;
+      onProgress({ table, copied, total });
+    }
+  }
+  return copied;
+}
+
+/** A row may be ten bytes or ten megabytes, so each batch is sized by the one before. */
+async function* batchesOf(source: Reader, table: Table): AsyncGenerator<readonly Row[]> {
+  const key: readonly string[] = PRIMARY_KEYS[table];
+  const columns = sql.join(key.map((column) => sql.ref(column)));
+  let last: Row | undefined;
+  for (let size = 8; ;) {
+    const after = last && sql<boolean>`(${columns}) > (${sql.join(key.map((column) => last?.[column]))})`;
+    const rows: readonly Row[] = await rowsOf(
+      source,
+      query((db) =>
+        db
+          .selectFrom(table)
+          .selectAll()
+          .where(after ?? sql.lit(true))
+          .orderBy(columns)
+          .limit(size),
+      ),
+    );
+    if (rows.length === 0) return;
+    yield rows;
+    last = rows.at(-1);
+    const characters = rows
+      .flatMap(Object.values)
+      .reduce((sum: number, value) => sum + String(value).length, 0);
+    size = Math.min(MOST_ROWS, size * 2, Math.ceil((rows.length * CHARACTERS_PER_BATCH) / characters));
+  }
+}

@@ -1,0 +1,125 @@
+import { sql } from "kysely";
+import pg from "pg";
+import { rowOf, unavailable, type Database } from "../sql/database.js";
+import { rawQuery } from "../sql/statement.js";
+import { runWrite, type WriteName, type WriteOutput } from "../sql/writes.js";
+import { explain, lostRace } from "./errors.js";
+import { PipelinedTransaction, type Patience } from "./transaction.js";
+
+const CONNECTIONS = 16;
+/** Also bounds the wait for a free connection, so that no queue grows without end. */
+const CONNECT_MS = 5000;
+const ATTEMPTS = 3;
+
+const USUAL: Patience = { lockMs: 5000, answerMs: 15_000 };
+const BULK: Patience = { lockMs: 30_000, answerMs: 600_000 };
+const UNLIMITED: Patience = { lockMs: 0, answerMs: 0 };
+const PATIENCE: Partial<Record<WriteName, Patience>> = {
+  migrate: UNLIMITED,
+  eraseSubject: BULK,
+  deleteSession: BULK,
+  expireSession: BULK,
+};
+
+export async function openPostgres(url: string): Promise<Database> {
+  const database = connect(url);
+  try {
+    await checkServer(database);
+    await database.write("migrate", null);
+    return database;
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+async function checkServer(database: Database): Promise<void> {
+  const server = await rowOf(
+    database,
+    rawQuery(
+      sql<{
+        encoding: string;
+        commits: string;
+      }>`select current_setting('server_encoding') as encoding, current_setting('synchronous_commit') as commits`,
+    ),
+  );
+  if (server?.encoding !== "UTF8") {
+    throw new Error(`Its encoding is ${server?.encoding}. Create the database with ENCODING 'UTF8'.`);
+  }
+  if (server.commits === "off") {
+    throw new Error(
+      "Its synchronous_commit is off, so a crash would lose acknowledged writes. Turn it on for Mullion's role: ALTER ROLE … SET synchronous_commit = on.",
+    );
+  }
+}
+
+function connect(url: string): Database {
+  const types = new pg.TypeOverrides();
+  // Times and counts are bigint, and all are safe integers.
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const pool = new pg.Pool({
+    connectionString: url,
+    fallback_application_name: "mullion",
+    pipeline: true,
+    max: CONNECTIONS,
+    connectionTimeoutMillis: CONNECT_MS,
+    idleTimeoutMillis: 60_000,
+    allowExitOnIdle: true,
+    keepAlive: true,
+    types,
+  });
+  // An unheard error event ends the process. The pool drops a broken connection, and its queries reject.
+  pool.on("error", () => {});
+  pool.on("connect", (client) => client.on("error", () => {}));
+
+  const running = new Set<Promise<unknown>>();
+  let closing: Promise<void> | undefined;
+
+  async function attempt<T>(
+    mode: "read" | "write",
+    patience: Patience,
+    work: (tx: PipelinedTransaction) => Promise<T>,
+  ): Promise<T> {
+    const client = await pool.connect().catch((error: unknown) => Promise.reject(explain(error)));
+    try {
+      const tx = new PipelinedTransaction(client, mode, patience);
+      const result = await work(tx);
+      await tx.settle();
+      client.release();
+      return result;
+    } catch (error) {
+      // Closing the connection rolls back, whatever state it is in.
+      client.release(true);
+      throw error;
+    }
+  }
+
+  async function transact<T>(...job: Parameters<typeof attempt<T>>): Promise<T> {
+    if (closing) throw unavailable("is closed");
+    const result = attempt(...job);
+    running.add(result);
+    try {
+      return await result;
+    } finally {
+      running.delete(result);
+    }
+  }
+
+  return {
+    run: (queries) => transact("read", USUAL, (tx) => tx.end(queries)),
+    async write(name, input) {
+      for (let attempts = 1; ; attempts++) {
+        try {
+          const output = await transact("write", PATIENCE[name] ?? USUAL, (tx) => runWrite(tx, name, input));
+          return output as WriteOutput<typeof name>;
+        } catch (error) {
+          if (attempts === ATTEMPTS || !lostRace(error)) throw error;
+        }
+      }
+    },
+    hold: (mode, work) => transact(mode, UNLIMITED, work),
+    scrub: async () => {},
+    // The pool would leave those that still wait for a connection unanswered.
+    close: () => (closing ??= Promise.allSettled(running).then(() => pool.end())),
+  };
+}
