@@ -5,10 +5,14 @@ import type { Warning } from "../core/receipt.js";
 import type { Store } from "../store/store.js";
 import { isPlausible, learn, UNCALIBRATED, type Calibration } from "../tokens/calibration.js";
 
-/** One app's calibrations, by `keyOf` their model. */
+interface Stored extends Calibration {
+  readonly basis: string;
+}
+
+/** One app's calibrations, by model name. */
 interface Snapshot {
   readonly readAt: number;
-  readonly byModel: Promise<Map<string, Calibration>>;
+  readonly byModel: Promise<Map<string, Stored>>;
 }
 
 /** How long a replica may go without seeing what the others have learned. */
@@ -28,7 +32,7 @@ export class Calibrations {
 
   async factor(app: string, model: Model): Promise<number> {
     if (model.name === undefined) return 1;
-    return calibrationIn(await this.read(app), model).factor;
+    return calibrationOf((await this.read(app)).get(model.name), model).factor;
   }
 
   /** Learns from one call. It answers with a warning, and never fails the step, where it could not. */
@@ -42,16 +46,16 @@ export class Calibrations {
     }
     try {
       const byModel = await this.read(app);
-      const key = keyOf(model);
-      if (byModel.size >= MODELS_IN_AN_APP && !byModel.has(key)) {
+      if (byModel.size >= MODELS_IN_AN_APP && !byModel.has(model.name)) {
         return ignored(`this app already calibrates ${MODELS_IN_AN_APP} models, which is the most.`);
       }
-      const before = calibrationIn(byModel, model);
+      const before = calibrationOf(byModel.get(model.name), model);
       const after = learn(before, { raw, billed });
       if (after === before) return undefined;
 
-      byModel.set(key, after);
-      await this.store.calibrations.put(app, key, JSON.stringify(after));
+      const stored = { ...after, basis: basisOf(model) };
+      byModel.set(model.name, stored);
+      await this.store.calibrations.put(app, model.name, JSON.stringify(stored));
       // A snapshot that was read during the write may have missed it.
       if ((await this.snapshots.get(app)?.byModel) !== byModel) this.snapshots.delete(app);
       return undefined;
@@ -62,27 +66,27 @@ export class Calibrations {
     }
   }
 
-  private read(app: string): Promise<Map<string, Calibration>> {
+  private read(app: string): Promise<Map<string, Stored>> {
     const now = this.now();
     const cached = this.snapshots.get(app);
     if (cached && Math.abs(now - cached.readAt) < FRESH_MS) return cached.byModel;
 
     const byModel = this.store.calibrations
       .readAll(app)
-      .then((rows) => new Map([...rows].map(([key, json]) => [key, JSON.parse(json) as Calibration])));
+      .then((rows) => new Map([...rows].map(([name, json]) => [name, JSON.parse(json) as Stored])));
     this.snapshots.set(app, { readAt: now, byModel });
     byModel.catch(() => this.snapshots.delete(app));
     return byModel;
   }
 }
 
-// Samples say nothing of counts that are made another way, so a changed row starts afresh.
-function keyOf(model: Model): string {
-  return `${model.countKey} ${model.name}`;
+// A factor corrects one way of counting text. When an app changes that for a model, it starts afresh.
+function basisOf({ tokenizer, textRatio }: Model): string {
+  return `${tokenizer} ${textRatio}`;
 }
 
-function calibrationIn(byModel: ReadonlyMap<string, Calibration>, model: Model): Calibration {
-  return byModel.get(keyOf(model)) ?? UNCALIBRATED;
+function calibrationOf(stored: Stored | undefined, model: Model): Calibration {
+  return stored?.basis === basisOf(model) ? stored : UNCALIBRATED;
 }
 
 function ignored(why: string): Warning {

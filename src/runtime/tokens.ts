@@ -20,7 +20,7 @@ export async function countTokens(
   if (call?.onlyApp !== undefined && app !== call.onlyApp) {
     throw new Defect("forbidden", `This key is for app "${call.onlyApp}". Name that app, or none.`);
   }
-  const rows = await modelRowsOf(runtime, app, request.app !== undefined);
+  const rows = await modelRowsOf(runtime, app, request.app !== undefined, call);
   const name = request.model ?? [body.model, body.modelId].find(isName);
   const model = findModel(name, rows, format);
 
@@ -49,9 +49,14 @@ function isName(value: unknown): value is string {
   return typeof value === "string" && value !== "";
 }
 
-async function modelRowsOf(runtime: Runtime, app: string, named: boolean): Promise<ModelRows | undefined> {
+async function modelRowsOf(
+  runtime: Runtime,
+  app: string,
+  named: boolean,
+  call?: Call,
+): Promise<ModelRows | undefined> {
   try {
-    return (await runtime.versions.resolve(app)).models;
+    return (await runtime.versions.resolve(app, "live", call)).models;
   } catch (error) {
     if (!named && error instanceof Defect && error.defect === "not-found") return undefined;
     throw error;

@@ -43,7 +43,10 @@ export function learn(calibration: Calibration, sample: Sample): Calibration {
   if (settled && before.some((each) => 2 * weightOf(each) >= weightOf(sample))) return calibration;
 
   const target = weightedMedian(samples);
-  if (agrees(target) || (target < factor && samples.length < FALL.samples)) return { factor, samples };
+  // Two samples that disagree prove nothing, so the latest must point the same way.
+  const rises = target > factor && ratioOf(sample) > factor;
+  const falls = target < factor && samples.length >= FALL.samples;
+  if (agrees(target) || !(rises || falls)) return { factor, samples };
   const next = clamp(target, factor * (1 - FALL.step), factor * (1 + RISE.step));
   return { factor: Math.round(next * 100) / 100, samples };
 }

@@ -63,10 +63,10 @@ export const CLAUDE: Family = {
     capital: 2,
     joint: 10,
     lineBreak: 6,
-    accent: 14,
+    accent: 20,
     cyrillic: 3,
-    alphabet: 7,
-    indic: 9,
+    alphabet: 10,
+    indic: 13,
     ideograph: 6,
   },
   framing: {
@@ -93,7 +93,7 @@ export const CLAUDE: Family = {
 export const CLAUDE_FINER: Family = {
   ...CLAUDE,
   textRatio: 1.45,
-  surplus: { capital: 4, joint: 6, accent: 10, cyrillic: 1, alphabet: 4, indic: 5, ideograph: 2 },
+  surplus: { capital: 4, joint: 6, accent: 16, cyrillic: 1, alphabet: 6, indic: 8, ideograph: 2 },
   framing: {
     ...CLAUDE.framing,
     request: 2,
@@ -163,7 +163,7 @@ export const OPEN_WEIGHTS: Family = {
   contextTokens: 128_000,
   tokenizer: "o200k_base",
   textRatio: 1.02,
-  surplus: { accent: 8, cyrillic: 1, alphabet: 5, indic: 7, ideograph: 1 },
+  surplus: { accent: 10, cyrillic: 1, alphabet: 8, indic: 10, ideograph: 1 },
   framing: {
     ...UNFRAMED,
     request: 3,

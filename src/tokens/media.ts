@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { Attachment, Count } from "../core/message.js";
 import { imageSize, type Size } from "./image-size.js";
 import { pdfPages } from "./pdf-pages.js";
@@ -25,28 +26,26 @@ const BYTES_IN_A_RECORDED_TOKEN = 250;
 // Metadata comes before a JPEG's size, and is seldom longer than this.
 const HEADER_CHARS = 512 * 1024;
 
-const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|x-yaml|javascript)\b/;
-
-/** `countText` prices the text of a text file. */
+/** Goes by the bytes before the labels, since formats keep different labels. */
 export function priceMedia(attachment: Attachment, prices: MediaPrices, countText: Count): number {
   const { mediaType, data } = inlineBytesOf(attachment);
-  if (attachment.kind === "image" || mediaType.startsWith("image/")) {
-    const size = imageSize(Buffer.from(data.slice(0, HEADER_CHARS), "base64")) ?? UNSEEN_IMAGE;
-    return priceImage(size, prices.image, attachment.detail);
+  const size = imageSize(Buffer.from(data.slice(0, HEADER_CHARS), "base64"));
+  if (size || attachment.kind === "image" || mediaType.startsWith("image/")) {
+    return priceImage(size ?? UNSEEN_IMAGE, prices.image, attachment.detail);
   }
   if (data === "") return UNSEEN_PAGES * prices.page;
 
   const bytes = Buffer.from(data, "base64");
-  if (TEXT_TYPE.test(mediaType)) return countText(bytes.toString());
   if (/^(audio|video)\//.test(mediaType)) return Math.ceil(bytes.length / BYTES_IN_A_RECORDED_TOKEN);
-  const pages = bytes.subarray(0, 1024).includes("%PDF") ? pdfPages(bytes) : 0;
-  return (pages || Math.ceil(bytes.length / BYTES_IN_A_PAGE)) * prices.page;
+  const isPdf = bytes.subarray(0, 1024).includes("%PDF-");
+  if (!isPdf && isUtf8(bytes)) return countText(bytes.toString());
+  return ((isPdf && pdfPages(bytes)) || Math.ceil(bytes.length / BYTES_IN_A_PAGE)) * prices.page;
 }
 
 function inlineBytesOf({ mediaType = "", data, url = "" }: Attachment): { mediaType: string; data: string } {
-  const header = data === undefined ? /^data:([^;,]*)[^,]*;base64,/.exec(url.slice(0, 512)) : null;
+  const header = data === undefined ? /^data:([^,]{0,200});base64,/i.exec(url) : null;
   if (!header) return { mediaType: mediaType.toLowerCase(), data: data ?? "" };
-  return { mediaType: (header[1] ?? "").toLowerCase(), data: url.slice(header[0].length) };
+  return { mediaType: (header[1] || mediaType).toLowerCase(), data: url.slice(header[0].length) };
 }
 
 function priceImage({ width, height }: Size, rule: ImageRule, detail: string | undefined): number {
@@ -60,13 +59,12 @@ function priceImage({ width, height }: Size, rule: ImageRule, detail: string | u
     }
     case "patches":
       return Math.ceil(Math.min(squares(rule.side), rule.most) * rule.each);
-    case "crops":
+    case "crops": {
       // Shrunk to fit 3,072 pixels, and cut into crops of two thirds of the short side, from 256 to 768.
-      if (long <= 384) return rule.each;
-      return (
-        rule.each *
-        squares(Math.max(long / 12, Math.min(Math.max(256, short / 1.5), Math.max(768, long / 4))))
-      );
+      const shrink = Math.max(1, long / 3072);
+      const side = Math.min(Math.max(short / shrink / 1.5, 256), 768);
+      return rule.each * (long <= 384 ? 1 : squares(side * shrink));
+    }
     case "image":
       return rule.each;
   }

@@ -23,8 +23,6 @@ export const counting = countingFor({
   readTool,
 });
 
-const TEXT_FORMATS = new Set(["txt", "md", "csv", "html"]);
-
 function at(value: unknown, ...path: readonly string[]): unknown {
   return path.reduce((parent, key) => objectOf(parent)[key], value);
 }
@@ -55,7 +53,10 @@ function readBlock(block: JsonObject): Part[] {
   if (block.image) return [mediaOf("image", "", at(block.image, "source", "bytes"))];
   if (block.video) return [mediaOf("file", "video/*", at(block.video, "source", "bytes"))];
   if (block.audio) return [mediaOf("file", "audio/*", at(block.audio, "source", "bytes"))];
-  if (block.document) return [readDocument(objectOf(block.document))];
+  if (block.document) {
+    const { text, bytes } = objectOf(at(block.document, "source"));
+    return [typeof text === "string" ? textPart(text) : mediaOf("file", "", bytes)];
+  }
   if (block.toolUse) {
     const { name, input } = objectOf(block.toolUse);
     return [{ kind: "call", name: textOf(name), input }];
@@ -68,10 +69,4 @@ function readBlock(block: JsonObject): Part[] {
   const { reasoningText, redactedContent } = objectOf(block.reasoningContent);
   const sealed = textOf(at(reasoningText, "signature") ?? redactedContent);
   return [{ kind: "reasoning", text: textOf(at(reasoningText, "text")), sealed }];
-}
-
-function readDocument({ format, source }: JsonObject): Part {
-  const { text, bytes } = objectOf(source);
-  if (typeof text === "string") return textPart(text);
-  return mediaOf("file", TEXT_FORMATS.has(textOf(format)) ? "text/plain" : "", bytes);
 }

@@ -34,11 +34,22 @@ function readItem(message: JsonObject): Entry {
   if (role === "tool" || role === "function") {
     return { role, parts: [{ kind: "result", parts, ...(name ? { name } : {}) }] };
   }
-  const calls = listOf(message.tool_calls ?? message.function_call).map((call) => readCall(objectOf(call)));
-  // Servers that speak this format for other models take reasoning back in this field.
-  const text = textOf(message.reasoning_content);
-  const reasoning: Part[] = text ? [{ kind: "reasoning", text, sealed: "" }] : [];
-  return { role, name, parts: [...reasoning, ...parts, ...calls] };
+  const calls = listOf(message.tool_calls ?? message.function_call).map(objectOf);
+  return { role, name, parts: [...readReasoning(message, calls), ...parts, ...calls.map(readCall)] };
+}
+
+/** Servers that speak this format for other models have added fields for reasoning. */
+function readReasoning(message: JsonObject, calls: readonly JsonObject[]): Part[] {
+  const details = listOf(message.reasoning_details).map(objectOf);
+  const text =
+    textOf(message.reasoning_content ?? message.reasoning) ||
+    details.map((each) => textOf(each.text)).join("");
+  const seals = [
+    ...details.map((each) => each.data ?? each.signature),
+    ...calls.map((call) => objectOf(objectOf(call.extra_content).google).thought_signature),
+  ];
+  const sealed = seals.map(textOf).join("");
+  return text || sealed ? [{ kind: "reasoning", text, sealed }] : [];
 }
 
 function readCall(call: JsonObject): Part {
