@@ -1,3 +1,91 @@
-import type { Routes } from "./route.js";
+import { z } from "zod";
+import { AppParams } from "../schemas/app.js";
+import { Name } from "../schemas/common.js";
+import {
+  DiffQuery,
+  ReplayedTurn,
+  ReplayReport,
+  ReplayRequest,
+  TurnDiff,
+  TurnReplayRequest,
+} from "../schemas/replay.js";
+import { diffTurns } from "../src/runtime/diff.js";
+import { replayTurn, replayTurns } from "../src/runtime/replay.js";
+import { callOf, type Routes, sendJson } from "./route.js";
 
-export const replayRoutes: Routes = async () => {};
+const tags = ["Replay"];
+const params = z.object({ id: Name.describe("The turn's id.") });
+
+export const replayRoutes: Routes = async (app, { runtime }) => {
+  app.get(
+    "/turns/:id/diff",
+    {
+      config: { access: "read", defects: ["not-found"] },
+      schema: {
+        operationId: "diffTurns",
+        tags,
+        summary: "Compare two turns",
+        description: "What changed from the opening window of `against` to this turn's, section by section.",
+        params,
+        querystring: DiffQuery,
+        response: { 200: TurnDiff },
+      },
+    },
+    (request) => diffTurns(runtime, request.params.id, request.query.against, callOf(request)),
+  );
+
+  app.post(
+    "/turns/:id/replay",
+    {
+      config: {
+        access: "read",
+        defects: [
+          "not-found",
+          "definition-invalid",
+          "ambient-invalid",
+          "state-invalid",
+          "render-failed",
+          "window-overflow",
+          "format-unsupported",
+        ],
+        example: { budget: { contextTokens: 8000, outputTokens: 1000 } },
+      },
+      schema: {
+        operationId: "replayTurn",
+        tags,
+        summary: "Assemble one turn again",
+        description:
+          "Its opening window under another budget or definition, from the clock, memory, state and " +
+          "history that it saw. Nothing is recorded.",
+        params,
+        body: TurnReplayRequest,
+        response: { 200: ReplayedTurn },
+      },
+    },
+    async (request, reply) =>
+      sendJson(reply, await replayTurn(runtime, request.params.id, request.body, callOf(request))),
+  );
+
+  app.post(
+    "/apps/:app/replays",
+    {
+      config: {
+        access: "read",
+        defects: ["not-found", "definition-invalid"],
+        example: { version: "draft", limit: 100 },
+      },
+      schema: {
+        operationId: "replayTurns",
+        tags,
+        summary: "Replay recorded turns under a candidate",
+        description:
+          "Assembles a page of turns again, newest first, each from what it saw then, and reports what " +
+          "would change. The counts are of this page. No model is called and nothing is recorded.",
+        params: AppParams,
+        body: ReplayRequest,
+        response: { 200: ReplayReport },
+      },
+    },
+    (request) => replayTurns(runtime, request.params.app, request.body, callOf(request)),
+  );
+};

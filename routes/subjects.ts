@@ -1,3 +1,57 @@
-import type { Routes } from "./route.js";
+import { Readable } from "node:stream";
+import { SubjectExport, SubjectParams } from "../schemas/subject.js";
+import { eraseSubject, exportSubject } from "../src/runtime/subjects.js";
+import { callOf, NoContent, type Routes } from "./route.js";
+import { memoryRoutes } from "./subjects/memory.js";
+import { stateRoutes } from "./subjects/state.js";
 
-export const subjectRoutes: Routes = async () => {};
+const tags = ["Subjects"];
+const params = SubjectParams;
+
+export const subjectRoutes: Routes = async (app, { runtime }) => {
+  await app.register(memoryRoutes, { runtime });
+  await app.register(stateRoutes, { runtime });
+
+  app.get(
+    "/apps/:app/subjects/:subject",
+    {
+      config: { access: "read", defects: ["not-found"] },
+      schema: {
+        operationId: "exportSubject",
+        tags,
+        summary: "Export a subject",
+        description:
+          "The subject's memory, state, sessions and windows, as one streamed JSON document. " +
+          "If the store fails midway the connection is broken, so a document that parses is complete.",
+        params,
+        response: { 200: SubjectExport },
+      },
+    },
+    async (request, reply) => {
+      const chunks = await exportSubject(runtime, request.params, callOf(request));
+      const stream = Readable.from(chunks, { objectMode: false });
+      return reply.header("content-type", "application/json; charset=utf-8").send(stream as never);
+    },
+  );
+
+  app.delete(
+    "/apps/:app/subjects/:subject",
+    {
+      config: { access: "admin", defects: ["not-found"] },
+      schema: {
+        operationId: "eraseSubject",
+        tags,
+        summary: "Erase a subject",
+        description:
+          "Removes the subject's memory, state, sessions and windows for good. " +
+          "It succeeds where nothing is held, so it can be sent again.",
+        params,
+        response: { 204: NoContent },
+      },
+    },
+    async (request, reply) => {
+      await eraseSubject(runtime, request.params, callOf(request));
+      return reply.code(204).send(undefined);
+    },
+  );
+};

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { JsonObject, Name, PageQuery, Problem, Time, Tokens } from "./common.js";
+import { JsonObject, Name, PageQuery, Problem, Time, Tokens, Warning } from "./common.js";
 import { HistoryReceipt, SectionReceipt } from "./receipt.js";
 import { Budget } from "./settings.js";
 import { Section, Turn } from "./turn.js";
@@ -71,6 +71,9 @@ const candidateFields = {
 export const ReplayRequest = z
   .strictObject({
     ...candidateFields,
+    baseline: Name.optional().describe(
+      "A label or a version to compare with, in place of each turn's record. What it already changes or refuses is not counted.",
+    ),
     agent: Name.optional().describe("Only this agent's turns."),
     since: Time.optional().describe("Only turns from this time on. RFC 3339."),
     limit: z.int().min(1).max(1000).optional().describe("Turns a page, newest first. 50 unless given."),
@@ -90,7 +93,7 @@ export const ReplayItem = z
     version: z.string().describe("The version that the turn was recorded under."),
     createdAt: Time,
     outcome: z.enum(["unchanged", "changed", "refused"]),
-    beforeTokens: Tokens.describe("The recorded `inputTokens`."),
+    beforeTokens: Tokens.describe("`inputTokens` as recorded, or under the baseline."),
     afterTokens: Tokens.optional().describe("Absent where refused."),
     tokenDelta: TokenDelta.optional(),
     sections: z.array(SectionChange).describe("Only those that differ."),
@@ -105,6 +108,7 @@ export const ReplayItem = z
 export const ReplayReport = z
   .object({
     version: z.string().describe("The candidate's version."),
+    warnings: z.array(Warning).describe("About the candidate, as registering it would give."),
     total: z.int().describe("Turns on this page: `unchanged`, `changed` and `refused` together."),
     unchanged: z.int(),
     changed: z.int(),
