@@ -71,7 +71,7 @@ ambient:
 
 t.test("a number too large for JavaScript is kept exactly", async (t) => {
   const json = '{"a":9223372036854775807,"b":1e400,"c":0.1234567890123456789012}';
-  t.equal(stringifyExact(read("a: 9223372036854775807\nb: 1e400\nc: 0.1234567890123456789012").value), json);
+  t.equal(stringifyExact(read("a: 9223372036854775807\nb: 1e400\nc: +.1234567890123456789012").value), json);
   t.equal(stringifyExact(read(json, "mullion.json").value), json);
 });
 

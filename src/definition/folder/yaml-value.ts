@@ -150,10 +150,10 @@ class ValueReader {
       );
     }
     if (typeof value === "bigint") return parseExact(String(value));
-    if (/^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?$/i.test(typed)) return parseExact(typed);
-    return Number.isFinite(value)
-      ? value
-      : this.fault(node, `JSON has no number ${typed}. Quote it if it is text.`);
+    if (!/\d/.test(typed)) return this.fault(node, `JSON has no number ${typed}. Quote it if it is text.`);
+    // YAML also writes +1, .5, 1. and 01.5.
+    const [, sign, whole, fraction, exponent] = /^\+?(-?)0*(\d*)\.?(\d*)(.*)$/.exec(typed) ?? [];
+    return parseExact(`${sign}${whole || 0}${fraction && `.${fraction}`}${exponent}`);
   }
 
   /** `Quote ticket #12` is valid YAML for `Quote ticket`. */
