@@ -1,9 +1,11 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { checkCommand } from "./check.js";
+import { copyCommand } from "./copy.js";
 import { initCommand } from "./init.js";
 import { keysCommand } from "./keys.js";
 import { pushCommand } from "./push.js";
+import { replayCommand } from "./replay.js";
 import { serveCommand } from "./serve.js";
 import { printable } from "./terminal.js";
 import { turnCommand } from "./turn.js";
@@ -12,7 +14,16 @@ import { turnCommand } from "./turn.js";
 export function buildProgram(): Command {
   const { version } = createRequire(import.meta.url)("mullion/package.json") as { version: string };
   const program = new Command("mullion").description("Decides what a language model sees.").version(version);
-  const commands = [serveCommand, initCommand, checkCommand, turnCommand, pushCommand, keysCommand];
+  const commands = [
+    serveCommand,
+    initCommand,
+    checkCommand,
+    turnCommand,
+    pushCommand,
+    replayCommand,
+    keysCommand,
+    copyCommand,
+  ];
   for (const command of commands) program.addCommand(command());
   configure(program);
   return program;
