@@ -58,6 +58,8 @@ export function buildApp(options: AppOptions): FastifyInstance {
     routerOptions: { maxParamLength: HEADER_BYTES },
     return503OnClosing: false,
     forceCloseConnections: true,
+    // This also times the hook that drains, which has its own deadline.
+    pluginTimeout: 0,
     frameworkErrors: (error, request, reply) => {
       traffic.track(request, reply);
       sendError(error, request, reply);

@@ -62,8 +62,14 @@ function* parse<Schema extends z.ZodType>(
   throw defectFrom(defect, lead + stopped, checked.issues);
 }
 
-// These are passed on to a provider as text, so a number in them need never be a JavaScript number.
-const KEEPS_EXACT_NUMBERS = new Set<unknown>(["providerMessages", "providerHistory", "request"]);
+// What these fields hold is passed on as text, so a number there need never be a JavaScript number.
+// Each has the length of the shortest path that is inside the caller's own value.
+const EXACT_FROM_DEPTH = new Map<unknown, number>([
+  ["providerMessages", 4],
+  ["providerHistory", 4],
+  ["request", 2],
+  ["definition", 2],
+]);
 const VALUES_A_SLICE = 4_096;
 
 interface Level {
@@ -82,8 +88,8 @@ function* inspect(root: unknown, limits: Limits): Sliced<Issue[]> {
   let value = root;
   for (let seen = 1; issues.length < MOST_ISSUES; seen++) {
     if (value instanceof RawJson) {
-      const top = levels[0];
-      const kept = top && levels.length > 1 && KEEPS_EXACT_NUMBERS.has(top.keys?.[top.next - 1]);
+      const field = levels[0]?.keys?.[levels[0].next - 1];
+      const kept = levels.length >= (EXACT_FROM_DEPTH.get(field) ?? Infinity);
       if (!kept) issues.push({ path: pointerTo(path()), message: wouldBeRounded(value) });
     } else if (typeof value === "object" && value !== null && isData(value)) {
       if (levels.length >= limits.nestingDepth) throw tooDeep(limits, pointerTo(path()));
