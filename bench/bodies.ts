@@ -7,7 +7,8 @@ import { buildApp } from "../src/app.js";
 import { startRuntime } from "../src/runtime/runtime.js";
 import { openStore } from "../src/store/index.js";
 
-const list = (count: number, item: (index: number) => string) => Array.from({ length: count }, (_, i) => item(i)).join();
+const list = (count: number, item: (index: number) => string) =>
+  Array.from({ length: count }, (_, i) => item(i)).join();
 const history = (count: number, words: number) =>
   `{"history":[${list(count, (i) => `{"role":"user","name":null,"content":"${"naïve ".repeat(words)}${i}"}`)}]}`;
 
@@ -16,7 +17,9 @@ const BODIES: Record<string, () => string> = {
   "200,000 messages": () => history(200_000, 16),
   "one string": () => JSON.stringify({ brief: 'say "naïve"\n'.repeat(2_000_000) }),
   "a million faults": () => `{"history":[${list(200_000, () => '{"a":1,"b":2,"c":3,"d":4}')}]}`,
+  "2 million objects in scope": () => `{"scope":{"rows":[${"{},".repeat(1_999_000)}{}]}}`,
   "10 million objects in scope": () => `{"scope":{"rows":[${"{},".repeat(10_000_000)}{}]}}`,
+  "100,000 keys in scope": () => `{"scope":{${list(100_000, (i) => `"key${i}":0`)}}}`,
   "a million keys in scope": () => `{"scope":{${list(1_000_000, (i) => `"key${i}":0`)}}}`,
   "nested 30 million deep": () => "[".repeat(30_000_000),
 };
@@ -32,11 +35,22 @@ for (const [body, make] of Object.entries(BODIES)) {
   delay.enable();
   await sleep(20);
   const start = performance.now();
-  const { statusCode } = await app.inject({ method: "POST", url: "/read", payload, headers: { "content-type": "application/json" } });
+  const { statusCode } = await app.inject({
+    method: "POST",
+    url: "/read",
+    payload,
+    headers: { "content-type": "application/json" },
+  });
   const totalMs = Math.round(performance.now() - start);
   await sleep(20);
   delay.disable();
-  rows.push({ body, MB: Math.round(payload.length / 1e6), statusCode, totalMs, longestStallMs: Math.round(delay.max / 1e6) });
+  rows.push({
+    body,
+    MB: Math.round(payload.length / 1e6),
+    statusCode,
+    totalMs,
+    longestStallMs: Math.round(delay.max / 1e6),
+  });
 }
 console.table(rows);
 await app.close();

@@ -76,7 +76,7 @@ export function buildApp(options: AppOptions): FastifyInstance {
 
   traffic.watch(app);
   guardRoutes(app, runtime, auth);
-  readBodies(app, runtime.limits, traffic);
+  readBodies(app, { ...capacity, ...runtime.limits }, traffic);
   validateRequests(app, runtime.limits);
   app.setErrorHandler(sendError);
   refuseUnknownRoutes(app);

@@ -1,10 +1,9 @@
-import { isUtf8 } from "node:buffer";
 import type { Readable, Transform } from "node:stream";
-import { TextDecoder } from "node:util";
 import { createBrotliDecompress, createGunzip, createInflate } from "node:zlib";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { Defect, figure, type Limits, tooLarge } from "../../src/runtime/index.js";
-import { readJson } from "../../src/runtime/read-json.js";
+import { type JsonLimits, readJson } from "../../src/runtime/read-json.js";
+import { decode } from "./charset.js";
 import { HttpDefect } from "./problem.js";
 import type { Traffic } from "./traffic.js";
 
@@ -22,7 +21,7 @@ export function unsupportedType(): Defect {
 }
 
 /** Reads every body as JSON. An empty one is left undefined. */
-export function readBodies(app: FastifyInstance, limits: Limits, traffic: Traffic): void {
+export function readBodies(app: FastifyInstance, limits: Limits & JsonLimits, traffic: Traffic): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", async (request: FastifyRequest, payload: Readable) => {
     if (request.is404) return undefined;
@@ -30,7 +29,7 @@ export function readBodies(app: FastifyInstance, limits: Limits, traffic: Traffi
     if (bytes.length === 0) return undefined;
     const type = request.headers["content-type"] ?? "";
     if (!JSON_TYPE.test(type)) throw unsupportedType();
-    return readJson(decode(bytes, type), limits);
+    return readJson(await decode(bytes, type), limits);
   });
 }
 
@@ -93,40 +92,4 @@ function decompressorFor(header: string | undefined): Transform | undefined {
   const create = DECOMPRESSORS.get(encoding);
   if (create) return create();
   throw new HttpDefect(415, "request-invalid", "Content-Encoding may be gzip, deflate or br, or left out.");
-}
-
-function decode(bytes: Buffer, contentType: string): string {
-  const charset = markedCharset(bytes) ?? /;\s*charset="?([^";\s]+)/i.exec(contentType)?.[1] ?? "utf-8";
-  // ASCII is a part of UTF-8, where TextDecoder would take it for Windows-1252.
-  if (/^(utf-?8|(us-)?ascii)$/i.test(charset)) {
-    if (!isUtf8(bytes)) throw notInCharset("UTF-8");
-    return bytes.toString("utf8", markedCharset(bytes) ? 3 : 0);
-  }
-  const decoder = decoderFor(charset);
-  try {
-    // Some releases of Node read Windows-1252 as Latin-1 unless it is streamed.
-    return decoder.decode(bytes, { stream: true }) + decoder.decode();
-  } catch {
-    throw notInCharset(decoder.encoding);
-  }
-}
-
-/** What a byte order mark says, which outranks the header. */
-function markedCharset(bytes: Buffer): string | undefined {
-  if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return "utf-8";
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  return bytes[0] === 0xfe && bytes[1] === 0xff ? "utf-16be" : undefined;
-}
-
-function decoderFor(charset: string): TextDecoder {
-  try {
-    return new TextDecoder(charset, { fatal: true });
-  } catch {
-    throw new HttpDefect(415, "request-invalid", "The charset in Content-Type is unknown. Send UTF-8.");
-  }
-}
-
-function notInCharset(charset: string): Defect {
-  const detail = `The body is not valid ${charset}. Send UTF-8, or name the charset in Content-Type.`;
-  return new Defect("request-invalid", detail);
 }

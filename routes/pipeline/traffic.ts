@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { Defect, figure } from "../../src/runtime/index.js";
+import type { JsonLimits } from "../../src/runtime/read-json.js";
 import { HttpDefect } from "./problem.js";
 
-/** What the service takes on at once. */
-export interface Capacity {
+/** The limits that only a server has. */
+export interface Capacity extends Omit<JsonLimits, "nestingDepth"> {
   readonly requestsInFlight: number;
   /** Of request bodies, after decompression. */
   readonly bytesInFlight: number;
@@ -15,6 +16,8 @@ export interface Capacity {
 }
 
 export const DEFAULT_CAPACITY: Capacity = {
+  jsonValues: 4_000_000,
+  objectKeys: 100_000,
   requestsInFlight: 1_024,
   bytesInFlight: 96 * 1024 * 1024,
   transferMs: 60_000,

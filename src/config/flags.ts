@@ -34,6 +34,8 @@ const BOUNDS: Readonly<Record<Bound, string>> = {
   schemaNodes: "most subschemas in one JSON Schema",
   templateMs: "time for one template or schema check",
   templateOutput: "most characters that one template builds",
+  jsonValues: "most JSON values in one body",
+  objectKeys: "most keys in one JSON object",
   requestsInFlight: "most requests at once",
   bytesInFlight: "most bytes of request bodies at once",
   transferMs: "time to send a request, or to read an answer",

@@ -2,14 +2,26 @@ import type { Sliced } from "../../schemas/parse.js";
 import { Defect, figure } from "../core/defect.js";
 import { parseExact } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
-import { tooDeep } from "./request.js";
+import { tooDeep, tooLarge } from "./request.js";
 import { runSliced } from "./run-sliced.js";
 
 const SLICE_CHARS = 128 * 1024;
 
+/**
+ * Bytes alone do not bound the cost of JSON: `{}` takes twenty times its size in memory, and listing an
+ * object's keys cannot pause.
+ */
+export interface JsonLimits extends Pick<Limits, "nestingDepth"> {
+  /** Values of any kind in one text. */
+  readonly jsonValues: number;
+  /** Keys of one object. */
+  readonly objectKeys: number;
+}
+
 /** `parseExact` for a request: bad JSON is a defect, and a long text is parsed in slices. */
-export function readJson(text: string, limits: Limits): unknown {
-  return text.length <= 2 * SLICE_CHARS ? parseSlice(text) : runSliced(parseInSlices(text, limits));
+export function readJson(text: string, limits: JsonLimits): unknown {
+  const short = text.length <= Math.min(SLICE_CHARS, limits.jsonValues, limits.objectKeys);
+  return short ? parseSlice(text) : runSliced(parseInSlices(text, limits));
 }
 
 function parseSlice(text: string, offset?: number): unknown {
@@ -42,6 +54,7 @@ interface Open {
   value?: unknown[] | Record<string, unknown>;
   /** The latest member has been taken already, so only white space may follow. */
   taken: boolean;
+  commas: number;
 }
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
@@ -50,22 +63,23 @@ const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT
  * `JSON.parse` cannot pause, and takes seconds over millions of small values. This only finds the commas at
  * which a long list or object can be parted. `JSON.parse` still reads every member.
  */
-export function* parseInSlices(text: string, limits: Limits, sliceChars = SLICE_CHARS): Sliced<unknown> {
+export function* parseInSlices(text: string, limits: JsonLimits, sliceChars = SLICE_CHARS): Sliced<unknown> {
   const scanner = new Scanner(text, limits, sliceChars);
   while (scanner.advance()) yield;
   return scanner.result();
 }
 
 class Scanner {
-  readonly #root: Open = { isList: true, start: -1, from: 0, member: 0, taken: false };
+  readonly #root: Open = { isList: true, start: -1, from: 0, member: 0, taken: false, commas: 0 };
   readonly #parents: Open[] = [];
   #open = this.#root;
   #at = 0;
+  #values = 0;
   #inString = false;
 
   constructor(
     private readonly text: string,
-    private readonly limits: Limits,
+    private readonly limits: JsonLimits,
     private readonly sliceChars: number,
   ) {}
 
@@ -95,6 +109,9 @@ class Scanner {
   #comma(at: number): void {
     const open = this.#open;
     if (open === this.#root) throw notJson("a comma follows the value", at);
+    this.#countValue();
+    if (++open.commas >= this.limits.objectKeys && !open.isList)
+      throw this.#past("objectKeys", "An object has more keys");
     if (open.taken || at - open.from >= this.sliceChars) this.#take(open, at);
     open.member = at + 1;
   }
@@ -102,8 +119,9 @@ class Scanner {
   #enter(at: number, isList: boolean): void {
     if (this.#parents.length >= this.limits.nestingDepth) throw tooDeep(this.limits);
     if (this.#open.taken) throw notJson("a comma is missing", at);
+    this.#countValue();
     this.#parents.push(this.#open);
-    this.#open = { isList, start: at, from: at + 1, member: at + 1, taken: false };
+    this.#open = { isList, start: at, from: at + 1, member: at + 1, taken: false, commas: 0 };
   }
 
   #leave(at: number, isList: boolean): void {
@@ -120,6 +138,15 @@ class Scanner {
       : Object.keys(JSON.parse(`{${this.text.slice(parent.member, child.start)}null}`) as object)[0];
     define(parent.value as object, key as string | number, child.value);
     [parent.from, parent.taken] = [at + 1, true];
+  }
+
+  /** A value follows each comma and each opening bracket. */
+  #countValue(): void {
+    if (++this.#values > this.limits.jsonValues) throw this.#past("jsonValues", "The body has more values");
+  }
+
+  #past(limit: keyof JsonLimits, what: string): Defect {
+    return tooLarge(limit, `${what} than the limit ${limit}, ${figure(this.limits[limit])}.`);
   }
 
   /** Parses the members of `open` that end at `end`. */

@@ -40,7 +40,7 @@ export function tooLarge(limit: string, message: string, path?: string): Defect 
   return new Defect("too-large", detail, { limit, issues });
 }
 
-export function tooDeep(limits: Limits, path?: string): Defect {
+export function tooDeep(limits: Pick<Limits, "nestingDepth">, path?: string): Defect {
   const message = `The JSON is nested deeper than the limit nestingDepth, ${figure(limits.nestingDepth)}.`;
   return tooLarge("nestingDepth", message, path);
 }

@@ -1,10 +1,13 @@
 import fc from "fast-check";
 import t from "tap";
+import { DEFAULT_CAPACITY } from "../../routes/pipeline/traffic.js";
 import { runWhole } from "../../schemas/parse.js";
 import { Defect } from "../../src/core/defect.js";
 import { parseExact, stringifyExact } from "../../src/core/json.js";
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
 import { parseInSlices, readJson } from "../../src/runtime/read-json.js";
+
+const limits = { ...DEFAULT_LIMITS, ...DEFAULT_CAPACITY };
 
 function outcome(parse, refusal) {
   try {
@@ -16,7 +19,7 @@ function outcome(parse, refusal) {
 }
 
 const agrees = (text, slice) =>
-  outcome(() => runWhole(parseInSlices(text, DEFAULT_LIMITS, slice)), Defect) ===
+  outcome(() => runWhole(parseInSlices(text, limits, slice)), Defect) ===
   outcome(() => parseExact(text), SyntaxError);
 
 const slices = fc.integer({ min: 1, max: 12 });
@@ -75,9 +78,18 @@ t.test("refuses what is refused whole", async (t) => {
 
 t.test("pauses through a long text, and refuses deep nesting as soon as it is met", async (t) => {
   const long = JSON.stringify({ rows: Array.from({ length: 400_000 }, () => ({})) });
-  t.ok([...parseInSlices(long, DEFAULT_LIMITS)].length >= 8);
-  t.equal((await readJson(long, DEFAULT_LIMITS)).rows.length, 400_000);
-  t.throws(() => parseInSlices("[".repeat(10_000_000), DEFAULT_LIMITS).next(), {
+  t.ok([...parseInSlices(long, limits)].length >= 8);
+  t.equal((await readJson(long, limits)).rows.length, 400_000);
+  t.throws(() => parseInSlices("[".repeat(10_000_000), limits).next(), {
     facts: { limit: "nestingDepth" },
+  });
+});
+
+t.test("bounds the values of a text and the keys of an object", async (t) => {
+  t.strictSame(readJson("[1,2,3]", { ...limits, jsonValues: 3, objectKeys: 1 }), [1, 2, 3]);
+  t.throws(() => readJson("[1,2,[3]]", { ...limits, jsonValues: 3 }), { facts: { limit: "jsonValues" } });
+  t.strictSame(readJson('{"a":1,"b":2}', { ...limits, objectKeys: 2 }), { a: 1, b: 2 });
+  t.throws(() => readJson('{"a":1,"b":2,"c":3}', { ...limits, objectKeys: 2 }), {
+    facts: { limit: "objectKeys" },
   });
 });
