@@ -32,8 +32,8 @@ export interface Flight {
   bytes: number;
   working: boolean;
   closed: boolean;
-  /** When it was first seen with an answer that the client had yet to read. */
-  unreadSince?: number;
+  /** Since when the client has left unread what was `written` to its connection. */
+  unread?: { readonly written: number; readonly since: number };
   defect?: string;
   error?: unknown;
   turn?: { readonly id: string; readonly app: string };
@@ -141,9 +141,11 @@ export class Traffic {
       const { socket } = flight.request.raw;
       // Node says nothing of a pipelined request whose connection has gone.
       if (socket.destroyed) this.#close(flight);
-      else if (flight.reply.raw.writableEnded) {
-        flight.unreadSince ??= now;
-        if (now - flight.unreadSince >= this.capacity.transferMs) socket.destroy();
+      else if (flight.reply.raw.writableEnded || flight.reply.raw.writableNeedDrain) {
+        // A streamed answer is written only as it is read, so each write starts the clock again.
+        if (flight.unread?.written !== socket.bytesWritten)
+          flight.unread = { written: socket.bytesWritten, since: now };
+        if (now - flight.unread.since >= this.capacity.transferMs) socket.destroy();
       }
     }
   }

@@ -1,15 +1,17 @@
 import { once } from "node:events";
 import { connect } from "node:net";
+import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import t from "tap";
 import { callsTo, startService } from "../support/service.js";
 
-/** A listening service with two more routes: one that answers when it is told to, and one that is large. */
+/** A listening service with more routes: one that answers when it is told to, and two large ones. */
 async function listening(t, options) {
   const service = await startService(t, options);
   const held = [];
   service.app.post("/held", () => new Promise((resolve) => held.push(() => resolve({ done: true }))));
   service.app.get("/large", () => "x".repeat(32_000_000));
+  service.app.get("/stream", () => Readable.from(Array(500).fill("x".repeat(64_000))));
   const url = await service.listen();
   const open = (text) => {
     const socket = connect(Number(new URL(url).port), "127.0.0.1").on("error", () => {});
@@ -101,6 +103,8 @@ t.test("gives up on a slow sender and a slow reader", async (t) => {
 
   const reader = open("GET /large HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(2));
   await until(() => logs.filter(({ route }) => route === "/large").length === 2);
+  open("GET /stream HTTP/1.1\r\nHost: localhost\r\n\r\n");
+  await until(() => logs.some(({ route }) => route === "/stream"));
   t.ok(reader.bytesRead < 32_000_000);
   t.equal(await inFlight(), 0);
 });

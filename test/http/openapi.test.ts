@@ -1,0 +1,111 @@
+import { readFileSync } from "node:fs";
+import t from "tap";
+import { checkAnswer, document, exercised, mismatch, operations } from "../support/contract.js";
+import { startService } from "../support/service.js";
+
+function* nodesOf(value) {
+  if (typeof value !== "object" || value === null) return;
+  yield value;
+  for (const [key, member] of Object.entries(value)) if (key !== "example") yield* nodesOf(member);
+}
+
+const { schemas } = document.components;
+const bodyOf = ({ requestBody }) => requestBody?.content["application/json"];
+
+t.test("serves the committed document, and a page of it that loads nothing", async (t) => {
+  const service = await startService(t);
+  const committed = readFileSync(new URL("../../openapi.yaml", import.meta.url), "utf8");
+  t.ok((await service.get("/openapi.yaml")).text === committed, "run: node --import tsx scripts/openapi.ts");
+
+  const { text } = await service.get("/docs");
+  const anchors = new Set(Array.from(text.matchAll(/ id="([^"]+)"/g), ([, id]) => id));
+  const links = Array.from(text.matchAll(/(?:href|src)="([^"]+)"/g), ([, link]) => link);
+  t.strictSame(
+    links.filter((link) => !anchors.has(link.slice(1))),
+    ["data:,", "openapi.yaml", "studio"],
+  );
+  t.strictSame(
+    operations.filter(({ operationId }) => !anchors.has(operationId)),
+    [],
+  );
+});
+
+t.test("has nothing that trips a generated client", async (t) => {
+  const nodes = [...nodesOf(document)];
+  const refs = new Set(nodes.map(({ $ref }) => $ref));
+  t.strictSame(
+    Object.keys(schemas).filter((name) => !refs.has(`#/components/schemas/${name}`)),
+    [],
+    "unused",
+  );
+  t.strictSame(
+    nodes.filter((node) => node.oneOf || node.anyOf || (node.type && "default" in node)),
+    [],
+  );
+  t.equal(schemas.Problem.properties.defect.enum, undefined);
+  t.equal(schemas.SectionReceipt.properties.reason.enum, undefined);
+  t.equal(schemas.TurnRequest.additionalProperties, false);
+  for (const name of ["Turn", "Message", "Receipt"])
+    t.equal(schemas[name].additionalProperties, undefined, name);
+  t.equal(new Set(operations.map(({ operationId }) => operationId)).size, operations.length);
+});
+
+t.test("describes each operation, with examples that match their schemas", async (t) => {
+  for (const operation of operations) {
+    t.ok(operation.summary && operation.tags.length === 1, operation.operationId);
+    const answers = Object.values(operation.responses).flatMap(({ content = {} }) => Object.values(content));
+    const examples = [bodyOf(operation) ?? [], answers.filter(({ example }) => example)].flat();
+    for (const { schema, example } of examples) t.equal(mismatch(schema, example), undefined);
+  }
+});
+
+t.test("notices an answer that the document does not describe", async (t) => {
+  const answer = (status, body) => () =>
+    checkAnswer("GET", "/caller", { status, body, headers: { "content-type": "application/json" } });
+  t.throws(answer(200, { role: "run", hash: "…" }), /additional properties/);
+  t.throws(answer(200, {}), /required property 'role'/);
+  t.throws(answer(201, { role: "run" }), /status is not listed/);
+  t.throws(answer(400, {}), /its type is application\/json/);
+});
+
+t.test("answers every operation as it says, given its own examples", async (t) => {
+  const model = await startService(t);
+  model.app.post("/v1/chat/completions", () => ({
+    choices: [{ message: { role: "assistant", content: "Hi" } }],
+  }));
+  const service = await startService(t, { model: { url: `${await model.listen()}/v1` } });
+  const names = {
+    app: "default",
+    label: "live",
+    name: "research",
+    session: "chat-1",
+    subject: "ada",
+    block: "profile",
+  };
+
+  async function call(id, { query = "", body = {}, ...params } = {}) {
+    const operation = operations.find(({ operationId }) => operationId === id);
+    const path = operation.path.replace(/\{(\w+)\}/g, (_, name) => params[name] ?? names[name]);
+    const example = bodyOf(operation)?.example;
+    const answer = await service.send(operation.method, path + query, example && { ...example, ...body });
+    t.ok(answer.status < 300, `${id} ${answer.status < 300 ? "" : answer.text}`);
+    return answer.body;
+  }
+
+  await call("putApp", { query: "?label=draft", body: { skills: { research: { instructions: "Cite." } } } });
+  for (const id of ["putLabel", "appendMessages", "putSummary", "putState"]) await call(id);
+  const memory = await call("addMemory");
+  const turn = await call("openTurn", { body: { subject: "ada" } });
+  for (const id of ["stepTurn", "finishTurn", "getTurn", "replayTurn"]) await call(id, { id: turn.id });
+  await call("diffTurns", { id: turn.id, query: `?against=${turn.id}` });
+  await call("askStudioModel", { body: { turn: turn.id } });
+
+  // What is left needs nothing more. Deletions go last, and the widest last of all.
+  const rest = operations.filter(({ operationId }) => !exercised.has(operationId));
+  const order = ({ method, path }) =>
+    method === "DELETE" ? 1 + path.endsWith("{subject}") + path.endsWith("{session}") : 0;
+  for (const { operationId, path } of rest.toSorted((a, b) => order(a) - order(b))) {
+    await call(operationId, { id: path.includes("memory") ? memory.id : turn.id });
+  }
+  t.equal(exercised.size, operations.length);
+});
