@@ -10,7 +10,8 @@ export function pick(object: JsonObject, keys: readonly string[]): JsonObject {
 }
 
 export function omit(object: JsonObject, keys: readonly string[]): JsonObject {
-  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+  const omitted = new Set(keys);
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !omitted.has(key)));
 }
 
 /** Python's SDKs dump every unset field as null, and the APIs refuse some of those when they return. */

@@ -18,6 +18,8 @@ export interface WriteOptions {
   readonly hasTools: boolean;
   /** True for the turn's own exchange, which ends the body. After a past one comes a user message. */
   readonly current: boolean;
+  /** The exchange's place in the conversation. It tells apart two that are alike, where names must differ. */
+  readonly firstSeq?: number;
   /** Text for just before the first message. It is written as a string of its own, unchanged. */
   readonly context?: string;
 }

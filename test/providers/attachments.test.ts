@@ -150,3 +150,24 @@ t.test("Bedrock's documents get text beside them, and names that differ", async 
   t.strictSame(text, { text: "[Attached]" });
   t.not(first.document.name, second.document.name);
 });
+
+t.test("how closely to look goes back to the provider that was told", async (t) => {
+  const sent = {
+    gemini: {
+      role: "user",
+      parts: [
+        {
+          inlineData: { mimeType: "image/png", data: PNG },
+          mediaResolution: { level: "MEDIA_RESOLUTION_LOW" },
+        },
+      ],
+    },
+    "openai-responses": { role: "user", content: [{ type: "input_file", file_id: "file-1", detail: "low" }] },
+    "openai-chat": {
+      role: "user",
+      content: [{ type: "image_url", image_url: { url: "https://example.com/a", detail: "low" } }],
+    },
+  };
+  for (const [format, message] of Object.entries(sent))
+    t.strictSame(write(format, read(format, message)).items, [message]);
+});

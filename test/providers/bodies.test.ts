@@ -1,5 +1,6 @@
 import t from "tap";
 import { providerFor } from "../../src/providers/index.js";
+import { omit } from "../../src/providers/members.js";
 import { findModel } from "../../src/tokens/models.js";
 import { faultsIn } from "../support/provider-rules.js";
 import { bodyOf, defectOf, FORMATS, LLAMA, LOOP, MODELS, modelOf, SCHEMA, user } from "./samples.js";
@@ -124,7 +125,7 @@ for (const format of FORMATS) {
     const listed = (body.messages ?? body.input ?? body.contents).filter(({ role }) => role !== "system");
     const messages = providerFor(format).readMessages(listed, "");
     t.strictSame(
-      messages.map(({ name: _, reasoning: __, ...message }) => message),
+      messages.map((message) => omit(message, ["name", "reasoning"])),
       LOOP,
     );
   });

@@ -13,7 +13,7 @@ t.test("maps a refused id and name the same way in the call and its result", asy
   t.strictSame(items[1].content, [{ type: "tool_use", id, name, input: {} }]);
   t.equal(items[2].content[0].tool_use_id, id);
   t.strictSame(
-    repairs.map(({ message: _, ...repair }) => repair),
+    repairs.map(({ code, seq, from, to }) => ({ code, seq, from, to })),
     [
       { code: "call-id-mapped", seq: 1, from: "functions.find:0", to: id },
       { code: "tool-name-mapped", seq: 1, from: "notes.find", to: name },

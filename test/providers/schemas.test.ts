@@ -128,3 +128,16 @@ t.test("refuses, by name, what no provider can be offered", async (t) => {
     { defect: "format-unsupported", detail: /at most 128 tools.*129/ },
   );
 });
+
+t.test("refuses a root whose branches would merge without bound", async (t) => {
+  const $defs = { d40: SCHEMA };
+  for (let n = 0; n < 40; n++) {
+    const anyOf = [1, 2].map((least) => ({
+      $ref: `#/$defs/d${n + 1}`,
+      properties: { query: { minLength: least } },
+    }));
+    $defs[`d${n}`] = { anyOf };
+  }
+  const tool = { ...FIND, inputSchema: { $defs, $ref: "#/$defs/d0" } };
+  t.match(defectOf(() => toolsFor("gemini", [tool])).detail, "too large to merge");
+});

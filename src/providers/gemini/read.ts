@@ -102,7 +102,8 @@ function readMedia(part: Field): Attachment | undefined {
   if (!media) return undefined;
   const mediaType = media.at("mimeType").label();
   const kind = mediaType?.startsWith("image/") ? "image" : "file";
-  const about = { kind, mediaType, name: media.at("displayName").label() } as const;
+  const detail = part.at("mediaResolution").optional?.at("level").label();
+  const about = { kind, mediaType, detail, name: media.at("displayName").label() } as const;
   if (inline) return { ...about, data: inline.at("data").base64() };
   const uri = media.at("fileUri").string();
   return uri.startsWith(UPLOADS) ? { ...about, fileId: uri, provider: "gemini" } : { ...about, url: uri };

@@ -29,8 +29,11 @@ export const dialect: Dialect = {
   takesCallsWithoutTools: true,
   takesAssistantMedia: true,
   flagsErrors: () => true,
-  takesInResult: ({ data, mediaType = "" }, model) =>
-    model.traits.includes("media-in-results") && data !== undefined && READABLE_IN_RESULT.test(mediaType),
+  takesInResult: (attachment, model) =>
+    model.traits.includes("media-in-results") &&
+    attachment.data !== undefined &&
+    !hasResolution(attachment) &&
+    READABLE_IN_RESULT.test(attachment.mediaType ?? ""),
   writeAttachment,
   writeOpaque(block) {
     const hasText = typeof block.text === "string" && !isBlank(block.text);
@@ -39,8 +42,20 @@ export const dialect: Dialect = {
   },
 };
 
-// The Gemini API refuses displayName, which only Vertex AI has.
 function writeAttachment(attachment: Attachment): JsonObject | undefined {
+  const part = mediaPart(attachment);
+  return part && hasResolution(attachment)
+    ? { ...part, mediaResolution: { level: attachment.detail } }
+    : part;
+}
+
+/** Older models refuse the field, so another provider's `detail` is not turned into it. */
+function hasResolution({ detail = "" }: Attachment): boolean {
+  return detail.startsWith("MEDIA_RESOLUTION_");
+}
+
+// The Gemini API refuses displayName, which only Vertex AI has.
+function mediaPart(attachment: Attachment): JsonObject | undefined {
   const { data, url, mediaType: mimeType } = attachment;
   const upload = uploadOf(attachment, "gemini");
   if (upload) return { fileData: present({ mimeType, fileUri: upload }) };

@@ -103,7 +103,11 @@ function readPart(part: Field): Content {
 
 /** A file, which both of OpenAI's formats give by the same fields. */
 export function readFile(file: Field, provider: string): Content {
-  const about = { kind: "file", name: file.at("filename").label() } as const;
+  const about = {
+    kind: "file",
+    name: file.at("filename").label(),
+    detail: file.at("detail").label(),
+  } as const;
   const fileId = file.at("file_id").label();
   if (fileId !== undefined) return { ...about, fileId, provider };
   const url = file.at("file_url").label();

@@ -34,19 +34,30 @@ export const dialect: Dialect = {
 };
 
 function writeAttachment(attachment: Attachment): JsonObject | undefined {
-  const { kind, data, url, name, mediaType } = attachment;
+  const isImage = attachment.kind === "image";
   const upload = openAiUpload(attachment);
-  if (kind === "image") {
-    const source = upload ? { file_id: upload } : { image_url: imageUrl(attachment) };
-    const detail = ["low", "high", "original"].find((level) => level === attachment.detail) ?? "auto";
-    return upload || source.image_url ? { type: "input_image", ...source, detail } : undefined;
-  }
-  if (upload) return { type: "input_file", file_id: upload };
-  if (/^(audio|video)\//.test(mediaType ?? "")) return undefined;
-  if (isWebUrl(url)) return { type: "input_file", file_url: url };
-  const extension = extensionOf(mediaType) ?? (mediaType?.startsWith("text/") ? "txt" : undefined);
+  const source = upload ? { file_id: upload } : isImage ? imageSource(attachment) : fileSource(attachment);
+  const detail = ["low", "high", ...(isImage ? ["original"] : [])].find(
+    (level) => level === attachment.detail,
+  );
+  if (!source) return undefined;
+  return isImage
+    ? { type: "input_image", ...source, detail: detail ?? "auto" }
+    : present({ type: "input_file", ...source, detail });
+}
+
+function imageSource(image: Attachment): JsonObject | undefined {
+  const url = imageUrl(image);
+  return url === undefined ? undefined : { image_url: url };
+}
+
+function fileSource(file: Attachment): JsonObject | undefined {
+  const { data, url, name, mediaType = "" } = file;
+  if (/^(audio|video)\//.test(mediaType)) return undefined;
+  if (isWebUrl(url)) return { file_url: url };
+  const extension = extensionOf(mediaType) ?? (mediaType.startsWith("text/") ? "txt" : undefined);
   if (data === undefined || extension === undefined) return undefined;
-  return { type: "input_file", filename: name || `file.${extension}`, file_data: dataUrl(attachment) };
+  return { filename: name || `file.${extension}`, file_data: dataUrl(file) };
 }
 
 export const writeMessages = exchangeWriter(dialect, (entry) => {

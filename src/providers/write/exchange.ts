@@ -43,7 +43,7 @@ function withResultNames(messages: readonly Message[]): Message[] {
 
 function toEntries(messages: readonly Message[], dialect: Dialect, options: WriteOptions, repairs: Repair[]) {
   const entries: Entry[] = [];
-  const seedOf = attachmentSeeds(messages, options.current);
+  const seedOf = attachmentSeeds(messages, options);
   let moved: Piece[] = [];
 
   for (const [seq, given] of messages.entries()) {
@@ -70,11 +70,14 @@ function toEntries(messages: readonly Message[], dialect: Dialect, options: Writ
 }
 
 /** Tells apart one file sent twice. The current exchange grows, so only its opening may count. */
-function attachmentSeeds(messages: readonly Message[], current: boolean): (seq: number) => string {
+function attachmentSeeds(
+  messages: readonly Message[],
+  { current, firstSeq }: WriteOptions,
+): (seq: number) => string {
   let exchange: string | undefined;
   return (seq) => {
     exchange ??= current ? "current" : shortHash(messages.map(({ content }) => content).join("\n"));
-    return `${exchange}/${seq}`;
+    return `${firstSeq}/${exchange}/${seq}`;
   };
 }
 

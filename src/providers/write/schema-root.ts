@@ -66,6 +66,11 @@ function withBranchesKept(root: JsonObject): JsonObject {
 function collector(root: JsonObject): (schema: unknown) => Parameters | undefined {
   const none: Parameters = { properties: new Map(), required: [] };
   const seen = new Map<unknown, Parameters | undefined>();
+  const merge = merger();
+  const anyOf = (branches: readonly (Parameters | undefined)[]) => {
+    const possible = branches.filter((branch) => branch !== undefined);
+    return possible.length > 0 ? merge(possible, "anyOf") : undefined;
+  };
 
   const collect = (schema: unknown, depth = 0): Parameters | undefined => {
     if (!isObject(schema)) return schema === false ? undefined : none;
@@ -84,7 +89,7 @@ function collector(root: JsonObject): (schema: unknown) => Parameters | undefine
       ...branches("allOf"),
       ...["anyOf", "oneOf"].filter((keyword) => keyword in schema).map((keyword) => anyOf(branches(keyword))),
     ];
-    seen.set(schema, parts.every((part) => part !== undefined) ? allOf(parts) : undefined);
+    seen.set(schema, parts.every((part) => part !== undefined) ? merge(parts, "allOf") : undefined);
     return seen.get(schema);
   };
   return collect;
@@ -103,29 +108,42 @@ function follow(root: JsonObject, reference: unknown): unknown {
   return schema;
 }
 
-function allOf(parts: readonly Parameters[]): Parameters {
-  return {
-    properties: combine(parts, "allOf"),
-    required: [...new Set(parts.flatMap(({ required }) => required))],
+function shared(lists: readonly (readonly unknown[])[]): unknown[] {
+  const [first = [], ...others] = lists.map((list) => new Set(list));
+  return [...first].filter((name) => others.every((other) => other.has(name)));
+}
+
+/** References that double at each level would otherwise make the work grow without bound. */
+const MAX_MERGED_LENGTH = 8_000_000;
+
+/** Merges the parameters of schemas that all hold, or of which one does. */
+function merger(): (parts: readonly Parameters[], keyword: "allOf" | "anyOf") => Parameters {
+  let room = MAX_MERGED_LENGTH;
+  const spend = (length: number): void => {
+    room -= length;
+    if (room < 0) throw new NoPlainRoot("its branches are too large to merge");
   };
-}
-
-function anyOf(branches: readonly (Parameters | undefined)[]): Parameters | undefined {
-  const parts = branches.filter((branch) => branch !== undefined);
-  const required = parts[0]?.required.filter((name) => parts.every((part) => part.required.includes(name)));
-  return required && { properties: combine(parts, "anyOf"), required };
-}
-
-/** References that double at each level would otherwise make a property's schema grow without bound. */
-const MAX_PROPERTY_LENGTH = 1_000_000;
-
-function combine(parts: readonly Parameters[], keyword: string): Map<string, unknown> {
-  const variants = new Map<string, Map<string, unknown>>();
-  for (const [name, schema] of parts.flatMap(({ properties }) => [...properties])) {
-    const text = stringifyExact(schema);
-    if (text.length > MAX_PROPERTY_LENGTH) throw new NoPlainRoot("its branches are too large to merge");
-    variants.set(name, (variants.get(name) ?? new Map<string, unknown>()).set(text, schema));
-  }
-  const merge = (schemas: unknown[]) => (schemas.length === 1 ? schemas[0] : { [keyword]: schemas });
-  return new Map([...variants].map(([name, schemas]) => [name, merge([...schemas.values()])]));
+  const textOf = (value: unknown): string => {
+    const text = stringifyExact(value);
+    spend(text.length);
+    return text;
+  };
+  return (parts, keyword) => {
+    const variants = new Map<string, Map<string, unknown>>();
+    for (const { properties, required } of parts) {
+      spend(required.length);
+      for (const [name, schema] of properties) {
+        variants.set(
+          name,
+          (variants.get(name) ?? new Map<string, unknown>()).set(textOf([name, schema]), schema),
+        );
+      }
+    }
+    const combine = (schemas: unknown[]) => (schemas.length === 1 ? schemas[0] : { [keyword]: schemas });
+    const required = parts.map((part) => part.required);
+    return {
+      properties: new Map([...variants].map(([name, schemas]) => [name, combine([...schemas.values()])])),
+      required: keyword === "allOf" ? [...new Set(required.flat())] : shared(required),
+    };
+  };
 }

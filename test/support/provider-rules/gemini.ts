@@ -41,7 +41,7 @@ export function checkGemini(body, need, model) {
     const { role, parts } = content;
     need(role === "user" || role === "model", `unknown role ${role}`);
     need(parts.length > 0, "a message has no content");
-    for (const { thought: _, thoughtSignature: __, ...part } of parts) {
+    for (const { thought: _, thoughtSignature: __, mediaResolution: ___, ...part } of parts) {
       const [kind, ...others] = Object.keys(part);
       need(others.length === 0 && PARTS[kind]?.(part[kind]), `bad ${kind} part`);
     }
