@@ -1,0 +1,59 @@
+import t from "tap";
+import { parseExact } from "../../src/core/json.js";
+import { startRuntime } from "../../src/runtime/runtime.js";
+import { countTokens } from "../../src/runtime/tokens.js";
+import { finishTurn, openTurn, stepTurn } from "../../src/runtime/turns/index.js";
+import { openStore } from "../../src/store/index.js";
+
+const store = await openStore();
+t.teardown(() => store.close());
+const runtime = startRuntime({ store });
+await runtime.versions.register("default", {});
+
+const TURN = {
+  brief: "Где заказ #W4923227?",
+  documents: [{ title: "ORDERS", text: "order_id,total\n4923227,1204.50\n\nशुक्रिया" }],
+  history: [
+    { role: "assistant", content: "Hello!" },
+    { role: "user", content: "My id is 77120." },
+    { role: "assistant", content: "Noted." },
+  ],
+  tools: [{ name: "orders.find", description: "Find an order.", inputSchema: { type: "object" } }],
+};
+const LOOP = [
+  {
+    role: "assistant",
+    content: "",
+    toolCalls: [{ id: "c", name: "orders.find", arguments: '{ "id": 4923227 }' }],
+  },
+  { role: "tool", toolCallId: "c", content: '{"state": "sent", "parcel": 12345678901234567890}' },
+];
+
+for (const [format, model] of [
+  ["openai-chat", "gpt-4o"],
+  ["openai-chat", "claude-opus-4-8"],
+  ["openai-responses", "gpt-5"],
+  ["anthropic", "claude-sonnet-4-5"],
+  ["gemini", "gemini-3-pro-preview"],
+  ["bedrock", "us.amazon.nova-pro-v1:0"],
+  ["bedrock", "acme"],
+]) {
+  t.test(`a receipt is the count of its own body: ${model} through ${format}`, async (t) => {
+    for (const layout of ["system", "cache"]) {
+      const opened = await openTurn(runtime, { ...TURN, format, model, layout });
+      for (const { json } of [opened, await stepTurn(runtime, opened.id, { messages: LOOP })]) {
+        const { request, receipt } = parseExact(json);
+        const { inputTokens, maxInputTokens } = await countTokens(runtime, { format, model, request });
+        t.match(receipt, { inputTokens, maxInputTokens }, layout);
+      }
+    }
+  });
+}
+
+t.test("reported usage moves later receipts to the bill", async (t) => {
+  const open = () => openTurn(runtime, { ...TURN, format: "anthropic", model: "claude-haiku-4-5" });
+  const billed = Math.round((await open()).receipt.inputTokens * 1.3);
+  for (let turn = 0; turn < 3; turn++)
+    await finishTurn(runtime, (await open()).id, { usage: { inputTokens: billed } });
+  t.ok(Math.abs((await open()).receipt.inputTokens / billed - 1) < 0.02);
+});
