@@ -16,6 +16,14 @@ security:
 tags:
   - name: Turns
     description: Assemble a window, follow its tool loop, and read it back.
+  - name: Apps
+    description: Definitions, their versions, and the labels that release them.
+  - name: Sessions
+    description: Stored conversations.
+  - name: Subjects
+    description: The memory and state of one person or tenant, and their export and erasure.
+  - name: Replay
+    description: What a change would do to turns that were recorded.
   - name: Tokens
     description: Counts for bodies that were built elsewhere.
   - name: Operations
@@ -454,6 +462,1606 @@ paths:
           $ref: "#/components/responses/Refused503"
         default:
           $ref: "#/components/responses/Refused"
+  /apps/{app}:
+    put:
+      operationId: putApp
+      tags:
+        - Apps
+      summary: Register a definition
+      description: |-
+        Checks the definition whole, stores it as a version and points a label at it. The same content gives the same version. A refused definition changes nothing.
+
+        Needs the role `admin`.
+      x-access: admin
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - too-large
+        - definition-invalid
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: label
+          in: query
+          required: false
+          description: The label to point at this version. `live` unless given.
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Definition"
+            example:
+              ambient:
+                scope:
+                  type: object
+                  required:
+                    - displayName
+                  properties:
+                    displayName:
+                      type: string
+                sections:
+                  - id: identity
+                    text: You are helping {{ scope.displayName }}.
+              state:
+                profile:
+                  render: Answer in a {{ value.style }} style.
+              agents:
+                assistant:
+                  prompt: Keep the user's notes in order.
+                  state:
+                    - profile
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Registered"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "422":
+          $ref: "#/components/responses/Refused422"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    get:
+      operationId: getApp
+      tags:
+        - Apps
+      summary: Read a definition
+      description: |-
+        One version of the app, with its warnings and the app's labels.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: version
+          in: query
+          required: false
+          description: A label or a version. `live` unless given.
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/App"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps:
+    get:
+      operationId: listApps
+      tags:
+        - Apps
+      summary: List apps
+      description: |-
+        Each app with its labels, by name. A key that is bound to an app sees only that one.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: limit
+          in: query
+          required: false
+          description: Items a page. 50 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          required: false
+          description: The `nextCursor` of the page before.
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AppPage"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/versions:
+    get:
+      operationId: listVersions
+      tags:
+        - Apps
+      summary: List versions
+      description: |-
+        Every version that was registered, newest first.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: limit
+          in: query
+          required: false
+          description: Items a page. 50 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          required: false
+          description: The `nextCursor` of the page before.
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/VersionPage"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/labels/{label}:
+    put:
+      operationId: putLabel
+      tags:
+        - Apps
+      summary: Point a label at a version
+      description: |-
+        Moving `live` releases a version, or rolls one back. Open turns keep their version.
+
+        Needs the role `admin`.
+      x-access: admin
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: label
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/LabelRequest"
+            example:
+              version: draft
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Label"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/skills/{name}:
+    get:
+      operationId: getSkill
+      tags:
+        - Apps
+      summary: Read a named skill
+      description: |-
+        For your own tool to return when the model asks for an offered skill. Give the turn's `version` to get the skill that its catalogue described.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: version
+          in: query
+          required: false
+          description: A label or a version. `live` unless given.
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/NamedSkill"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/sessions/{session}:
+    get:
+      operationId: getSession
+      tags:
+        - Sessions
+      summary: Read a session
+      description: |-
+        Whom it belongs to, how long it is, and its summary.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: session
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Session"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    delete:
+      operationId: deleteSession
+      tags:
+        - Sessions
+      summary: Delete a session
+      description: |-
+        Removes its messages, its summaries and the windows of its turns. The name is then free.
+
+        Needs the role `admin`.
+      x-access: admin
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: session
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "204":
+          description: Done.
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/sessions/{session}/messages:
+    get:
+      operationId: listMessages
+      tags:
+        - Sessions
+      summary: List messages
+      description: |-
+        Oldest first, whole and unrepaired. To read a receipt's `droppedRange`, give its `fromSeq` less one as `afterSeq`, and its `throughSeq`.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: session
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: limit
+          in: query
+          required: false
+          description: Items a page. 50 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          required: false
+          description: The `nextCursor` of the page before.
+          schema:
+            type: string
+        - name: afterSeq
+          in: query
+          required: false
+          description: Only messages after this one.
+          schema:
+            type: integer
+            minimum: 0
+        - name: throughSeq
+          in: query
+          required: false
+          description: Only messages up to and including this one.
+          schema:
+            type: integer
+            minimum: 0
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/MessagePage"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    post:
+      operationId: appendMessages
+      tags:
+        - Sessions
+      summary: Append messages
+      description: |-
+        Adds all of them, in order, or none. A new session is created, and belongs to the `subject` given. Use it to import a conversation; finishing a turn appends that turn's messages by itself.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - conflict
+        - too-large
+        - format-unsupported
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: session
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: Idempotency-Key
+          in: header
+          required: false
+          description: For a day, the same key and body get the first result. Another body is a `conflict`.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/AppendRequest"
+            example:
+              subject: ada
+              messages:
+                - role: user
+                  content: Note that Lisbon is in May.
+                - role: assistant
+                  content: Noted.
+      responses:
+        "201":
+          description: Recorded.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Appended"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "409":
+          $ref: "#/components/responses/Refused409"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "422":
+          $ref: "#/components/responses/Refused422"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/sessions/{session}/summary:
+    get:
+      operationId: getSummary
+      tags:
+        - Sessions
+      summary: Read the summary
+      description: |-
+        The session's latest summary.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: session
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Summary"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    put:
+      operationId: putSummary
+      tags:
+        - Sessions
+      summary: Set the summary
+      description: |-
+        In later windows it stands in for the messages up to `throughSeq`, which stay stored. It replaces the summary before it, so it should cover the session from its start.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: session
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Summary"
+            example:
+              text: Ada is planning a trip to Lisbon in May.
+              throughSeq: 2
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Summary"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/subjects/{subject}/memory:
+    get:
+      operationId: listMemory
+      tags:
+        - Subjects
+      summary: List memory
+      description: |-
+        The subject's long-term memory, oldest first. Empty for a subject that has none.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: limit
+          in: query
+          required: false
+          description: Items a page. 50 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          required: false
+          description: The `nextCursor` of the page before.
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/MemoryPage"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    post:
+      operationId: addMemory
+      tags:
+        - Subjects
+      summary: Add a memory entry
+      description: |-
+        Later turns that name this subject draw on it for their `memory` section.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - conflict
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: Idempotency-Key
+          in: header
+          required: false
+          description: For a day, the same key and body get the first result. Another body is a `conflict`.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/MemoryRequest"
+            example:
+              text: Ada is vegetarian.
+              pinned: true
+      responses:
+        "201":
+          description: Recorded.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/MemoryEntry"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "409":
+          $ref: "#/components/responses/Refused409"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/subjects/{subject}/memory/{id}:
+    put:
+      operationId: editMemory
+      tags:
+        - Subjects
+      summary: Edit a memory entry
+      description: |-
+        It keeps its id and its place. Recorded windows keep the old text until they are erased or expire.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/MemoryRequest"
+            example:
+              text: Ada is vegan.
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/MemoryEntry"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    delete:
+      operationId: deleteMemory
+      tags:
+        - Subjects
+      summary: Delete a memory entry
+      description: |-
+        No later turn sees it. Recorded windows keep the old text until they are erased or expire.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "204":
+          description: Done.
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/subjects/{subject}/state:
+    get:
+      operationId: listState
+      tags:
+        - Subjects
+      summary: List state
+      description: |-
+        Each state block for which the subject has a value, by name.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: limit
+          in: query
+          required: false
+          description: Items a page. 50 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          required: false
+          description: The `nextCursor` of the page before.
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StatePage"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/subjects/{subject}/state/{block}:
+    get:
+      operationId: getState
+      tags:
+        - Subjects
+      summary: Read a state block
+      description: |-
+        The value as it was sent.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: block
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: version
+          in: query
+          required: false
+          description: A label or a version. `live` unless given.
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StateValue"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    put:
+      operationId: putState
+      tags:
+        - Subjects
+      summary: Set a state block
+      description: |-
+        Checks the value against the block's schema in `version`, then stores it for every version.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - state-invalid
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: block
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: version
+          in: query
+          required: false
+          description: A label or a version. `live` unless given.
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/StateRequest"
+            example:
+              value:
+                style: brief
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StateValue"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "422":
+          $ref: "#/components/responses/Refused422"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    delete:
+      operationId: deleteState
+      tags:
+        - Subjects
+      summary: Clear a state block
+      description: |-
+        Later windows leave the block out. It succeeds where the block has no value.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: block
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: version
+          in: query
+          required: false
+          description: A label or a version. `live` unless given.
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "204":
+          description: Done.
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/subjects/{subject}:
+    get:
+      operationId: exportSubject
+      tags:
+        - Subjects
+      summary: Export a subject
+      description: |-
+        The subject's memory, state, sessions and windows, as one streamed JSON document. If the store fails midway the connection is broken, so a document that parses is complete.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SubjectExport"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    delete:
+      operationId: eraseSubject
+      tags:
+        - Subjects
+      summary: Erase a subject
+      description: |-
+        Removes the subject's memory, state, sessions and windows for good. It succeeds where nothing is held, so it can be sent again.
+
+        Needs the role `admin`.
+      x-access: admin
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "204":
+          description: Done.
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /turns/{id}/diff:
+    get:
+      operationId: diffTurns
+      tags:
+        - Replay
+      summary: Compare two turns
+      description: |-
+        What changed from the opening window of `against` to this turn's, section by section.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: id
+          in: path
+          required: true
+          description: The turn's id.
+          schema:
+            type: string
+            minLength: 1
+        - name: against
+          in: query
+          required: true
+          description: The turn to take as before.
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TurnDiff"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /turns/{id}/replay:
+    post:
+      operationId: replayTurn
+      tags:
+        - Replay
+      summary: Assemble one turn again
+      description: |-
+        Its opening window under another budget or definition, from the clock, memory, state and history that it saw. Nothing is recorded.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - ambient-invalid
+        - definition-invalid
+        - state-invalid
+        - render-failed
+        - window-overflow
+        - format-unsupported
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: id
+          in: path
+          required: true
+          description: The turn's id.
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TurnReplayRequest"
+            example:
+              budget:
+                contextTokens: 8000
+                outputTokens: 1000
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ReplayedTurn"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "422":
+          $ref: "#/components/responses/Refused422"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/replays:
+    post:
+      operationId: replayTurns
+      tags:
+        - Replay
+      summary: Replay recorded turns under a candidate
+      description: |-
+        Assembles a page of turns again, newest first, each from what it saw then, and reports what would change. The counts are of this page. No model is called and nothing is recorded.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - definition-invalid
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ReplayRequest"
+            example:
+              version: draft
+              limit: 100
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ReplayReport"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "422":
+          $ref: "#/components/responses/Refused422"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
   /tokens:
     post:
       operationId: countTokens
@@ -858,6 +2466,210 @@ components:
           schema:
             $ref: "#/components/schemas/Problem"
   schemas:
+    AgentDefinition:
+      type: object
+      properties:
+        description:
+          description: For people. No model sees it.
+          type: string
+        prompt:
+          description: Knows `$ARGUMENTS`, `${1}` and `${name}`. Not Liquid.
+          type: string
+        variables:
+          description: The text of each `${name}` in the prompt.
+          type: object
+          additionalProperties:
+            type: string
+        skills:
+          description: Skill texts.
+          type: array
+          items:
+            type: string
+        useSkills:
+          description: Named skills, in full.
+          type: array
+          items:
+            type: string
+            minLength: 1
+        offerSkills:
+          description: Named skills, listed by name and description only.
+          type: array
+          items:
+            type: string
+            minLength: 1
+        tools:
+          type: array
+          items:
+            type: string
+            minLength: 1
+        state:
+          type: array
+          items:
+            type: string
+            minLength: 1
+        format:
+          description: "Asks for `request`: a provider's ready body, or a list of messages."
+          type: string
+          enum:
+            - openai-chat
+            - openai-responses
+            - anthropic
+            - gemini
+            - bedrock
+            - messages
+        model:
+          description: Sets the window's size and how tokens are counted.
+          type: string
+          minLength: 1
+        budget:
+          $ref: "#/components/schemas/Budget"
+        layout:
+          description: "`cache` keeps the start of the prompt the same from turn to turn."
+          type: string
+          enum:
+            - system
+            - cache
+        conversation:
+          description: Whether past messages join the system text, as a transcript, or stay messages.
+          type: string
+          enum:
+            - system
+            - messages
+        memoryWindow:
+          description: At most this many past messages.
+          type: integer
+          minimum: 0
+      additionalProperties: false
+    AmbientDefinition:
+      type: object
+      properties:
+        scope:
+          description: The JSON Schema that the scope of each root turn must meet.
+          type: object
+          additionalProperties: true
+        private:
+          description: Fields, or dotted paths, that templates see only as true or false.
+          type: array
+          items:
+            type: string
+            minLength: 1
+        sectionsFrom:
+          description: The marker of a TypeScript function. Its sections come before `sections`.
+          type: string
+        sections:
+          type: array
+          items:
+            $ref: "#/components/schemas/AmbientSectionDefinition"
+      additionalProperties: false
+    AmbientSectionDefinition:
+      type: object
+      properties:
+        id:
+          type: string
+          minLength: 1
+          description: The section becomes `sys.<id>`.
+        text:
+          type: string
+          description: Liquid that sees `scope`.
+        budgetTokens:
+          description: The most that it may take. 64 unless given.
+          type: integer
+          minimum: 1
+        overflow:
+          description: Whether longer text is cut, as it is unless given, or the turn is refused.
+          type: string
+          enum:
+            - cut
+            - refuse
+      required:
+        - id
+        - text
+      additionalProperties: false
+    App:
+      type: object
+      properties:
+        app:
+          type: string
+        version:
+          type: string
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+          description: The version that each of the app's labels names.
+        definition:
+          type: object
+          additionalProperties: true
+          description: Can be edited and registered again.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+        createdAt:
+          type: string
+          format: date-time
+          description: When this version was first registered.
+      required:
+        - app
+        - version
+        - labels
+        - definition
+        - warnings
+        - createdAt
+      description: One version of an app.
+    AppItem:
+      type: object
+      properties:
+        app:
+          type: string
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+          description: The version that each of the app's labels names.
+      required:
+        - app
+        - labels
+    AppPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/AppItem"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - items
+        - nextCursor
+    AppendRequest:
+      type: object
+      properties:
+        messages:
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        providerMessages:
+          $ref: "#/components/schemas/ProviderMessages"
+        subject:
+          description: Whom the session belongs to. It must be the same on every call.
+          type: string
+          minLength: 1
+      additionalProperties: false
+    Appended:
+      type: object
+      properties:
+        appended:
+          type: integer
+          description: Messages added to the session.
+        lastSeq:
+          type: integer
+          description: The `seq` of the last of them.
+      required:
+        - appended
+        - lastSeq
     Attachment:
       type: object
       properties:
@@ -948,6 +2760,89 @@ components:
       required:
         - role
       description: What the key that was sent may do.
+    ComparedTurn:
+      type: object
+      properties:
+        id:
+          type: string
+        version:
+          type: string
+        inputTokens:
+          type: integer
+          minimum: 0
+      required:
+        - id
+        - version
+        - inputTokens
+    Defaults:
+      type: object
+      properties:
+        format:
+          description: "Asks for `request`: a provider's ready body, or a list of messages."
+          type: string
+          enum:
+            - openai-chat
+            - openai-responses
+            - anthropic
+            - gemini
+            - bedrock
+            - messages
+        model:
+          description: Sets the window's size and how tokens are counted.
+          type: string
+          minLength: 1
+        budget:
+          $ref: "#/components/schemas/Budget"
+        layout:
+          description: "`cache` keeps the start of the prompt the same from turn to turn."
+          type: string
+          enum:
+            - system
+            - cache
+        conversation:
+          description: Whether past messages join the system text, as a transcript, or stay messages.
+          type: string
+          enum:
+            - system
+            - messages
+        memoryWindow:
+          description: At most this many past messages.
+          type: integer
+          minimum: 0
+      additionalProperties: false
+      description: For every turn. An agent, then a request, can override each.
+    Definition:
+      type: object
+      properties:
+        ambient:
+          $ref: "#/components/schemas/AmbientDefinition"
+        state:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/StateDefinition"
+        tools:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/ToolDefinition"
+        skills:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/SkillDefinition"
+        workspace:
+          $ref: "#/components/schemas/WorkspaceDefinition"
+        defaults:
+          $ref: "#/components/schemas/Defaults"
+        agents:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/AgentDefinition"
+        models:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/ModelRow"
+          description: Models by name. A name that ends in `*` stands for all that start so.
+      additionalProperties: false
+      description: All that an app declares.
     Deliverable:
       type: object
       properties:
@@ -972,6 +2867,35 @@ components:
       required:
         - text
       additionalProperties: false
+    Edit:
+      type: object
+      properties:
+        op:
+          type: string
+          enum:
+            - keep
+            - add
+            - remove
+        text:
+          type: string
+      required:
+        - op
+        - text
+      description: A run of words. All but `add` spell the old text; all but `remove`, the new.
+    ExportedSession:
+      type: object
+      properties:
+        session:
+          type: string
+        summary:
+          $ref: "#/components/schemas/Summary"
+        messages:
+          type: array
+          items:
+            $ref: "#/components/schemas/SessionMessage"
+      required:
+        - session
+        - messages
     Finish:
       type: object
       properties:
@@ -1029,6 +2953,10 @@ components:
           type: integer
         deliverable:
           description: The checked result.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
       required:
         - id
         - finishedAt
@@ -1041,6 +2969,24 @@ components:
           description: "`ok`."
       required:
         - status
+    HistoryChange:
+      type: object
+      properties:
+        changed:
+          type: boolean
+          description: Whether the window holds other past messages, or shows them another way.
+        tokenDelta:
+          type: integer
+          description: After, less before.
+        before:
+          $ref: "#/components/schemas/HistoryReceipt"
+        after:
+          $ref: "#/components/schemas/HistoryReceipt"
+      required:
+        - changed
+        - tokenDelta
+        - before
+        - after
     HistoryReceipt:
       type: object
       properties:
@@ -1075,6 +3021,90 @@ components:
       required:
         - path
         - message
+    Label:
+      type: object
+      properties:
+        app:
+          type: string
+        label:
+          type: string
+        version:
+          type: string
+      required:
+        - app
+        - label
+        - version
+    LabelRequest:
+      type: object
+      properties:
+        version:
+          type: string
+          minLength: 1
+          description: A version, or another label whose version to take.
+      required:
+        - version
+      additionalProperties: false
+    Margin:
+      description: "`maxInputTokens` is `inputTokens` times `ratio`, plus `tokens`."
+      type: object
+      properties:
+        ratio:
+          type: number
+          minimum: 1
+          maximum: 4
+        tokens:
+          type: integer
+          minimum: 0
+          maximum: 100000
+      additionalProperties: false
+    MemoryEntry:
+      type: object
+      properties:
+        id:
+          type: string
+        text:
+          type: string
+        pinned:
+          type: boolean
+        createdAt:
+          type: string
+          format: date-time
+        updatedAt:
+          type: string
+          format: date-time
+      required:
+        - id
+        - text
+        - pinned
+        - createdAt
+        - updatedAt
+      description: One thing remembered about a subject.
+    MemoryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/MemoryEntry"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - items
+        - nextCursor
+    MemoryRequest:
+      type: object
+      properties:
+        text:
+          type: string
+          minLength: 1
+        pinned:
+          description: "Pinned entries are kept first. Unless given: false for a new entry, unchanged in an edit."
+          type: boolean
+      required:
+        - text
+      additionalProperties: false
     Message:
       type: object
       properties:
@@ -1109,6 +3139,20 @@ components:
           $ref: "#/components/schemas/Reasoning"
       required:
         - role
+    MessagePage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/SessionMessage"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - items
+        - nextCursor
     ModelAnswer:
       type: object
       properties:
@@ -1143,6 +3187,66 @@ components:
       required:
         - turn
       additionalProperties: false
+    ModelRow:
+      type: object
+      properties:
+        like:
+          description: A built-in model to start from, such as `claude-sonnet-4-5`.
+          type: string
+          minLength: 1
+        format:
+          description: What it is counted in when a turn asks for no format.
+          type: string
+          enum:
+            - openai-chat
+            - openai-responses
+            - anthropic
+            - gemini
+            - bedrock
+        contextTokens:
+          description: Its window.
+          type: integer
+          minimum: 1
+        tokenizer:
+          type: string
+          enum:
+            - o200k_base
+            - cl100k_base
+        textRatio:
+          description: Its tokens for each one of `tokenizer`.
+          type: number
+          minimum: 0.25
+          maximum: 8
+        margin:
+          $ref: "#/components/schemas/Margin"
+        traits:
+          description: What its bodies may or must hold. Replaces the built-in list.
+          type: array
+          items:
+            type: string
+            enum:
+              - cache-marks
+              - call-signatures
+              - result-status
+              - media-in-results
+      additionalProperties: false
+    NamedSkill:
+      type: object
+      properties:
+        name:
+          type: string
+        description:
+          type: string
+        instructions:
+          type: string
+        version:
+          type: string
+      required:
+        - name
+        - description
+        - instructions
+        - version
+      description: A named skill in full, and the version that it was read from.
     Part:
       type: object
       properties:
@@ -1380,6 +3484,22 @@ components:
         - input
         - steps
       description: A turn as it was answered, and all that followed.
+    Registered:
+      type: object
+      properties:
+        app:
+          type: string
+        version:
+          type: string
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+      required:
+        - app
+        - version
+        - warnings
+      description: A definition that was accepted.
     Repair:
       type: object
       properties:
@@ -1400,6 +3520,249 @@ components:
         - code
         - message
       description: One way in which the window differs from what was sent or stored.
+    ReplayItem:
+      type: object
+      properties:
+        id:
+          type: string
+        agent:
+          nullable: true
+          type: string
+        version:
+          type: string
+          description: The version that the turn was recorded under.
+        createdAt:
+          type: string
+          format: date-time
+        outcome:
+          type: string
+          enum:
+            - unchanged
+            - changed
+            - refused
+        beforeTokens:
+          type: integer
+          minimum: 0
+          description: "`inputTokens` as recorded, or under the baseline."
+        afterTokens:
+          description: Absent where refused.
+          type: integer
+          minimum: 0
+        tokenDelta:
+          type: integer
+          description: After, less before.
+        sections:
+          type: array
+          items:
+            $ref: "#/components/schemas/SectionChange"
+          description: Only those that differ.
+        tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ToolChange"
+          description: Only those that differ.
+        history:
+          $ref: "#/components/schemas/HistoryChange"
+        settings:
+          type: array
+          items:
+            $ref: "#/components/schemas/SettingChange"
+        newlyCut:
+          type: array
+          items:
+            type: string
+          description: Sections that would now be cut or dropped, or lose more.
+        refusal:
+          $ref: "#/components/schemas/ReplayRefusal"
+      required:
+        - id
+        - agent
+        - version
+        - createdAt
+        - outcome
+        - beforeTokens
+        - sections
+        - tools
+        - settings
+        - newlyCut
+      description: One recorded turn under the candidate.
+    ReplayRefusal:
+      type: object
+      properties:
+        detail:
+          type: string
+          description: What went wrong, and what to do.
+        defect:
+          type: string
+          description: The kind of refusal, such as `ambient-invalid`. More may be added.
+        issues:
+          type: array
+          items:
+            $ref: "#/components/schemas/Issue"
+        neededTokens:
+          description: "For `window-overflow`: what the required parts need."
+          type: integer
+          minimum: 0
+        limitTokens:
+          description: "For `window-overflow`: what they may use."
+          type: integer
+        largest:
+          description: "For `window-overflow`: the largest parts."
+          type: array
+          items:
+            $ref: "#/components/schemas/Part"
+        nearest:
+          description: "For `not-found`: the nearest names."
+          type: array
+          items:
+            type: string
+        limit:
+          description: The name of the limit that was passed.
+          type: string
+      required:
+        - detail
+        - defect
+      description: The defect that the turn would now meet.
+    ReplayReport:
+      type: object
+      properties:
+        version:
+          type: string
+          description: The candidate's version.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: About the candidate, as registering it would give.
+        total:
+          type: integer
+          description: "Turns on this page: `unchanged`, `changed` and `refused` together."
+        unchanged:
+          type: integer
+        changed:
+          type: integer
+        refused:
+          type: integer
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/ReplayItem"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - version
+        - warnings
+        - total
+        - unchanged
+        - changed
+        - refused
+        - items
+        - nextCursor
+      description: A page of recorded turns, assembled again under a candidate.
+    ReplayRequest:
+      type: object
+      properties:
+        definition:
+          description: A candidate definition. It is checked and not stored.
+          type: object
+          additionalProperties: true
+        version:
+          description: A label or a version, in place of `definition`.
+          type: string
+          minLength: 1
+        baseline:
+          description: A label or a version to compare with, in place of each turn's record. What it already changes or refuses is not counted.
+          type: string
+          minLength: 1
+        agent:
+          description: Only this agent's turns.
+          type: string
+          minLength: 1
+        since:
+          description: Only turns from this time on. RFC 3339.
+          type: string
+          format: date-time
+        limit:
+          description: Turns a page, newest first. 50 unless given.
+          type: integer
+          minimum: 1
+          maximum: 1000
+        cursor:
+          description: The `nextCursor` of the page before.
+          type: string
+      additionalProperties: false
+    ReplayedTurn:
+      type: object
+      properties:
+        id:
+          type: string
+        app:
+          type: string
+        version:
+          type: string
+        agent:
+          nullable: true
+          type: string
+        step:
+          description: From 1. Absent at the opening.
+          type: integer
+        format:
+          type: string
+        model:
+          description: Gemini and Bedrock take it in the URL, not in `request`.
+          type: string
+        system:
+          type: string
+        brief:
+          type: string
+        attachments:
+          type: array
+          items:
+            $ref: "#/components/schemas/Attachment"
+        tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/Tool"
+        history:
+          description: "With no format: the past messages that were kept."
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        context:
+          description: "In the cache layout: goes just before the brief."
+          type: string
+        loop:
+          description: "At a step, with no provider: the messages after the brief."
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+        request:
+          description: "With a format: send it as it is."
+          type: object
+          additionalProperties: true
+        requestJson:
+          description: "`request` as text, where `rawRequest` asked for it."
+          type: string
+        receipt:
+          $ref: "#/components/schemas/Receipt"
+        sections:
+          type: array
+          items:
+            $ref: "#/components/schemas/Section"
+        diff:
+          $ref: "#/components/schemas/TurnDiff"
+      required:
+        - id
+        - app
+        - version
+        - agent
+        - system
+        - tools
+        - receipt
+        - sections
+      description: A recorded turn, assembled again. It is not recorded.
     Section:
       type: object
       properties:
@@ -1441,6 +3804,34 @@ components:
         - usedTokens
         - fit
         - text
+    SectionChange:
+      type: object
+      properties:
+        id:
+          type: string
+        change:
+          type: string
+          enum:
+            - added
+            - removed
+            - changed
+            - unchanged
+        tokenDelta:
+          type: integer
+          description: After, less before.
+        before:
+          $ref: "#/components/schemas/SectionReceipt"
+        after:
+          $ref: "#/components/schemas/SectionReceipt"
+        edits:
+          description: "In a diff, where the text differs: how, word by word."
+          type: array
+          items:
+            $ref: "#/components/schemas/Edit"
+      required:
+        - id
+        - change
+        - tokenDelta
     SectionReceipt:
       type: object
       properties:
@@ -1489,6 +3880,91 @@ components:
       required:
         - fromSeq
         - throughSeq
+    Session:
+      type: object
+      properties:
+        app:
+          type: string
+        session:
+          type: string
+        subject:
+          description: Whom it belongs to.
+          type: string
+        lastSeq:
+          type: integer
+          description: The `seq` of its last message, which is also how many it has.
+        summary:
+          $ref: "#/components/schemas/Summary"
+      required:
+        - app
+        - session
+        - lastSeq
+      description: A stored conversation.
+    SessionMessage:
+      type: object
+      properties:
+        seq:
+          type: integer
+          description: Its place in the session, from 1.
+        role:
+          type: string
+          enum:
+            - user
+            - assistant
+            - tool
+        content:
+          type: string
+        name:
+          description: The speaker's name, or the tool's.
+          type: string
+        toolCalls:
+          description: On an assistant message.
+          type: array
+          items:
+            $ref: "#/components/schemas/ToolCall"
+        toolCallId:
+          description: "On a tool message: the call that it answers."
+          type: string
+        isError:
+          description: "On a tool message: the tool failed."
+          type: boolean
+        attachments:
+          type: array
+          items:
+            $ref: "#/components/schemas/Attachment"
+        reasoning:
+          $ref: "#/components/schemas/Reasoning"
+      required:
+        - seq
+        - role
+        - content
+    SettingChange:
+      type: object
+      properties:
+        name:
+          type: string
+          description: "`format`, `model`, `layout`, `limitTokens`, `sectionOrder` or `toolOrder`."
+        before:
+          nullable: true
+          type: string
+        after:
+          nullable: true
+          type: string
+      required:
+        - name
+        - before
+        - after
+    SkillDefinition:
+      type: object
+      properties:
+        description:
+          description: What a model reads when the skill is offered.
+          type: string
+        instructions:
+          type: string
+      required:
+        - instructions
+      additionalProperties: false
     Spend:
       type: object
       properties:
@@ -1517,6 +3993,65 @@ components:
         - context
         - turn
       description: "`inputTokens` by part, in the prompt's order, framing included."
+    StateDefinition:
+      type: object
+      properties:
+        schema:
+          description: The JSON Schema of the block's value.
+          type: object
+          additionalProperties: true
+        render:
+          type: string
+          description: Liquid that sees `value` and `scope`.
+        budgetTokens:
+          description: The most that it may take. 128 unless given.
+          type: integer
+          minimum: 1
+        overflow:
+          description: Whether longer text is cut, as it is unless given, or the turn is refused.
+          type: string
+          enum:
+            - cut
+            - refuse
+      required:
+        - render
+      additionalProperties: false
+    StatePage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/StateValue"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - items
+        - nextCursor
+    StateRequest:
+      type: object
+      properties:
+        value:
+          description: Any JSON value that the block's schema accepts.
+      required:
+        - value
+      additionalProperties: false
+    StateValue:
+      type: object
+      properties:
+        block:
+          type: string
+        value: {}
+        updatedAt:
+          type: string
+          format: date-time
+      required:
+        - block
+        - value
+        - updatedAt
+      description: A subject's value for one state block.
     Step:
       type: object
       properties:
@@ -1576,6 +4111,8 @@ components:
         createdAt:
           type: string
           format: date-time
+        traceparent:
+          type: string
       required:
         - id
         - app
@@ -1633,6 +4170,38 @@ components:
       required:
         - available
       description: The endpoint that Studio may ask. Its URL and key are not told.
+    SubjectExport:
+      type: object
+      properties:
+        app:
+          type: string
+        subject:
+          type: string
+        memory:
+          type: array
+          items:
+            $ref: "#/components/schemas/MemoryEntry"
+        state:
+          type: array
+          items:
+            $ref: "#/components/schemas/StateValue"
+        sessions:
+          type: array
+          items:
+            $ref: "#/components/schemas/ExportedSession"
+        turns:
+          type: array
+          items:
+            $ref: "#/components/schemas/RecordedTurn"
+          description: Its windows, newest first.
+      required:
+        - app
+        - subject
+        - memory
+        - state
+        - sessions
+        - turns
+      description: What is held about a subject.
     Summary:
       type: object
       properties:
@@ -1645,7 +4214,6 @@ components:
       required:
         - text
         - throughSeq
-      additionalProperties: false
     TokenCount:
       type: object
       properties:
@@ -1719,6 +4287,46 @@ components:
         - id
         - name
         - arguments
+    ToolChange:
+      type: object
+      properties:
+        name:
+          type: string
+        change:
+          type: string
+          enum:
+            - added
+            - removed
+            - changed
+            - unchanged
+        edits:
+          description: "In a diff, where the text differs: how, word by word."
+          type: array
+          items:
+            $ref: "#/components/schemas/Edit"
+      required:
+        - name
+        - change
+    ToolDefinition:
+      type: object
+      properties:
+        description:
+          type: string
+        inputSchema:
+          description: Reaches the model unchanged. An empty object unless given.
+          type: object
+          additionalProperties: true
+        when:
+          description: A Liquid condition on `scope`. The tool is offered where it holds.
+          type: string
+        view:
+          description: Liquid that shows a JSON result, which it sees as `value`.
+          type: string
+        budgetTokens:
+          description: The most that one result may take.
+          type: integer
+          minimum: 1
+      additionalProperties: false
     ToolSpec:
       type: object
       properties:
@@ -1801,6 +4409,44 @@ components:
         - tools
         - receipt
       description: A window, ready to send.
+    TurnDiff:
+      type: object
+      properties:
+        before:
+          $ref: "#/components/schemas/ComparedTurn"
+        after:
+          $ref: "#/components/schemas/ComparedTurn"
+        changed:
+          type: boolean
+        tokenDelta:
+          type: integer
+          description: After, less before.
+        sections:
+          type: array
+          items:
+            $ref: "#/components/schemas/SectionChange"
+          description: Every section of either window, in order.
+        tools:
+          type: array
+          items:
+            $ref: "#/components/schemas/ToolChange"
+        history:
+          $ref: "#/components/schemas/HistoryChange"
+        settings:
+          type: array
+          items:
+            $ref: "#/components/schemas/SettingChange"
+          description: What else differs.
+      required:
+        - before
+        - after
+        - changed
+        - tokenDelta
+        - sections
+        - tools
+        - history
+        - settings
+      description: How the opening window of one turn differs from another's.
     TurnItem:
       type: object
       properties:
@@ -1875,6 +4521,24 @@ components:
       required:
         - items
         - nextCursor
+    TurnReplayRequest:
+      type: object
+      properties:
+        definition:
+          description: A candidate definition. It is checked and not stored.
+          type: object
+          additionalProperties: true
+        version:
+          description: A label or a version, in place of `definition`.
+          type: string
+          minLength: 1
+        budget:
+          $ref: "#/components/schemas/Budget"
+        diff:
+          description: Also compares the result with the recorded window.
+          type: boolean
+      additionalProperties: false
+      description: What is not given stays as the turn had it.
     TurnRequest:
       type: object
       properties:
@@ -2019,6 +4683,37 @@ components:
       required:
         - inputTokens
       description: What the provider billed for the last call.
+    VersionItem:
+      type: object
+      properties:
+        version:
+          type: string
+        labels:
+          type: array
+          items:
+            type: string
+          description: The labels that point at it.
+        createdAt:
+          type: string
+          format: date-time
+      required:
+        - version
+        - labels
+        - createdAt
+    VersionPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/VersionItem"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - items
+        - nextCursor
     Warning:
       type: object
       properties:
@@ -2033,3 +4728,35 @@ components:
         - code
         - message
       description: Something that was accepted but is likely a mistake.
+    WorkspaceDefinition:
+      type: object
+      properties:
+        identity:
+          type: string
+        path:
+          type: string
+        memoryFiles:
+          description: Paths that the model is told of. None is read.
+          type: array
+          items:
+            type: string
+        files:
+          type: array
+          items:
+            $ref: "#/components/schemas/WorkspaceFile"
+        memory:
+          description: Long-term memory that every subject shares.
+          type: string
+      additionalProperties: false
+    WorkspaceFile:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+        text:
+          type: string
+      required:
+        - name
+        - text
+      additionalProperties: false

@@ -20,7 +20,10 @@ export function decode(bytes: Buffer, contentType: string): string | Promise<str
   return runSliced(decodeInSlices(content, new StringDecoder()));
 }
 
-type Decoder = Pick<StringDecoder, "write" | "end">;
+interface Decoder {
+  write(bytes: Buffer): string;
+  end(): string;
+}
 
 function* decodeInSlices(bytes: Buffer, decoder: Decoder): Sliced<string> {
   const parts = [];
