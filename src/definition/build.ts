@@ -65,7 +65,7 @@ export function bytesOfDefinition({ ambient, state = {}, tools = {} }: Definitio
     ...blocks.map(({ render }) => render),
     ...Object.values(tools).flatMap(({ when = "", view = "" }) => [when, view]),
   ];
-  const schemas = [ambient?.scope ?? {}, ...blocks.map(({ schema }) => schema ?? {})];
+  const schemas = [ambient?.scope, ...blocks.map(({ schema }) => schema)].filter(Boolean);
   const parts = [
     ...templates.map((source) => 50 * source.length),
     ...schemas.map((schema) => bytesOfCheck(stringifyExact(schema).length)),
@@ -120,7 +120,7 @@ function buildBlock(block: StateDefinition, name: string, options: BuildOptions)
   const render = buildText(block.render, pointer("state", name, "render"), options);
   return {
     ...budgetOf(block, STATE_TOKENS),
-    check: buildCheck(block.schema ?? {}, pointer("state", name, "schema"), options),
+    check: block.schema ? buildCheck(block.schema, pointer("state", name, "schema"), options) : (value) => ({ value }),
     render: (value, scope) => render({ value, scope }),
   };
 }

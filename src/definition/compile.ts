@@ -1,10 +1,10 @@
-import { hash } from "node:crypto";
+
 
 import { Definition as DefinitionData } from "../../schemas/definition.js";
 import { checkInSlices, runWhole, type Sliced } from "../../schemas/parse.js";
 import { defectFrom, figure, type Issue } from "../core/defect.js";
 import type { Definition } from "../core/definition.js";
-import { parseExact, stringifyExact, type JsonObject } from "../core/json.js";
+import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import type { Warning } from "../core/receipt.js";
 import { buildDefinition, type BuildOptions } from "./build.js";
@@ -16,7 +16,8 @@ import { checkTemplates, type FixedText } from "./checks/templates.js";
 import { extractCode } from "./code/extract.js";
 import { LoadedCode, type Code, type FindCode } from "./code/loaded-code.js";
 import { tooDeep } from "./schema/faults.js";
-import { canonical, isDeeperThan, objectIn } from "./values.js";
+import { storedForm } from "./stored-form.js";
+import { isDeeperThan, objectIn } from "./values.js";
 
 export interface CompileOptions {
   readonly limits: Limits;
@@ -44,7 +45,8 @@ export async function compileDefinition(input: unknown, options: CompileOptions)
   const code = new LoadedCode(options.code);
   const build = { limits: options.limits, code: code.find };
   const findings = new Findings();
-  const { shaped, fixed } = await (options.run ?? runWhole)(check(input, code, build, findings));
+const { run = runWhole } = options;
+const { shaped, fixed } = await run(check(input, code, build, findings));
   for (const { path, text, budgetTokens } of fixed) {
     // No token is shorter than a byte.
     const tokens = Buffer.byteLength(text) > budgetTokens ? await options.count(text) : 0;
@@ -56,24 +58,10 @@ export async function compileDefinition(input: unknown, options: CompileOptions)
     throw defectFrom("definition-invalid", "The definition is not valid.", findings.issues);
   }
 
-  // Read back from its text, it is what any other replica would load, and shares nothing with the caller.
-  const json = stringifyExact(shaped);
-  const data = parseExact(json) as DefinitionData;
-  const version = hash("sha256", canonical(data)).slice(0, VERSION_LENGTH);
-  return {
-    version,
-    definition: buildDefinition(data, build),
-    data,
-    json,
-    warnings: findings.warnings,
-    code: code.added,
-  };
-}
-
-const VERSION_LENGTH = 16;
-
-export function isVersion(name: string): boolean {
-  return name.length === VERSION_LENGTH && /^[0-9a-f]+$/.test(name);
+  const { version, json, ...stored } = await run(storedForm(shaped));
+  const data = stored.data as DefinitionData;
+  const { warnings } = findings;
+  return { version, definition: buildDefinition(data, build), data, json, warnings, code: code.added };
 }
 
 /** The likely mistakes in a definition that has been accepted. */

@@ -1,7 +1,8 @@
 export { buildDefinition, bytesOfDefinition } from "./build.js";
 export type { Code, FindCode } from "./code/loaded-code.js";
-export { compileDefinition, isVersion, warningsOf, type Compiled, type CompileOptions } from "./compile.js";
+export { compileDefinition,  warningsOf, type Compiled, type CompileOptions } from "./compile.js";
 export { compileSchema } from "./schema/check.js";
+export { isVersion } from "./stored-form.js";
 export { shareTimeLimit } from "./time-limit.js";
 export { markersIn } from "./code/marker.js";
 export { defineAmbient, defineApp } from "./code/config.js";

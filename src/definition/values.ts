@@ -1,16 +1,25 @@
 import { isObject, RawJson, stringifyExact, type JsonObject } from "../core/json.js";
 
-/** About the length of a value as JSON. Counting stops once it has passed `most`. */
-export function weigh(value: unknown, most: number): number {
-  let weight = 0;
+/**
+ * About the length of a value as JSON or, with `perCharacter` 0, the number of values in it. Counting stops
+ * once it has passed `most`.
+ */
+export function weigh(value: unknown, most: number, perCharacter = 1): number {
+  let weight = 1;
   const pending = [value];
   while (pending.length > 0 && weight <= most) {
     const next = pending.pop();
-    weight += typeof next === "string" ? next.length + 1 : 1;
-    if (typeof next !== "object" || next === null) continue;
-    const members = Array.isArray(next) ? (next as unknown[]) : Object.entries(next).flat();
-    weight += members.length;
-    if (weight <= most) for (const member of members) pending.push(member);
+    if (typeof next === "string") weight += next.length * perCharacter;
+    else if (Array.isArray(next)) {
+      weight += next.length;
+      if (weight <= most) for (const item of next) pending.push(item);
+    } else if (isObject(next)) {
+      for (const key of Object.keys(next)) {
+        weight += 1 + key.length * perCharacter;
+        if (weight > most) break;
+        pending.push(next[key]);
+      }
+    }
   }
   return weight;
 }

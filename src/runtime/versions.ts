@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Definition as DefinitionData } from "../../schemas/definition.js";
 import { defectAt, pointer, type Defect } from "../core/defect.js";
 import type { Definition } from "../core/definition.js";
-import { parseExact, stringifyExact, type JsonObject } from "../core/json.js";
+import { stringifyExact, type JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import { notFound } from "../core/not-found.js";
 import type { Warning } from "../core/receipt.js";
@@ -22,6 +22,7 @@ import type { Store } from "../store/store.js";
 import { counterFor, withCountingBreaks } from "../tokens/counter.js";
 import type { ModelRows } from "../tokens/models.js";
 import { Labels } from "./labels.js";
+import { readJson } from "./read-json.js";
 import { runSliced } from "./run-sliced.js";
 import type { Call } from "./runtime.js";
 
@@ -131,7 +132,7 @@ export class Versions {
   private async read(app: string, version: string): Promise<LoadedVersion | undefined> {
     const stored = await this.store.definitions.read(app, version);
     if (!stored) return undefined;
-    const data = parseExact(stored.json) as DefinitionData;
+    const data = (await readJson(stored.json, { ...this.limits, nestingDepth: Infinity })) as DefinitionData;
     const options = { limits: this.limits, code: this.codeOf(app) };
     let warnings: readonly Warning[] | undefined;
     const loaded: LoadedVersion = {

@@ -7,7 +7,7 @@ import type { CodeKind } from "../code/loaded-code.js";
 import { isMarker } from "../code/marker.js";
 import { FILE_TAGS } from "../liquid/engine.js";
 import { outlineOf, type Outline } from "../liquid/outline.js";
-import { parseCondition, parseTemplate } from "../liquid/template.js";
+import { parseExpression, parseTemplate } from "../liquid/template.js";
 import { Fields, keysOf } from "../schema/fields.js";
 import { Allowance, OutOfTime } from "../time-limit.js";
 import { listIn, membersIn, objectIn, textsIn } from "../values.js";
@@ -102,7 +102,7 @@ const SHORT_SOURCE = 2_000;
 
 function readTemplate(source: string, site: Site, limits: Limits, findings: Findings): Outline | undefined {
   const read = (): Outline =>
-    outlineOf(site.kind === "when" ? parseCondition(source) : parseTemplate(source));
+    outlineOf(site.kind === "when" ? parseExpression(source) : parseTemplate(source));
   try {
     const outline = source.length < SHORT_SOURCE ? read() : new Allowance(limits.templateMs).run(read);
     if (outline.readsClock) findings.refuse(site.path, "A template has no clock. sys.time gives the time.");

@@ -10,10 +10,11 @@ import {
   TypeGuards,
   Value,
   type Filter,
+ type OutputToken,
   type Template,
 } from "liquidjs";
 import { isDateFilter, takesExpression } from "./filters.js";
-import { parseCondition } from "./template.js";
+import { parseExpression } from "./template.js";
 
 /** Stands in a path for an item of a list. */
 export const ITEM = Symbol("item");
@@ -71,6 +72,8 @@ class Reader {
 
   templates(templates: readonly Template[], names: Names): void {
     for (const template of templates) {
+      // liquidjs would ignore what it cannot read, such as the end of {{ count + 1 }}.
+      if (template instanceof Output) parseExpression((template.token as OutputToken).content);
       const origins = Array.from(template.arguments?.() ?? [], (argument) => this.value(argument, names));
       const [first = UNKNOWN] = origins;
       if (PRINTING.some((tag) => template instanceof tag)) {
@@ -94,6 +97,12 @@ class Reader {
   value(value: unknown, names: Names): Origin {
     if (!(value instanceof Value)) return this.token(value, names);
     const { postfix } = value.initial;
+    const joins = postfix.filter((token) => TypeGuards.isOperatorToken(token) && token.operator !== "not");
+    if (postfix.filter((token) => !TypeGuards.isOperatorToken(token)).length !== joins.length + 1) {
+      // liquidjs would take the first operand and ignore the rest.
+      const written = postfix.toSorted((a, b) => a.begin - b.begin).map((token) => token.getText());
+      throw new Error(`an operator or a value is missing in ${JSON.stringify(written.join(" "))}`);
+    }
     const operands = postfix.map((token) => this.token(token, names));
     // With an operator, only true or false comes out.
     let origin = operands.length === 1 ? (operands[0] ?? UNKNOWN) : UNKNOWN;
@@ -108,7 +117,7 @@ class Reader {
     const given = args.map((arg) => this.token(Array.isArray(arg) ? arg[1] : arg, names));
     const [first, second] = [quoted(args[0]), quoted(args[1])];
     if (takesExpression(name) && first !== undefined && second !== undefined) {
-      this.value(parseCondition(second), new Map([...names, [first, itemOf(input)]]));
+      this.value(parseExpression(second), new Map([...names, [first, itemOf(input)]]));
     }
     if (/^(where|reject)(_exp)?$|^(sort|sort_natural|reverse|uniq|compact)$/.test(name)) return input;
     return { from: distinct([input, ...given].flatMap(({ from }) => from)) };

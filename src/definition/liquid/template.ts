@@ -11,7 +11,7 @@ export function parseTemplate(source: string): Template[] {
   return engine.parse(source);
 }
 
-export function parseCondition(source: string): Value {
+export function parseExpression(source: string): Value {
   const tokenizer = new Tokenizer(source, engine.options.operators);
   const value = new Value(tokenizer.readFilteredValue(), engine);
   tokenizer.skipBlank();
@@ -28,7 +28,7 @@ export function template(source: string, path: string, limits: Limits): (variabl
 }
 
 export function condition(source: string, path: string, limits: Limits): (variables: JsonObject) => boolean {
-  return bounded(path, limits, parseCondition.bind(null, source), (parsed, context) =>
+  return bounded(path, limits, parseExpression.bind(null, source), (parsed, context) =>
     Boolean(toValue(toValueSync(parsed.value(context)))),
   );
 }

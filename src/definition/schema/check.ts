@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import { MissingRefError } from "ajv";
 import { LRUCache } from "lru-cache";
 import { defectFrom, figure, type Defect, type Issue } from "../../core/defect.js";
 import type { Check, Checked } from "../../core/definition.js";
@@ -7,7 +6,7 @@ import { isObject, RawJson, stringifyExact, type JsonObject } from "../../core/j
 import type { Limits } from "../../core/limits.js";
 import { Allowance, allowanceOf, OutOfTime } from "../time-limit.js";
 import { isDeeperThan, mapMembers, objectIn, weigh } from "../values.js";
-import { faultsOfExtent, faultsOfSchema, tooDeep } from "./faults.js";
+import { faultsOfSchema, tooDeep } from "./faults.js";
 import { issuesFrom } from "./issues.js";
 import { Patterns } from "./patterns.js";
 import { extentOf, subschemasOf } from "./subschemas.js";
@@ -32,14 +31,8 @@ export function compileSchema(schema: JsonObject, limits: Limits): Check {
   let check = checks.get(key);
   if (check) return check;
 
-  let issues = faultsOfSchema(schema, limits);
-  try {
-    if (issues.length === 0) issues = faultsOfExtent(schema, limits);
-    if (issues.length === 0) check = checkAgainst(json, limits);
-  } catch (error) {
-    issues = [compileFault(error, schema)];
-  }
-  if (!check) throw refuse(issues);
+  const issues = faultsOfSchema(schema, limits, () => (check = checkAgainst(json, limits)));
+  if (!check || issues.length > 0) throw refuse(issues);
   checks.set(key, check, { size: bytesOfCheck(json.length) });
   return check;
 }
@@ -54,16 +47,8 @@ function keyOf(json: string, { nestingDepth, schemaNodes, templateMs }: Limits):
   return `${hash("sha256", json)} ${nestingDepth} ${schemaNodes} ${templateMs}`;
 }
 
-function compileFault(error: unknown, schema: JsonObject): Issue {
-  if (error instanceof RangeError) return { path: "", message: "Is too large or too circular to compile." };
-  if (!(error instanceof MissingRefError)) return { path: "", message: (error as Error).message };
-  const [, path] = [...subschemasOf(schema)].find(([{ $ref }]) => $ref === error.missingRef) ?? [];
-  const message = `The schema does not hold ${error.missingRef}, and nothing is fetched. Put it under $defs.`;
-  return { path: path === undefined ? "" : `${path}/$ref`, message };
-}
-
 /** Subschemas times the weight of the value, up to which a check needs no watchdog. */
-const SMALL_CHECK = 50_000;
+const SMALL_CHECK = 20_000;
 const PLAIN_FORMATS = new Set<unknown>([undefined, "date", "time", "date-time", "uuid", "int32", "int64"]);
 
 function checkAgainst(json: string, limits: Limits): Check {
@@ -72,18 +57,21 @@ function checkAgainst(json: string, limits: Limits): Check {
   const patterns = new Patterns();
   const validate = compileValidator(schema, patterns);
   const plain = [...subschemasOf(schema).keys()].every(({ format }) => PLAIN_FORMATS.has(format));
-  const smallWeight = finite && plain && !patterns.any ? SMALL_CHECK / nodes : 0;
+  const smallWeight = finite && plain && !patterns.any ? SMALL_CHECK / (nodes + 4) : 0;
 
-  return (value): Checked => {
-    if (isDeeperThan(value, limits.nestingDepth)) return { issues: [tooDeep(limits)] };
-    const copy = copyToCheck(value);
-    const run = (): Issue[] | undefined => (validate(copy) ? undefined : issuesFrom(validate.errors ?? []));
+  // V8 compiles a function when it is first called, which no turn's time should go to.
+  if (finite) validate(undefined);
+
+  return (value) => {
+    const run = (): Checked => {
+      if (isDeeperThan(value, limits.nestingDepth)) return { issues: [tooDeep(limits)] };
+      const copy = copyToCheck(value);
+      return validate(copy) ? { value: withExactNumbers(copy, value) } : { issues: issuesFrom(validate.errors ?? []) };
+    };
     const allowance = allowanceOf(limits.templateMs);
     try {
-      let issues;
-      if (weigh(value, smallWeight) <= smallWeight) issues = allowance.runSmall(run);
-      else issues = patterns.any ? runWithPatterns(run, patterns, allowance) : allowance.run(run);
-      return issues ? { issues } : { value: withExactNumbers(copy, value) };
+      if (weigh(value, smallWeight) <= smallWeight) return allowance.runSmall(run);
+      return patterns.any ? runWithPatterns(run, patterns, allowance) : allowance.run(run);
     } catch (error) {
       return { issues: [{ path: "", message: whyUnchecked(error, limits) }] };
     } finally {

@@ -1,24 +1,51 @@
+import { MissingRefError, type ValidateFunction } from "ajv";
 import { figure, pointer, type Issue } from "../../core/defect.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
-import { isDeeperThan, objectIn, replaceExact } from "../values.js";
+import { Allowance, OutOfTime } from "../time-limit.js";
+import { isDeeperThan, objectIn, replaceExact, weigh } from "../values.js";
 import { issuesFrom } from "./issues.js";
 import { toRegExp } from "./patterns.js";
 import { extentOf, isPointerRef, subschemasOf, targetOf } from "./subschemas.js";
-import { dialectOf, metaErrors } from "./validator.js";
+import { dialectOf, metaValidator } from "./validator.js";
 
-/** What is wrong with a schema, short of compiling it. Paths are relative to it. */
-export function faultsOfSchema(given: JsonObject, limits: Limits): Issue[] {
-  if (isDeeperThan(given, limits.nestingDepth)) return [tooDeep(limits)];
-  const schema = replaceExact(given, JSON.parse) as JsonObject;
+// Ajv takes time that grows with the square of some lists. Up to this size it is never long, so an ordinary
+// schema is accepted however slow the machine.
+const SMALL_VALUES = 400;
+const SMALL_CHARACTERS = 32_000;
+
+/**
+ * What is wrong with a schema, with paths relative to it. `compile` is given a sound one, and must change
+ * nothing outside itself until it is done. Reading and compiling may each take `templateMs`.
+ */
+export function faultsOfSchema(schema: JsonObject, limits: Limits, compile?: () => void): Issue[] {
   const dialect = dialectOf(schema);
   if (!dialect) return [{ path: "/$schema", message: "Name JSON Schema 2020-12, 2019-09 or draft-07." }];
+  const meta = metaValidator(dialect);
+  const find = (): Issue[] => {
+    if (isDeeperThan(schema, limits.nestingDepth)) return [tooDeep(limits)];
+    const issues = faultsOfText(replaceExact(schema, JSON.parse) as JsonObject, meta, limits);
+    if (issues.length > 0 || !compile) return issues;
+    if (extentOf(schema).nodes > limits.schemaNodes) return [tooManyNodes(limits)];
+    compile();
+    return [];
+  };
+  const small =
+    weigh(schema, SMALL_VALUES, 0) <= SMALL_VALUES && weigh(schema, SMALL_CHARACTERS) <= SMALL_CHARACTERS;
+  try {
+    return small ? find() : new Allowance(2 * limits.templateMs).run(find);
+  } catch (error) {
+    return [faultFrom(error, schema, limits)];
+  }
+}
+
+function faultsOfText(schema: JsonObject, meta: ValidateFunction, limits: Limits): Issue[] {
   const subschemas = subschemasOf(schema);
   if (subschemas.size > limits.schemaNodes) return [tooManyNodes(limits)];
 
   // A keyword with several allowed forms fails in each. The first error says enough.
-  const broken = issuesFrom(metaErrors(schema, dialect)).reverse();
-  const issues = [...new Map(broken.map((issue) => [issue.path, issue])).values()].reverse();
+  const broken = meta(schema) ? [] : issuesFrom(meta.errors ?? []);
+  const issues = broken.filter(({ path }, at) => broken.findIndex((other) => other.path === path) === at);
   // An inner `$id` moves the place that pointers start from.
   const oneRoot = ![...subschemas.keys()].some((inner) => inner !== schema && "$id" in inner);
   for (const [inner, path] of subschemas) {
@@ -33,11 +60,6 @@ export function faultsOfSchema(given: JsonObject, limits: Limits): Issue[] {
   return issues;
 }
 
-/** The same for a schema that values will be checked against, which follows its references. */
-export function faultsOfExtent(schema: JsonObject, limits: Limits): Issue[] {
-  return extentOf(schema).nodes > limits.schemaNodes ? [tooManyNodes(limits)] : [];
-}
-
 function faultsOfPattern(pattern: string, path: string): Issue[] {
   try {
     toRegExp(pattern);
@@ -45,6 +67,18 @@ function faultsOfPattern(pattern: string, path: string): Issue[] {
   } catch (error) {
     return [{ path, message: `${(error as Error).message}.` }];
   }
+}
+
+function faultFrom(error: unknown, schema: JsonObject, { templateMs }: Limits): Issue {
+  if (error instanceof OutOfTime) {
+    const message = `Could not be compiled in ${figure(2 * templateMs)} ms (twice templateMs). Make it smaller.`;
+    return { path: "", message };
+  }
+  if (error instanceof RangeError) return { path: "", message: "Is too large or too circular to compile." };
+  if (!(error instanceof MissingRefError)) return { path: "", message: (error as Error).message };
+  const [, path] = [...subschemasOf(schema)].find(([{ $ref }]) => $ref === error.missingRef) ?? [];
+  const message = `The schema does not hold ${error.missingRef}, and nothing is fetched. Put it under $defs.`;
+  return { path: path === undefined ? "" : `${path}/$ref`, message };
 }
 
 export function tooDeep({ nestingDepth }: Limits): Issue {

@@ -1,4 +1,4 @@
-import { _, Ajv, type ErrorObject, type KeywordDefinition, type Options, type ValidateFunction } from "ajv";
+import { _, Ajv, type KeywordDefinition, type Options, type ValidateFunction } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
@@ -22,7 +22,7 @@ export function dialectOf({ $schema = "/draft/2020-12/" }: JsonObject): Dialect 
 const OPTIONS: Options = { strict: false, allErrors: true, ownProperties: true, logger: false };
 
 // Ajv compares values pair by pair, which takes seconds on a long list, and calls their `valueOf` keys.
-const COMPARING: KeywordDefinition[] = [
+const REPLACED: KeywordDefinition[] = [
   {
     keyword: "uniqueItems",
     type: "array",
@@ -31,9 +31,23 @@ const COMPARING: KeywordDefinition[] = [
     validate: (unique: boolean, items: unknown[]) =>
       !unique || new Set(items.map(canonical)).size === items.length,
   },
+  {
+    keyword: "multipleOf",
+    type: "number",
+    errors: false,
+    error: { message: ({ schema }) => `must be a multiple of ${String(schema)}` },
+    validate: isMultiple,
+  },
   comparing("enum", (allowed) => allowed as unknown[]),
   comparing("const", (allowed) => [allowed]),
 ];
+
+// In binary, 19.99 divided by 0.01 is not quite whole.
+function isMultiple(step: number, value: number): boolean {
+  if (Number.isInteger(step)) return value % step === 0;
+  const times = value / step;
+  return Math.abs(times - Math.round(times)) <= Math.abs(times) * 2 * Number.EPSILON;
+}
 
 function comparing(keyword: string, listOf: (allowed: unknown) => unknown[]): KeywordDefinition {
   return {
@@ -50,21 +64,21 @@ function comparing(keyword: string, listOf: (allowed: unknown) => unknown[]): Ke
 function newAjv(Validator: Dialect, options: Options): Ajv {
   const ajv = new Validator({ ...OPTIONS, ...options });
   ajv.removeKeyword("id");
-  for (const definition of COMPARING) ajv.removeKeyword(definition.keyword as string).addKeyword(definition);
+  for (const definition of REPLACED) ajv.removeKeyword(definition.keyword as string).addKeyword(definition);
   return ajv;
 }
 
 const metaValidators = new Map<Dialect, ValidateFunction>();
 
-/** Where a schema breaks the rules of its dialect. */
-export function metaErrors(schema: JsonObject, dialect: Dialect): ErrorObject[] {
+/** Checks schemas against the rules of their dialect. It is shared, so get it outside any watchdog. */
+export function metaValidator(dialect: Dialect): ValidateFunction {
   let validate = metaValidators.get(dialect);
   if (!validate) {
     const ajv = newAjv(dialect, { validateFormats: false, validateSchema: false });
     validate = ajv.getSchema(ajv.defaultMeta() as string) as ValidateFunction;
     metaValidators.set(dialect, validate);
   }
-  return validate(schema) ? [] : (validate.errors ?? []);
+  return validate;
 }
 
 /** Compiles a schema, which it changes. Each has an Ajv of its own, as one instance takes an `$id` once. */
@@ -75,7 +89,7 @@ export function compileValidator(schema: JsonObject, patterns: Patterns): Valida
     validateSchema: false,
     inlineRefs: false,
     meta: subschemas.some(({ $ref }) => typeof $ref === "string" && $ref.includes("json-schema.org")),
-    multipleOfPrecision: 9,
+    
     loopRequired: 8,
     code: { regExp: patterns.engine, optimize: false },
   });
