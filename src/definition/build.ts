@@ -120,7 +120,9 @@ function buildBlock(block: StateDefinition, name: string, options: BuildOptions)
   const render = buildText(block.render, pointer("state", name, "render"), options);
   return {
     ...budgetOf(block, STATE_TOKENS),
-    check: block.schema ? buildCheck(block.schema, pointer("state", name, "schema"), options) : (value) => ({ value }),
+    check: block.schema
+      ? buildCheck(block.schema, pointer("state", name, "schema"), options)
+      : (value) => ({ value }),
     render: (value, scope) => render({ value, scope }),
   };
 }

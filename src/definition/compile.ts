@@ -1,5 +1,3 @@
-
-
 import { Definition as DefinitionData } from "../../schemas/definition.js";
 import { checkInSlices, runWhole, type Sliced } from "../../schemas/parse.js";
 import { defectFrom, figure, type Issue } from "../core/defect.js";
@@ -45,8 +43,8 @@ export async function compileDefinition(input: unknown, options: CompileOptions)
   const code = new LoadedCode(options.code);
   const build = { limits: options.limits, code: code.find };
   const findings = new Findings();
-const { run = runWhole } = options;
-const { shaped, fixed } = await run(check(input, code, build, findings));
+  const { run = runWhole } = options;
+  const { shaped, fixed } = await run(check(input, code, build, findings));
   for (const { path, text, budgetTokens } of fixed) {
     // No token is shorter than a byte.
     const tokens = Buffer.byteLength(text) > budgetTokens ? await options.count(text) : 0;

@@ -1,6 +1,6 @@
 export { buildDefinition, bytesOfDefinition } from "./build.js";
 export type { Code, FindCode } from "./code/loaded-code.js";
-export { compileDefinition,  warningsOf, type Compiled, type CompileOptions } from "./compile.js";
+export { compileDefinition, warningsOf, type Compiled, type CompileOptions } from "./compile.js";
 export { compileSchema } from "./schema/check.js";
 export { isVersion } from "./stored-form.js";
 export { shareTimeLimit } from "./time-limit.js";

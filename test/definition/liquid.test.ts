@@ -12,7 +12,13 @@ const LOOPING = "{% for a in (1..9999) %}{% for b in (1..9999) %}{% endfor %}{% 
 
 t.test("takes an empty text, 0 and null as false", async (t) => {
   const holds = condition("value", "", DEFAULT_LIMITS);
-  for (const [value, truth] of [["", false], [0, false], [null, false], ["0", true], [[], true]]) {
+  for (const [value, truth] of [
+    ["", false],
+    [0, false],
+    [null, false],
+    ["0", true],
+    [[], true],
+  ]) {
     t.equal(render("{% if value %}true{% else %}false{% endif %}", value), String(truth));
     t.equal(holds({ value }), truth);
   }
@@ -39,7 +45,11 @@ t.test("keeps to a value's own keys", async (t) => {
 
 t.test("leaves its variables alone, and remembers nothing", async (t) => {
   const variables = Object.freeze({ value: Object.freeze([2, 1]) });
-  const run = template("{% increment n %}{{ value | sort | push: 3 }}{% increment value %}", "", DEFAULT_LIMITS);
+  const run = template(
+    "{% increment n %}{{ value | sort | push: 3 }}{% increment value %}",
+    "",
+    DEFAULT_LIMITS,
+  );
   t.same([run(variables), run(variables)], ["0[1,2,3]0", "0[1,2,3]0"]);
 });
 

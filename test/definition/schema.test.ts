@@ -42,14 +42,20 @@ t.test("takes any key as an ordinary one", async (t) => {
 
 t.test("keeps exact numbers, in a value and in a schema", async (t) => {
   const schema = parseExact('{"properties":{"id":{"type":"integer","maximum":9223372036854775807}}}');
-  t.equal(stringifyExact(check(schema, parseExact('{"id":9007199254740993}')).value), '{"id":9007199254740993}');
+  t.equal(
+    stringifyExact(check(schema, parseExact('{"id":9007199254740993}')).value),
+    '{"id":9007199254740993}',
+  );
   t.same(pathsOf({ multipleOf: 0.01 }, 19.99), []);
   t.same(pathsOf({ multipleOf: 0.01 }, 1234567.89), []);
   t.same(pathsOf({ multipleOf: 0.01 }, 19.995), [""]);
 });
 
 t.test("reads the dialect that $schema names", async (t) => {
-  for (const $schema of ["http://json-schema.org/draft-07/schema#", "https://json-schema.org/draft-07/schema"]) {
+  for (const $schema of [
+    "http://json-schema.org/draft-07/schema#",
+    "https://json-schema.org/draft-07/schema",
+  ]) {
     t.same(pathsOf({ $schema, items: [{ type: "string" }] }, [1, 1]), ["/0"]);
   }
   t.same(pathsOf({ prefixItems: [{ type: "string" }] }, [1, 1]), ["/0"]);
@@ -58,8 +64,14 @@ t.test("reads the dialect that $schema names", async (t) => {
 });
 
 t.test("refuses a bad schema, with paths into it", async (t) => {
-  t.throws(() => check({ properties: { a: { pattern: "(" } } }, 1), refusedAt("/properties/a/pattern", /group/));
-  t.throws(() => check({ items: { $ref: "urn:app:elsewhere" } }, 1), refusedAt("/items/$ref", /nothing is fetched/));
+  t.throws(
+    () => check({ properties: { a: { pattern: "(" } } }, 1),
+    refusedAt("/properties/a/pattern", /group/),
+  );
+  t.throws(
+    () => check({ items: { $ref: "urn:app:elsewhere" } }, 1),
+    refusedAt("/items/$ref", /nothing is fetched/),
+  );
   t.throws(() => check({ required: "a" }, 1), refusedAt("/required", /array/));
 });
 
@@ -70,7 +82,9 @@ t.test("is not fooled by $async, nor upset by a repeated $id or by id", async (t
 });
 
 t.test("checks each pattern, as JavaScript reads it", async (t) => {
-  const schema = { properties: { a: { pattern: "^a$" }, b: { pattern: "^[\\w-.]\\s$" }, c: { pattern: "^\\p{L}$" } } };
+  const schema = {
+    properties: { a: { pattern: "^a$" }, b: { pattern: "^[\\w-.]\\s$" }, c: { pattern: "^\\p{L}$" } },
+  };
   t.same(pathsOf(schema, { a: "a", b: "-\u00a0", c: "é" }), []);
   t.same(pathsOf(schema, { a: "b", b: "a", c: "1" }), ["/a", "/b", "/c"]);
   const email = z.toJSONSchema(z.email());
@@ -111,9 +125,9 @@ t.test("gives up on a schema that would take long to compile", async (t) => {
     { dependentRequired: { a: many((n) => `field${n}`) } },
     { allOf: many(() => "not a schema") },
   ]) {
-    t.throws(() => check(schema, 1, { templateMs: 20 }), refusedAt("", /twice templateMs/));
+    t.throws(() => check(schema, 1, { templateMs: 20 }), refusedAt("", /2 times templateMs/));
   }
-  const properties = Object.fromEntries(many((n) => [`p${n}`, { type: "string" }]).slice(0, 150));
+  const properties = Object.fromEntries(many((n) => [`p${n}`, { type: "string" }]).slice(0, 400));
   t.doesNotThrow(() => compileSchema({ properties }, { ...DEFAULT_LIMITS, templateMs: 1 }));
 });
 

@@ -10,7 +10,7 @@ import {
   TypeGuards,
   Value,
   type Filter,
- type OutputToken,
+  type OutputToken,
   type Template,
 } from "liquidjs";
 import { isDateFilter, takesExpression } from "./filters.js";

@@ -11,14 +11,22 @@ import { dialectOf, metaValidator } from "./validator.js";
 
 // Ajv takes time that grows with the square of some lists. Up to this size it is never long, so an ordinary
 // schema is accepted however slow the machine.
-const SMALL_VALUES = 400;
-const SMALL_CHARACTERS = 32_000;
+const SMALL_VALUES = 1_000;
+const SMALL_CHARACTERS = 100_000;
+
+/** How many times `templateMs` a larger one may take. A definition is registered once, by an operator. */
+export const COMPILE_TIME = { turn: 2, definition: 10 };
 
 /**
  * What is wrong with a schema, with paths relative to it. `compile` is given a sound one, and must change
- * nothing outside itself until it is done. Reading and compiling may each take `templateMs`.
+ * nothing outside itself until it is done.
  */
-export function faultsOfSchema(schema: JsonObject, limits: Limits, compile?: () => void): Issue[] {
+export function faultsOfSchema(
+  schema: JsonObject,
+  limits: Limits,
+  times: number,
+  compile?: () => void,
+): Issue[] {
   const dialect = dialectOf(schema);
   if (!dialect) return [{ path: "/$schema", message: "Name JSON Schema 2020-12, 2019-09 or draft-07." }];
   const meta = metaValidator(dialect);
@@ -33,9 +41,11 @@ export function faultsOfSchema(schema: JsonObject, limits: Limits, compile?: () 
   const small =
     weigh(schema, SMALL_VALUES, 0) <= SMALL_VALUES && weigh(schema, SMALL_CHARACTERS) <= SMALL_CHARACTERS;
   try {
-    return small ? find() : new Allowance(2 * limits.templateMs).run(find);
+    return small ? find() : new Allowance(times * limits.templateMs).run(find);
   } catch (error) {
-    return [faultFrom(error, schema, limits)];
+    if (!(error instanceof OutOfTime)) return [faultFrom(error, schema)];
+    const limit = `${figure(times * limits.templateMs)} ms (${times} times templateMs)`;
+    return [{ path: "", message: `Could not be compiled in ${limit}. Make it smaller.` }];
   }
 }
 
@@ -69,11 +79,7 @@ function faultsOfPattern(pattern: string, path: string): Issue[] {
   }
 }
 
-function faultFrom(error: unknown, schema: JsonObject, { templateMs }: Limits): Issue {
-  if (error instanceof OutOfTime) {
-    const message = `Could not be compiled in ${figure(2 * templateMs)} ms (twice templateMs). Make it smaller.`;
-    return { path: "", message };
-  }
+function faultFrom(error: unknown, schema: JsonObject): Issue {
   if (error instanceof RangeError) return { path: "", message: "Is too large or too circular to compile." };
   if (!(error instanceof MissingRefError)) return { path: "", message: (error as Error).message };
   const [, path] = [...subschemasOf(schema)].find(([{ $ref }]) => $ref === error.missingRef) ?? [];

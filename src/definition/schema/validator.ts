@@ -89,7 +89,7 @@ export function compileValidator(schema: JsonObject, patterns: Patterns): Valida
     validateSchema: false,
     inlineRefs: false,
     meta: subschemas.some(({ $ref }) => typeof $ref === "string" && $ref.includes("json-schema.org")),
-    
+
     loopRequired: 8,
     code: { regExp: patterns.engine, optimize: false },
   });
