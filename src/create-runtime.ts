@@ -44,11 +44,8 @@ export async function createRuntime<
   const store = await openStore(options.db);
   try {
     const runtime = startRuntime({ store, limits: { ...DEFAULT_LIMITS, ...Object.fromEntries(given) } });
-    const { warnings, ...registered } = await runtime.versions.register(options.app ?? "default", definition);
-    return new AppRuntime(new Lifetime(runtime, options.retentionMs), {
-      ...registered,
-      warnings: [...warnings],
-    });
+    const registered = await runtime.versions.register(options.app ?? "default", definition);
+    return new AppRuntime(new Lifetime(runtime, options.retentionMs), registered);
   } catch (error) {
     await store.close();
     throw error;

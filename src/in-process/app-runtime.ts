@@ -90,8 +90,7 @@ export class AppRuntime<Scope = JsonObject> {
   ): Promise<Registered> {
     return this.#use(async ({ versions }) => {
       const { label } = this.#read(RegisterQuery, query);
-      const { warnings, ...registered } = await versions.register(this.app, definition, label);
-      return { ...registered, warnings: [...warnings] };
+      return versions.register(this.app, definition, label);
     });
   }
 

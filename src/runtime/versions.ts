@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import type { Registered } from "../../schemas/app.js";
 import type { Definition as DefinitionData } from "../../schemas/definition.js";
 import { defectAt, pointer, type Defect } from "../core/defect.js";
 import type { Definition } from "../core/definition.js";
@@ -36,14 +37,9 @@ export interface LoadedVersion {
   readonly warnings: readonly Warning[];
 }
 
-export interface Registered {
-  readonly app: string;
-  readonly version: string;
-  readonly warnings: readonly Warning[];
-}
-
 const CACHE_BYTES = 128 * 1024 * 1024;
 const APPS_COMPARED = 1000;
+const ACCEPTED = { nestingDepth: Infinity, jsonValues: Infinity, objectKeys: Infinity };
 const NO_MODELS: ModelRows = {};
 
 /** Registers definitions, and finds the compiled version that a label or a hash names. */
@@ -132,7 +128,7 @@ export class Versions {
   private async read(app: string, version: string): Promise<LoadedVersion | undefined> {
     const stored = await this.store.definitions.read(app, version);
     if (!stored) return undefined;
-    const data = (await readJson(stored.json, { ...this.limits, nestingDepth: Infinity })) as DefinitionData;
+    const data = (await readJson(stored.json, ACCEPTED)) as DefinitionData;
     const options = { limits: this.limits, code: this.codeOf(app) };
     let warnings: readonly Warning[] | undefined;
     const loaded: LoadedVersion = {

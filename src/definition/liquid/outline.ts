@@ -10,7 +10,6 @@ import {
   TypeGuards,
   Value,
   type Filter,
-  type OutputToken,
   type Template,
 } from "liquidjs";
 import { isDateFilter, takesExpression } from "./filters.js";
@@ -72,8 +71,6 @@ class Reader {
 
   templates(templates: readonly Template[], names: Names): void {
     for (const template of templates) {
-      // liquidjs would ignore what it cannot read, such as the end of {{ count + 1 }}.
-      if (template instanceof Output) parseExpression((template.token as OutputToken).content);
       const origins = Array.from(template.arguments?.() ?? [], (argument) => this.value(argument, names));
       const [first = UNKNOWN] = origins;
       if (PRINTING.some((tag) => template instanceof tag)) {
@@ -84,13 +81,10 @@ class Reader {
         const earlier = this.assigned.get(name);
         this.assigned.set(name, earlier ? { from: distinct([...earlier.from, ...origin.from]) } : origin);
       }
-      let inner = names;
-      if (template instanceof ForTag || template instanceof TablerowTag) {
-        const loop = template instanceof ForTag ? "forloop" : "tablerowloop";
-        inner = new Map([...names, [loop, UNKNOWN], [template.variable, itemOf(first)]]);
-      }
       const children = template.children?.(false, true).next().value as Template[] | undefined;
-      this.templates(children ?? [], inner);
+      this.templates(children ?? [], namesInside(template, first, names));
+      // liquidjs would ignore what it cannot read, such as the end of {{ count + 1 }}.
+      if (TypeGuards.isOutputToken(template.token)) parseExpression(template.token.content);
     }
   }
 
@@ -144,6 +138,12 @@ class Reader {
     this.outline.reads.push(path);
     return { from: [path], same: whole ? path : undefined };
   }
+}
+
+function namesInside(template: Template, collection: Origin, names: Names): Names {
+  if (!(template instanceof ForTag || template instanceof TablerowTag)) return names;
+  const loop = template instanceof ForTag ? "forloop" : "tablerowloop";
+  return new Map([...names, [loop, UNKNOWN], [template.variable, itemOf(collection)]]);
 }
 
 function itemOf({ from, same }: Origin): Origin {
