@@ -114,6 +114,7 @@ t.test("stores only a hash, and refuses a key within a second of its revocation"
   t.notMatch(JSON.stringify(await keys.list()), caller.key.slice(-48));
 
   await revokeKey(keys, caller.key, clock);
+  await t.rejects(revokeKey(keys, "nothing", clock), { defect: "not-found" });
   clock += 999;
   t.match(await caller.get("/caller"), { status: 401, headers: { "www-authenticate": "Bearer" } });
   t.equal((await service.withKey(`${adminKey}x`).get("/caller")).status, 401);

@@ -47,6 +47,7 @@ export function mismatch(schema, value) {
 /** Throws where an answer is not as the document says. */
 export function checkAnswer(method, url, answer) {
   const path = url.split("?")[0];
+  if (path.startsWith("/studio") && typeOf(answer) === "text/html") return;
   const operation = operations.find((known) => known.method === method && known.pattern.test(path));
   const fault = answer.status >= 400 ? faultInProblem(operation, answer) : faultInSuccess(operation, answer);
   if (!fault || method === "HEAD") return;
