@@ -1,5 +1,5 @@
 import type { JsonObject } from "../core/json.js";
-import type { Count, Message, ToolSpec } from "../core/message.js";
+import type { Attachment, Count, Message, ToolSpec } from "../core/message.js";
 import type { Model } from "../core/model.js";
 import type { Repair } from "../core/receipt.js";
 import type { ProviderFormat } from "../core/settings.js";
@@ -10,6 +10,8 @@ export interface Written {
   readonly items: readonly JsonObject[];
   /** `seq` is here an index into the messages given. */
   readonly repairs: readonly Repair[];
+  /** Those of the messages' attachments for which a note stands in. */
+  readonly omitted?: readonly Attachment[];
 }
 
 export interface WriteOptions {

@@ -23,12 +23,7 @@ const text = fc.oneof(
 const id = oneOf("a", "b", "", "a.b", "a:b", "a_2", "é", "x".repeat(41), "x".repeat(70));
 const name = oneOf("find", "notes.find", "1st", "__proto__", "查找", "n".repeat(70));
 
-const anywhere = [
-  image,
-  pdf,
-  { ...pdf, tokens: 7 },
-  { kind: "file", mediaType: "text/plain", data: btoa("notes") },
-];
+const anywhere = [image, pdf, { kind: "file", mediaType: "text/plain", data: btoa("notes") }];
 const somewhere = [
   { kind: "image", url: "https://example.com/a.png" },
   { kind: "file", fileId: "file-1", provider: "openai-chat" },

@@ -11,6 +11,7 @@ const RESULT = '{"hits":2}';
 /** Runs a turn that asks `formats` in order: each but the last calls the tool, and the last answers. */
 async function runLoop(t, formats) {
   const service = await startService(t);
+  await service.put("/apps/default", {});
   const post = async (path, request) => {
     const { status, body } = await service.post(path, request);
     if (status >= 300) throw new Error(body.detail);

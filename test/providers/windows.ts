@@ -10,6 +10,7 @@ import { faultsIn } from "../support/provider-rules.js";
 export async function checkedWindows(t) {
   const runtime = startRuntime({ store: await openStore(), limits: DEFAULT_LIMITS });
   t.teardown(() => runtime.store.close());
+  await runtime.versions.register("default", {});
 
   async function check({ json }) {
     const turn = parseExact(json);

@@ -13,13 +13,18 @@ interface Place {
   readonly current: boolean;
   readonly report: Report;
   readonly seed: () => string;
+  /** Gathers the attachments that become notes. */
+  readonly omitted: Attachment[];
 }
 
 /**
  * What the provider cannot take is refused while the caller can still send something else. From a past
  * exchange or from the model it becomes a note, since a refusal would then spoil the session for good.
  */
-export function writeAttachments(message: Message, { dialect, current, report, seed }: Place): Attached[] {
+export function writeAttachments(
+  message: Message,
+  { dialect, current, report, seed, omitted }: Place,
+): Attached[] {
   const fromModel = message.role === "assistant";
   return (message.attachments ?? []).map((given, index) => {
     const attachment = normalise(given);
@@ -36,6 +41,7 @@ export function writeAttachments(message: Message, { dialect, current, report, s
         `${fault}. Send it as base64 data with a mediaType that this provider reads, or use another format.`,
       );
     }
+    omitted.push(given);
     report("attachment-omitted", `${fault}, so a note stands in for it.`);
     return `[Attachment not shown: ${what}]`;
   });

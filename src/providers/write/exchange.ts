@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../core/json.js";
-import type { Message, ToolCall } from "../../core/message.js";
+import type { Attachment, Message, ToolCall } from "../../core/message.js";
 import type { Repair } from "../../core/receipt.js";
 import type { WriteOptions, Written } from "../provider.js";
 import { quote } from "../read/field.js";
@@ -23,11 +23,10 @@ interface Writing extends WriteOptions {
 /** `Provider.writeMessages`, from what a provider takes and how it lays that out. */
 export function exchangeWriter(dialect: Dialect, render: Render) {
   return (messages: readonly Message[], options: WriteOptions): Written => {
-    const repairs: Repair[] = [];
-    const entries = toEntries(withResultNames(messages), dialect, options, repairs);
+    const { entries, repairs, omitted } = toEntries(withResultNames(messages), dialect, options);
     const ordered = withContext(putInOrder(entries, dialect, options.current), options.context);
     const items = ordered.flatMap((entry) => render(entry, options));
-    return { items, repairs: repairs.sort((a, b) => (a.seq ?? 0) - (b.seq ?? 0)) };
+    return { items, omitted, repairs: repairs.sort((a, b) => (a.seq ?? 0) - (b.seq ?? 0)) };
   };
 }
 
@@ -41,7 +40,9 @@ function withResultNames(messages: readonly Message[]): Message[] {
   });
 }
 
-function toEntries(messages: readonly Message[], dialect: Dialect, options: WriteOptions, repairs: Repair[]) {
+function toEntries(messages: readonly Message[], dialect: Dialect, options: WriteOptions) {
+  const repairs: Repair[] = [];
+  const omitted: Attachment[] = [];
   const entries: Entry[] = [];
   const seedOf = attachmentSeeds(messages, options);
   let moved: Piece[] = [];
@@ -50,7 +51,7 @@ function toEntries(messages: readonly Message[], dialect: Dialect, options: Writ
     const report: Report = (code, message, renamed) => repairs.push({ code, message, seq, ...renamed });
     const writing = { ...options, dialect, report };
     const message = options.hasTools || dialect.takesCallsWithoutTools ? given : callsAsText(given, report);
-    const attached = writeAttachments(message, { ...writing, seed: () => seedOf(seq) });
+    const attached = writeAttachments(message, { ...writing, omitted, seed: () => seedOf(seq) });
     if (message.role !== "tool") {
       entries.push(toSpeech(message, message.role, attached, writing));
       continue;
@@ -66,7 +67,7 @@ function toEntries(messages: readonly Message[], dialect: Dialect, options: Writ
       moved = [];
     }
   }
-  return entries;
+  return { entries, repairs, omitted };
 }
 
 /** Tells apart one file sent twice. The current exchange grows, so only its opening may count. */
