@@ -58,8 +58,10 @@ export async function openStudio(t, options = {}) {
     if (faults.length > 0) throw new Error(`The page misbehaved:\n${faults.join("\n")}`);
   });
 
-  const visit = (view, query = {}) =>
-    page.goto(`${origin}/studio/${view}?${new URLSearchParams(query)}`, { waitUntil: "networkidle" });
+  async function visit(view, query = {}) {
+    await page.goto(`${origin}/studio/${view}?${new URLSearchParams(query)}`);
+    await page.locator("main:not(:has(.loading))").waitFor();
+  }
   return {
     service,
     origin,

@@ -83,6 +83,29 @@ t.test("copies the exact payload of each step", needsChromium(), async (t) => {
   t.notMatch(await request.textContent(), "9007199254740993");
 });
 
+t.test("tells the past from the tool loop in each provider's body", needsChromium(), async (t) => {
+  const { service, visit, pane } = await openStudio(t);
+  await register(service);
+  const models = {
+    "openai-chat": "gpt-4o",
+    "openai-responses": "gpt-4o",
+    anthropic: "claude-sonnet-4-5",
+    gemini: "gemini-2.5-pro",
+    bedrock: "amazon.nova-pro-v1:0",
+  };
+  for (const [format, model] of Object.entries(models)) {
+    const { id } = await runTurn(service, { format, model, layout: "cache", history: chat(2) });
+    await must(service.post(`/turns/${id}/steps`, { messages: toolRound }));
+    await visit("turn", { turn: id, step: "1" });
+    t.same(
+      await textsOf(pane("history").locator("pre")),
+      chat(2).map(({ content }) => content),
+      format,
+    );
+    t.match(await textsOf(pane("loop").locator("pre")), [/search_notes/, /Book the tram tour/], format);
+  }
+});
+
 t.test("shows what a smaller budget would lose, and records nothing", needsChromium(), async (t) => {
   const { service, page, visit, field, pane } = await openStudio(t);
   await register(service);

@@ -16,14 +16,12 @@ export function Page({ title, eyebrow, lead, actions, children }: Props) {
   return (
     <div className="stack">
       <div className="page-head">
-        <div>
-          <div className="row">
-            {eyebrow && <span className="eyebrow">{eyebrow} /</span>}
-            <h1>{title}</h1>
-          </div>
-          {lead && <div className="muted">{lead}</div>}
+        <div className="row">
+          {eyebrow && <span className="eyebrow">{eyebrow} /</span>}
+          <h1>{title}</h1>
         </div>
         {actions && <div className="row">{actions}</div>}
+        {lead && <div className="page-lead">{lead}</div>}
       </div>
       {children}
     </div>

@@ -1,3 +1,4 @@
+import type { Conversation } from "./conversation.js";
 import { HistoryPane } from "./history-pane.js";
 import { MessageList } from "./message-list.js";
 import { Pane } from "./pane.js";
@@ -6,8 +7,14 @@ import { SectionPane } from "./section-pane.js";
 import { hasContext, placeSections, type ShownWindow } from "./shown-window.js";
 import { ToolsPane } from "./tools-pane.js";
 
-/** All that the model was given, in the prompt's order. `loop` is what followed the brief. */
-export function Context({ window, loop }: { window: ShownWindow; loop: readonly object[] }) {
+/** All that the model was given, in the prompt's order. */
+export function Context({
+  window,
+  conversation: { past, loop },
+}: {
+  window: ShownWindow;
+  conversation: Conversation;
+}) {
   const { system, context, brief } = placeSections(window.sections, hasContext(window));
   const panes = (sections: typeof system) =>
     sections.map((section) => <SectionPane key={section.id} section={section} />);
@@ -20,7 +27,7 @@ export function Context({ window, loop }: { window: ShownWindow; loop: readonly 
         <ol className="panes divided">
           <ToolsPane window={window} />
           {panes(system)}
-          <HistoryPane window={window} />
+          <HistoryPane window={window} messages={past} />
           {panes(context)}
           {brief && <SectionPane section={brief} />}
           {window.attachments?.length ? (
@@ -34,9 +41,6 @@ export function Context({ window, loop }: { window: ShownWindow; loop: readonly 
           ) : null}
           {loop.length > 0 && (
             <Pane id="loop" kind="turn">
-              {!window.loop && (
-                <p className="hint">As the app sent them. The payload has them after any view or cut.</p>
-              )}
               <MessageList messages={loop} latest={20} />
             </Pane>
           )}

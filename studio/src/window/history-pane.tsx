@@ -1,11 +1,9 @@
-import { useMemo } from "react";
 import type { Receipt } from "../../../schemas/receipt.js";
 import type { Turn } from "../../../schemas/turn.js";
 import { count, figure } from "../text/format.js";
 import { MessageList } from "./message-list.js";
 import { Pane } from "./pane.js";
 import { explain } from "./reason.js";
-import { messagesIn } from "./shown-message.js";
 
 function describeDrop({ dropped, droppedRange, reason }: Receipt["history"]): string {
   const range = droppedRange
@@ -15,14 +13,9 @@ function describeDrop({ dropped, droppedRange, reason }: Receipt["history"]): st
 }
 
 /** The past, where it stays messages; and what fell out of it, in either form. */
-export function HistoryPane({ window }: { window: Turn }) {
+export function HistoryPane({ window, messages }: { window: Turn; messages: readonly object[] }) {
   const { history, spend } = window.receipt;
-  const { request, requestJson } = window;
   const asMessages = spend.history > 0;
-  const messages = useMemo(
-    () => window.history ?? messagesIn(requestJson === undefined ? request : JSON.parse(requestJson)),
-    [window.history, request, requestJson],
-  );
   if (!asMessages && history.dropped === 0) return null;
   return (
     <Pane
@@ -34,9 +27,6 @@ export function HistoryPane({ window }: { window: Turn }) {
       {history.dropped > 0 && <p className="pane-loss">{describeDrop(history)}</p>}
       {Boolean(history.summarised) && (
         <p className="hint">The summary stands in for {count(history.summarised!, "message")}.</p>
-      )}
-      {asMessages && !window.history && window.format !== "messages" && (
-        <p className="hint">The messages of the {window.format} body, which end with this turn’s own.</p>
       )}
       {asMessages && <MessageList messages={messages} latest={4} />}
     </Pane>

@@ -1,5 +1,5 @@
 export const KINDS = {
-  tools: "Tools and framing",
+  tools: "Tools",
   instructions: "Instructions",
   system: "System",
   skills: "Skills",

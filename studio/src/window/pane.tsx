@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { figure } from "../text/format.js";
-import { Meter } from "../ui/figures.js";
+import { Delta, Meter } from "../ui/figures.js";
 import type { Kind } from "./kind.js";
 import "./pane.css";
 
@@ -8,13 +8,15 @@ interface Props {
   id: string;
   kind: Kind;
   tokens?: number;
+  /** Shown in place of `tokens`. */
+  tokenDelta?: number;
   budgetTokens?: number | null;
   badge?: ReactNode;
   children: ReactNode;
 }
 
 /** One row of a window: its name and cost on the left, what it holds on the right. */
-export function Pane({ id, kind, tokens, budgetTokens, badge, children }: Props) {
+export function Pane({ id, kind, tokens, tokenDelta, budgetTokens, badge, children }: Props) {
   return (
     <li className="pane" data-kind={kind} data-pane={id}>
       <div className="pane-name">
@@ -23,6 +25,11 @@ export function Pane({ id, kind, tokens, budgetTokens, badge, children }: Props)
         {badge}
       </div>
       <div className="pane-body">{children}</div>
+      {tokenDelta ? (
+        <div className="pane-tokens">
+          <Delta tokens={tokenDelta} />
+        </div>
+      ) : null}
       {tokens !== undefined && (
         <div className="pane-tokens">
           <span>

@@ -47,11 +47,3 @@ export function showMessage(message: object): ShownMessage {
     text: lines.filter(Boolean).join("\n"),
   };
 }
-
-/** The messages of a provider's body, but for the system text, which the sections show. */
-export function messagesIn(request: unknown): object[] {
-  const messages = listOf(
-    member(request, "messages") ?? member(request, "input") ?? member(request, "contents"),
-  );
-  return messages.filter(isObject).filter(({ role }) => role !== "system" && role !== "developer");
-}

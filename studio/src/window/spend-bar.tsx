@@ -46,7 +46,8 @@ export function SpendBar({ window, scale, onPick }: Props) {
         {totalsByKind(segments).map(([kind, tokens]) => (
           <li key={kind} data-kind={kind}>
             <span className="swatch" />
-            {KINDS[kind]} <strong>{figure(Math.round(tokens))}</strong>
+            {kind === "tools" && window.tools.length === 0 ? "Framing" : KINDS[kind]}{" "}
+            <strong>{figure(Math.round(tokens))}</strong>
           </li>
         ))}
       </ul>

@@ -18,7 +18,8 @@ export function WordDiff({ edits }: { edits: readonly Edit[] }) {
   const [whole, setWhole] = useState(false);
   const rows = useMemo(() => (whole ? rowsOf(edits) : fold(rowsOf(edits))), [edits, whole]);
   return (
-    <div className="word-diff">
+    // A long one scrolls, so the keyboard must be able to reach it.
+    <div className="word-diff" tabIndex={0}>
       {rows.map((row, index) =>
         typeof row === "number" ? (
           <button key={index} type="button" className="link" onClick={() => setWhole(true)}>

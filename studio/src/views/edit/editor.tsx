@@ -99,7 +99,7 @@ export function Editor({ turn, start, onDraft }: Props) {
               Run as draft
             </button>
             <span className="hint">
-              Saved under the label <code>{DRAFT_LABEL}</code>. <code>live</code> is left alone.
+              Registers the edit as <code>{DRAFT_LABEL}</code> and leaves <code>live</code> alone.
             </span>
           </div>
         </div>

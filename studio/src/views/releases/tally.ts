@@ -16,7 +16,10 @@ function partsOf({ sections, tools, history, settings, newlyCut }: ReplayItem) {
     ...sections.map(({ id, tokenDelta }) => part(id, kindOf(id), tokenDelta)),
     ...tools.map(({ name }) => part(`tool ${name}`, "tools")),
     ...settings.map(({ name }) => part(name, "tools")),
-    ...(history ? [part("history", "conversation", history.tokenDelta)] : []),
+    // Where the past is in the system text, the `conversation` section has told of it.
+    ...(history && !sections.some(({ id }) => id === "conversation")
+      ? [part("conversation", "conversation", history.tokenDelta)]
+      : []),
   ];
 }
 

@@ -24,15 +24,17 @@ export function Timeline({ turns }: { turns: readonly TurnItem[] }) {
     marks,
     tokens,
     cached,
+    { title: "Prefix broken by", cell: ({ cache }) => cache.brokenBy && <code>{cache.brokenBy}</code> },
     {
-      title: "Prefix broken by",
+      title: "Changes",
+      hideTitle: true,
       cell(turn) {
         const before = turns[places.get(turn)! - 1];
         const to = before && href("compare", { app: turn.app, before: before.id, after: turn.id });
         return (
           to && (
-            <Link className="mono" to={to} title="Compare with the turn before">
-              {turn.cache.brokenBy ?? "nothing"}
+            <Link to={to} title="Compare with the turn before">
+              Changes
             </Link>
           )
         );

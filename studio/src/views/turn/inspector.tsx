@@ -3,7 +3,8 @@ import { hrefWith, navigate, usePlace } from "../../shell/location.js";
 import { Link } from "../../ui/link.js";
 import { Segmented } from "../../ui/segmented.js";
 import { Context } from "../../window/context.js";
-import { incomingOf, windowAt } from "../../window/shown-window.js";
+import { conversationAt } from "../../window/conversation.js";
+import { windowAt } from "../../window/shown-window.js";
 import { WindowSummary } from "../../window/window-summary.js";
 import { PayloadTab } from "./payload-tab.js";
 import { StepsTab } from "./steps-tab.js";
@@ -27,10 +28,7 @@ export function Inspector({ loaded }: { loaded: LoadedTurn }) {
   const byStep = tab === "context" || tab === "payload";
   const step = (byStep && turn.steps.find((later) => String(later.step) === param("step"))?.step) || 0;
   const window = useMemo(() => windowAt(turn, step), [turn, step]);
-  const loop = useMemo(
-    () => window.loop ?? turn.steps.slice(0, step).flatMap(({ input }) => incomingOf(input)),
-    [turn, step, window],
-  );
+  const conversation = useMemo(() => conversationAt(turn, step), [turn, step]);
   const stepChoices = [
     [0, "Opening"] as const,
     ...turn.steps.map((later) => [later.step, `Step ${later.step}`] as const),
@@ -63,7 +61,7 @@ export function Inspector({ loaded }: { loaded: LoadedTurn }) {
           />
         )}
       </div>
-      {tab === "context" && <Context window={window} loop={loop} />}
+      {tab === "context" && <Context window={window} conversation={conversation} />}
       {tab === "payload" && <PayloadTab loaded={loaded} step={step} />}
       {tab === "steps" && <StepsTab turn={turn} />}
       {tab === "what-if" && <WhatIfTab key={turn.id} turn={turn} />}

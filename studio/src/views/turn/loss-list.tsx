@@ -19,7 +19,7 @@ export function LossList({ before, after }: { before: ShownWindow; after: Receip
         <Pane
           id="history"
           kind="conversation"
-          tokens={after.spend.history - before.receipt.spend.history || undefined}
+          tokenDelta={after.spend.history - before.receipt.spend.history}
         >
           <p className={lost > 0 ? "pane-loss" : undefined}>
             {lost > 0 ? "Loses" : "Gains"} {count(Math.abs(lost), "past message")}:{" "}
@@ -32,7 +32,7 @@ export function LossList({ before, after }: { before: ShownWindow; after: Receip
           key={section.id}
           id={section.id}
           kind={kindOf(section.id)}
-          tokens={section.usedTokens - beforeTokens}
+          tokenDelta={section.usedTokens - beforeTokens}
           badge={<FitBadge fit={section.fit} />}
         >
           {section.fit === "kept" ? (
@@ -42,7 +42,7 @@ export function LossList({ before, after }: { before: ShownWindow; after: Receip
           )}
           {section.fit === "dropped" && (
             <div className="muted">
-              <LongText text={before.sections.find(({ id }) => id === section.id)?.text ?? ""} lines={2} />
+              <LongText text={before.sections.find(({ id }) => id === section.id)?.text ?? ""} lines={3} />
             </div>
           )}
         </Pane>

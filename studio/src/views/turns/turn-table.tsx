@@ -8,8 +8,8 @@ import { type Column, Table } from "../../ui/table.js";
 function Marks({ turn: { cuts, history, steps } }: { turn: TurnItem }) {
   return (
     <>
-      {cuts > 0 && <span className="badge warn">{cuts} cut</span>}{" "}
-      {history.dropped > 0 && <span className="badge warn">{figure(history.dropped)} dropped</span>}{" "}
+      {cuts > 0 && <span className="badge warn">{count(cuts, "section")} cut</span>}{" "}
+      {history.dropped > 0 && <span className="badge">{count(history.dropped, "message")} dropped</span>}{" "}
       {steps > 0 && <span className="badge">{count(steps, "step")}</span>}
     </>
   );

@@ -1,0 +1,43 @@
+import type { RecordedTurn, Turn } from "../../../schemas/turn.js";
+import { isObject, member, parseJson } from "../text/json.js";
+import { showMessage } from "./shown-message.js";
+import { incomingOf } from "./shown-window.js";
+
+/** The messages of a window before its brief, and after it. */
+export interface Conversation {
+  readonly past: readonly object[];
+  readonly loop: readonly object[];
+}
+
+/** The messages of a body, but for the system text, which the sections show. */
+function messagesIn({ request, requestJson }: Turn): object[] {
+  const body = requestJson === undefined ? request : parseJson(requestJson);
+  const messages = member(body, "messages") ?? member(body, "input") ?? member(body, "contents");
+  if (!Array.isArray(messages)) return [];
+  return messages.filter(isObject).filter(({ role }) => role !== "system" && role !== "developer");
+}
+
+/** A provider's body is one list. It is split at the brief, which is the last message of the opening's. */
+function splitBody(turn: RecordedTurn, window: Turn): Conversation | undefined {
+  const { text: opening } = showMessage(messagesIn(turn).at(-1) ?? {});
+  const messages = messagesIn(window);
+  const at = messages.findLastIndex(
+    (message) => member(message, "role") === "user" && showMessage(message).text === opening,
+  );
+  if (at < 0) return undefined;
+  // Where roles must alternate, the end of the past can share the brief's message.
+  const shared = !opening.startsWith(turn.context || (turn.brief ?? ""));
+  return { past: messages.slice(0, shared ? at + 1 : at), loop: messages.slice(at + 1) };
+}
+
+export function conversationAt(turn: RecordedTurn, step: number): Conversation {
+  const window = turn.steps[step - 1] ?? turn;
+  const forProvider = window.format !== undefined && window.format !== "messages";
+  const split = forProvider ? splitBody(turn, window) : undefined;
+  return (
+    split ?? {
+      past: window.history ?? messagesIn(window),
+      loop: window.loop ?? turn.steps.slice(0, step).flatMap(({ input }) => incomingOf(input)),
+    }
+  );
+}
