@@ -31,7 +31,7 @@ export interface Flight {
   readonly startedAt: number;
   bytes: number;
   working: boolean;
-  closed: boolean;
+  closedAt?: number;
   /** Since when the client has left unread what was `written` to its connection. */
   unread?: { readonly written: number; readonly since: number };
   defect?: string;
@@ -87,7 +87,7 @@ export class Traffic {
   }
 
   track(request: FastifyRequest, reply: FastifyReply): void {
-    const flight = { request, reply, startedAt: performance.now(), bytes: 0, working: false, closed: false };
+    const flight = { request, reply, startedAt: performance.now(), bytes: 0, working: false };
     request.flight = flight;
     this.#flights.add(flight);
     reply.header("x-request-id", request.id);
@@ -122,15 +122,19 @@ export class Traffic {
     flight.working = true;
     const rest = () => {
       flight.working = false;
-      if (flight.closed) this.#close(flight);
+      if (flight.closedAt !== undefined) this.#close(flight);
     };
     result.then(rest, rest);
     return result;
   }
 
   #close(flight: Flight): void {
-    flight.closed = true;
-    if (flight.working || !this.#flights.delete(flight)) return;
+    const now = performance.now();
+    flight.closedAt ??= now;
+    // A handler that awaits a stream on a broken connection may never settle, and must not hold its place.
+    const awaited = flight.working && !flight.reply.raw.headersSent;
+    if ((awaited && now - flight.closedAt < this.capacity.transferMs) || !this.#flights.delete(flight))
+      return;
     this.#bytes -= flight.bytes;
     this.onLanded(flight);
   }

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import { Role } from "../../schemas/keys.js";
 import { DEFAULT_DB, FLAGS } from "../config/flags.js";
 import { createKey, type KeyInfo, listKeys, revokeKey } from "../runtime/keys.js";
 import type { KeyStore } from "../store/store.js";
-import { appFlag } from "./options.js";
+import { appFlag, flag } from "./options.js";
 import { note, print, printJson, table } from "./terminal.js";
 
 interface StoreOptions {
@@ -15,20 +15,18 @@ interface StoreOptions {
 export function keysCommand(): Command {
   const keys = new Command("keys").description("create, list and revoke the keys of apps");
   const onStore = (usage: string) =>
-    keys
-      .command(usage)
-      .addOption(new Option(FLAGS.db.flag, FLAGS.db.description).env(FLAGS.db.env).default(DEFAULT_DB));
+    keys.command(usage).addOption(flag(FLAGS.db.flag, FLAGS.db.description).default(DEFAULT_DB));
 
   onStore("create")
     .description("make a key and print it, once")
     .addOption(appFlag())
     .addOption(
-      new Option("--role <role>", "run turns, read windows, or administer the app")
+      flag("--role <role>", "run turns, read windows, or administer the app")
         .choices(Role.options)
         .default("run"),
     )
-    .option("--name <text>", "a note of who holds it")
-    .option("--json", "print the key and its record as JSON")
+    .addOption(flag("--name <text>", "a note of who holds it"))
+    .addOption(flag("--json", "print the key and its record as JSON"))
     .action(async (options: StoreOptions & { app: string; role: Role; name?: string }) => {
       const { app, role, name } = options;
       if (app === "") throw new Error("--app must not be empty.");
@@ -43,8 +41,8 @@ export function keysCommand(): Command {
 
   onStore("list")
     .description("list keys, without their secrets")
-    .option("--app <name>", "only this app's")
-    .option("--json", "print JSON")
+    .addOption(flag("--app <name>", "only this app's"))
+    .addOption(flag("--json", "print JSON"))
     .action(async (options: StoreOptions & { app?: string }) => {
       requireStore(options);
       const listed = await withKeys(options, (store) => listKeys(store, options.app));

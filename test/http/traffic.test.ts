@@ -119,6 +119,15 @@ t.test("frees the room of a client that hangs up mid-body", async (t) => {
   t.equal(await gauge("body_bytes_in_flight"), 0);
 });
 
+t.test("does not keep a place for ever for a handler that never settles", async (t) => {
+  const { open, held, inFlight, logs } = await listening(t, { capacity: { transferMs: 200 } });
+  const socket = open(post("/held", 0));
+  await until(() => held.length === 1);
+  socket.destroy();
+  await until(async () => (await inFlight()) === 0);
+  t.equal(logs.find(({ route }) => route === "/held").status, 499);
+});
+
 t.test("at shutdown, finishes what is in flight and refuses the rest", async (t) => {
   const { app, http, held } = await listening(t);
   const waiting = http.post("/held");
