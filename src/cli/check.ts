@@ -18,7 +18,7 @@ export function checkCommand(): Command {
 
 async function check(dir: string, { json, strict }: CheckOptions): Promise<void> {
   const { examineFolder, reportFindings } = await import("./folder.js");
-  const { withScratchRuntime } = await import("./compile.js");
+  const { withScratchRuntime } = await import("./scratch-runtime.js");
   const examined = await withScratchRuntime(({ versions }) =>
     examineFolder(dir, (definition) => versions.compile("default", definition)),
   );

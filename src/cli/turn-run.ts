@@ -5,7 +5,7 @@ import { decodeText } from "../definition/folder/decode.js";
 import { Findings } from "../definition/folder/findings.js";
 import { parseRequest } from "../runtime/index.js";
 import { openTurn, readTurn } from "../runtime/turns/index.js";
-import { withScratchRuntime } from "./compile.js";
+import { withScratchRuntime } from "./scratch-runtime.js";
 import { acceptFolder } from "./folder.js";
 import { note, oneLine, print, printJson } from "./terminal.js";
 import type { TurnOptions } from "./turn.js";

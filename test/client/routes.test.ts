@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import t from "tap";
+import { parse } from "yaml";
 import { Client } from "../../src/client/index.js";
 import { startService } from "../support/service.js";
 
@@ -12,7 +14,7 @@ const definition = (prompt) => ({
 
 t.test("every route of the service works through the client, with awkward names", async (t) => {
   const key = "an-admin-key-for-this-test";
-  const { app, listen, logs } = await startService(t, { adminKey: key });
+  const { listen, logs } = await startService(t, { adminKey: key });
   const client = new Client({ url: await listen(), key });
 
   const { version } = await client.register(APP, definition("One."));
@@ -80,7 +82,9 @@ t.test("every route of the service works through the client, with awkward names"
   t.match(await client.getMetrics(), /^# HELP/);
 
   const called = new Set(logs.map(({ method, route }) => `${method} ${route?.replace(/:(\w+)/g, "{$1}")}`));
-  const routes = Object.entries(app.swagger().paths)
+  const routes = Object.entries(
+    parse(readFileSync(new URL("../../openapi.yaml", import.meta.url), "utf8")).paths,
+  )
     .flatMap(([path, methods]) => Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`))
     .filter((route) => !/ \/(studio|docs|openapi)/.test(route));
   t.ok(routes.length > 30);
