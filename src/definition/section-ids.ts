@@ -1,14 +1,17 @@
 import { pointer, type Issue } from "../core/defect.js";
 import { objectIn } from "./values.js";
 
-const SUPPLIED_SECTIONS: readonly unknown[] = ["time", "rules"];
-
 /** Ambient sections whose ids are the service's own, or repeat. Paths start at the list. */
 export function faultsOfSectionIds(sections: readonly unknown[]): Issue[] {
   const ids = sections.map((section) => objectIn(section).id);
   const reserved = ids.flatMap((id, at) => {
-    const message = `The service supplies sys.${String(id)} on every turn. Choose another id.`;
-    return SUPPLIED_SECTIONS.includes(id) ? [{ path: pointer(at, "id"), message }] : [];
+    if (id !== "time" && id !== "rules") return [];
+    return [
+      {
+        path: pointer(at, "id"),
+        message: `The service supplies sys.${id} on every turn. Choose another id.`,
+      },
+    ];
   });
   return [...reserved, ...repeatsIn(ids, (at) => pointer(at, "id"))];
 }

@@ -58,6 +58,12 @@ const REFUSED = [
     "/ambient/sections/0/id",
     /sys.rules/,
   ],
+  [
+    "an id that cannot be made text",
+    { ambient: { sections: [{ id: { toString: 1 }, text: "x" }] } },
+    "/ambient/sections/0/id",
+    /string/,
+  ],
   ["a skill named as a number", { skills: { 0: { instructions: "x" } } }, "/skills/0", /skill\.0/],
   [
     "the deliverable's tool",

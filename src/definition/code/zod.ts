@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { pointer, type Issue } from "../../core/defect.js";
 import type { Check } from "../../core/definition.js";
+import { RawJson } from "../../core/json.js";
 import { isPlain, objectIn, replaceExact } from "../values.js";
 
 export type ZodSchema = z.core.$ZodType;
@@ -27,6 +28,7 @@ export function describeSchema(value: unknown, path: string, issues: Issue[]): u
 }
 
 function whyUnusable(value: unknown): string | undefined {
+  if (value instanceof RawJson) return "Expected a JSON object.";
   const schema = objectIn(value);
   const validate = objectIn(schema["~standard"]).validate ?? schema.safeParse;
   // What z.toJSONSchema answers has the standard's members too, but hides them.
