@@ -953,7 +953,7 @@ paths:
         - Sessions
       summary: List messages
       description: |-
-        Oldest first, whole and unrepaired. To read a receipt's `droppedRange`, give its `fromSeq` less one as `afterSeq`, and its `throughSeq`.
+        Oldest first, whole and unrepaired. A page of very long messages ends early. To read a receipt's `droppedRange`, give its `fromSeq` less one as `afterSeq`, and its `throughSeq`.
 
         Needs a key of any role.
       x-access: any

@@ -14,7 +14,7 @@ import {
 } from "../schemas/app.js";
 import { PageQuery } from "../schemas/common.js";
 import { Definition } from "../schemas/definition.js";
-import { listApps, listVersions, readApp, readSkill, setLabel } from "../src/runtime/apps.js";
+import { listApps, listVersions, readApp, readSkill, registerApp, setLabel } from "../src/runtime/apps.js";
 import { callOf, type Routes } from "./route.js";
 
 const tags = ["Apps"];
@@ -53,7 +53,7 @@ export const appRoutes: Routes = async (app, { runtime }) => {
         response: { 200: Registered },
       },
     },
-    ({ params, body, query }) => runtime.versions.register(params.app, body, query.label),
+    ({ params, body, query }) => registerApp(runtime, params.app, body, query.label),
   );
 
   app.get(

@@ -66,7 +66,8 @@ export const sessionRoutes: Routes = async (app, { runtime }) => {
         tags,
         summary: "List messages",
         description:
-          "Oldest first, whole and unrepaired. To read a receipt's `droppedRange`, " +
+          "Oldest first, whole and unrepaired. A page of very long messages ends early. " +
+          "To read a receipt's `droppedRange`, " +
           "give its `fromSeq` less one as `afterSeq`, and its `throughSeq`.",
         params,
         querystring: MessageQuery,

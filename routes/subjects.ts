@@ -30,7 +30,11 @@ export const subjectRoutes: Routes = async (app, { runtime }) => {
     async (request, reply) => {
       const chunks = await exportSubject(runtime, request.params, callOf(request));
       const stream = Readable.from(chunks, { objectMode: false });
-      return reply.header("content-type", "application/json; charset=utf-8").send(stream as never);
+      // Once the answer has begun, an error reaches no handler but this.
+      stream.on("error", (error) => request.flight && (request.flight.error = error));
+      // The stream is returned, not the reply: that never settles when the connection breaks.
+      void reply.header("content-type", "application/json; charset=utf-8");
+      return stream as never;
     },
   );
 

@@ -1,4 +1,4 @@
-import type { App, AppItem, Label, NamedSkill, VersionItem } from "../../schemas/app.js";
+import type { App, AppItem, Label, NamedSkill, Registered, VersionItem } from "../../schemas/app.js";
 import type { Page, PageQuery } from "../../schemas/common.js";
 import { Defect } from "../core/defect.js";
 import { notFound } from "../core/not-found.js";
@@ -24,6 +24,16 @@ export async function requireApp(
   if (onlyApp !== undefined) throw notFound("app", app);
   const known = await runtime.store.definitions.listApps({ limit: APPS_SEARCHED_FOR_NEAREST });
   throw notFound("app", app, known.items);
+}
+
+export async function registerApp(
+  runtime: Runtime,
+  app: string,
+  definition: unknown,
+  label?: string,
+): Promise<Registered> {
+  const { version, warnings } = await runtime.versions.register(app, definition, label);
+  return { app, version, warnings: [...warnings] };
 }
 
 export async function listApps(runtime: Runtime, query: PageQuery, call: Call = {}): Promise<Page<AppItem>> {

@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Page } from "../../schemas/common.js";
 import type { Summary } from "../../schemas/message.js";
 import type {
@@ -18,6 +19,10 @@ import { claimFor, firstResult } from "./idempotency.js";
 import { readIncoming, toStoredMessages } from "./incoming.js";
 import type { Call, Runtime } from "./runtime.js";
 import { AGAIN, untilWritten } from "./turns/contend.js";
+
+// A message can be megabytes long, so a count alone bounds neither a read nor a page.
+const MESSAGES_A_READ = 25;
+const CHARACTERS_A_PAGE = 8 * 1024 * 1024;
 
 export async function readSession(runtime: Runtime, name: SessionParams, call?: Call): Promise<Session> {
   const session = await findSession(runtime, name, call);
@@ -41,8 +46,13 @@ export async function listMessages(
   const session = await findSession(runtime, name, call);
   const lastSeq = Math.min(session.length, query.throughSeq ?? Infinity);
   const afterSeq = Math.max(query.afterSeq ?? 0, Number.parseInt(after ?? "") || 0);
-  const wanted = Math.min(limit, lastSeq - afterSeq);
-  const items = wanted > 0 ? await runtime.store.sessions.listMessages(session.id, afterSeq, wanted) : [];
+  const items: StoredMessage[] = [];
+  let size = 0;
+  for await (const message of readMessages(runtime, session, afterSeq, Math.min(lastSeq, afterSeq + limit))) {
+    items.push(message);
+    size += message.json.length;
+    if (size > CHARACTERS_A_PAGE) break;
+  }
   const last = items.at(-1);
   const next = last && last.seq < lastSeq ? String(last.seq) : undefined;
   return toPage({ items, next }, toSessionMessage, "messages");
@@ -124,6 +134,25 @@ export async function deleteSession(
   await requireApp(runtime, app, call);
   if (!(await runtime.store.sessions.delete(app, session))) throw notFound("session", session);
   runtime.forget();
+}
+
+/** Ends early where the session is deleted meanwhile. */
+export async function* readMessages(
+  { store }: Runtime,
+  session: StoredSession,
+  afterSeq = 0,
+  throughSeq = session.length,
+): AsyncGenerator<StoredMessage> {
+  for (let seq = afterSeq; seq < throughSeq; seq += MESSAGES_A_READ) {
+    if (seq > afterSeq) await letOthersRun();
+    const messages = await store.sessions.listMessages(
+      session.id,
+      seq,
+      Math.min(MESSAGES_A_READ, throughSeq - seq),
+    );
+    if (messages.length === 0) return;
+    yield* messages;
+  }
 }
 
 export async function readSessionSummary(

@@ -1,10 +1,10 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { SubjectParams } from "../../schemas/subject.js";
 import { stringifyExact } from "../core/json.js";
-import type { Page, PageQuery, StoredEntry, StoredSession } from "../store/store.js";
+import type { Page, PageQuery, StoredEntry } from "../store/store.js";
 import { requireApp } from "./apps.js";
 import type { Call, Runtime } from "./runtime.js";
-import { readSessionSummary, toSessionMessage } from "./sessions.js";
+import { readMessages, readSessionSummary, toSessionMessage } from "./sessions.js";
 import { listEntries } from "./subject-entries.js";
 import { toMemoryEntry } from "./subject-memory.js";
 import { toStateValue } from "./subject-state.js";
@@ -66,7 +66,7 @@ async function* writeSession(runtime: Runtime, owner: SubjectParams, name: strin
   if (session?.subject !== owner.subject) return;
   const summary = await readSessionSummary(runtime, session);
   yield `{"session":${JSON.stringify(name)},${summary ? `"summary":${JSON.stringify(summary)},` : ""}"messages":`;
-  yield* writeArray(everyMessage(runtime, session), (message) => [stringifyExact(toSessionMessage(message))]);
+  yield* writeArray(readMessages(runtime, session), (message) => [stringifyExact(toSessionMessage(message))]);
   yield "}";
 }
 
@@ -101,12 +101,4 @@ async function* everyItem<Item>(read: (page: PageQuery) => Promise<Page<Item>>):
     yield* page.items;
     after = page.next;
   } while (after !== undefined);
-}
-
-function everyMessage({ store }: Runtime, session: StoredSession) {
-  return everyItem(async ({ after = "0", limit }) => {
-    const items = await store.sessions.listMessages(session.id, Number(after), limit);
-    const last = items.at(-1);
-    return { items, next: last && last.seq < session.length ? String(last.seq) : undefined };
-  });
 }
