@@ -1,5 +1,5 @@
-const SHORTEST = 4096;
-const LONGEST = 16_384;
+const SHORTEST = 2048;
+const LONGEST = 8192;
 
 // Places where both encodings start a new token whatever stands around them: a line's first character, a
 // space after a word, and punctuation after a letter or digit.
@@ -8,7 +8,7 @@ const TOKEN_START =
 
 /**
  * Splits a text so that the counts of the slices add up to the count of the whole. A run of more than
- * 12,000 characters with no such place is split regardless, which can change the count by a token or so
+ * 6,000 characters with no such place is split regardless, which can change the count by a token or so
  * each time: tokenizing a longer word at once would hold up other requests.
  */
 export function* slicesOf(text: string): Generator<string> {

@@ -79,7 +79,7 @@ t.test("slices are short, lose nothing and keep characters whole", async (t) => 
   ]) {
     const slices = [...slicesOf(text)];
     t.ok(slices.join("") === text);
-    t.ok(slices.every((slice) => slice.length <= 16_384 && slice.isWellFormed()));
+    t.ok(slices.every((slice) => slice.length <= 8192 && slice.isWellFormed()));
   }
 });
 

@@ -37,6 +37,8 @@ for (const [format, model] of [
   ["gemini", "gemini-3-pro-preview"],
   ["bedrock", "us.amazon.nova-pro-v1:0"],
   ["bedrock", "acme"],
+  ["gemini", undefined],
+  ["bedrock", undefined],
 ]) {
   t.test(`a receipt is the count of its own body: ${model} through ${format}`, async (t) => {
     for (const layout of ["system", "cache"]) {

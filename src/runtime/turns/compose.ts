@@ -67,7 +67,7 @@ export async function compose(
     ? { tokens: Infinity }
     : { tokens: limitOf(plan), messages: plan.memoryWindow, fromSeq: parts.cutPoint?.fromSeq };
   let { conversation } = parts;
-  for (let tokens = tokensToRead(plan); ; tokens *= 2) {
+  for (let tokens = Math.ceil(tokensToRead(plan) / 4); ; tokens *= 2) {
     await renderAhead(conversation, opening.writer, reach);
     const window = await withCountingBreaks(() => writeOpening(runtime.caches, opening, conversation));
     if (window !== "needs-earlier") return { window, conversation };

@@ -2,6 +2,7 @@ import type { StepRequest, TurnRequest } from "../../../schemas/turn.js";
 import { Defect, defectAt } from "../../core/defect.js";
 import { Passage } from "../../core/passage.js";
 import type { OfferedTools } from "../../core/tools.js";
+import { shareTimeLimit } from "../../definition/index.js";
 import { withCountingBreaks } from "../../tokens/counter.js";
 import { claimFor, firstResult } from "../idempotency.js";
 import { noteWritten, packWindow } from "../records/record-window.js";
@@ -37,7 +38,7 @@ export function stepTurn(runtime: Runtime, id: string, request: StepRequest, cal
 
     const { step, messages } = await prepareStep(runtime, turn, request);
     await renderAhead(step.conversation, step.writer, { tokens: limitOf(step.plan) });
-    const window = await withCountingBreaks(() => writeStep(runtime.caches, step));
+    const window = await withCountingBreaks(() => shareTimeLimit(() => writeStep(runtime.caches, step)));
 
     const write = packWindow(runtime, {
       app,

@@ -187,6 +187,7 @@ function apportion(raw: ReceiptHead["spend"], counted: (tokens: number) => numbe
 
 function targetWarnings({ model }: Plan, { provider }: Writer): Warning[] {
   if (!provider || model.name !== undefined) return modelWarnings(model);
-  const message = "No model is named, so the body names none, and the counts are OpenAI's with no margin.";
+  const message =
+    "No model is named, so the body names none, and the counts use OpenAI's framing with no margin.";
   return [{ code: "model-missing", message }];
 }

@@ -8,6 +8,7 @@ import { Passage } from "../../core/passage.js";
 import type { Repair } from "../../core/receipt.js";
 import { showExchange, type ShownExchange, withoutStaleReasoning } from "../../core/show.js";
 import { transcribe } from "../../core/transcript.js";
+import { shareTimeLimit } from "../../definition/index.js";
 import { withCountingBreaks } from "../../tokens/counter.js";
 import { Piece } from "../records/rope.js";
 import { fingerprint } from "./fingerprint.js";
@@ -138,7 +139,6 @@ export function writePast(kept: readonly PastExchange[], writer: Writer, ids: Un
   });
 }
 
-const FEW_EXCHANGES = 100;
 const SLICE_MS = 10;
 
 /** Renders the newest exchanges, as far back as a window can reach, without holding up other requests. */
@@ -147,7 +147,6 @@ export async function renderAhead(
   writer: Writer,
   reach: { readonly tokens: number; readonly messages?: number; readonly fromSeq?: number },
 ): Promise<void> {
-  if (exchanges.length <= FEW_EXCHANGES) return;
   const fromSeq = Math.max(reach.fromSeq ?? 1, length + 1 - (reach.messages ?? length));
   let next = exchanges.length - 1;
   let tokens = 0;
@@ -159,5 +158,5 @@ export async function renderAhead(
     }
     return "more";
   };
-  while ((await withCountingBreaks(renderSome)) === "more") await letOthersRun();
+  while ((await withCountingBreaks(() => shareTimeLimit(renderSome))) === "more") await letOthersRun();
 }

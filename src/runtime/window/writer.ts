@@ -3,9 +3,8 @@ import type { Tool } from "../../core/definition.js";
 import type { Shown } from "../../core/exchange.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Prices } from "../../core/ledger.js";
-import type { Attachment, Message, ToolSpec } from "../../core/message.js";
+import type { Message, ToolSpec } from "../../core/message.js";
 import type { Model } from "../../core/model.js";
-import { mapPaired } from "../../core/pairing.js";
 import type { Repair } from "../../core/receipt.js";
 import type { Shape } from "../../core/settings.js";
 import { providerFor } from "../../providers/index.js";
@@ -15,10 +14,9 @@ import { counterFor } from "../../tokens/counter.js";
 import { weigherFor } from "../../tokens/weigh.js";
 import { fingerprint } from "./fingerprint.js";
 
-export interface WrittenMessages {
+export interface WrittenMessages extends Omit<Written, "items"> {
   /** In the provider's shape, or in our own where there is no provider. */
   readonly items: readonly (JsonObject | Message)[];
-  readonly repairs: readonly Repair[];
 }
 
 /** Writes and prices messages and tools for one format and model, under one version's tool views. */
@@ -41,8 +39,7 @@ export class Writer {
   ) {
     const { format } = shape;
     this.provider = format === undefined || format === "messages" ? undefined : providerFor(format);
-    this.meter =
-      model.name === undefined ? providerFor("openai-chat") : (this.provider ?? providerFor(model.format));
+    this.meter = this.provider ?? providerFor(model.format);
     this.prices = {
       count: counterFor(model.tokenizer).count,
       weigh: weigherFor(model),
@@ -53,15 +50,16 @@ export class Writer {
   }
 
   write(shown: readonly Shown[], current: boolean, context?: string): WrittenMessages {
-    if (!this.provider || shown.length === 0)
-      return { items: shown.map(({ message }) => message), repairs: [] };
-    const { items, repairs } = this.provider.writeMessages(withToolNames(shown), {
+    const messages = shown.map(({ message }) => message);
+    if (!this.provider || messages.length === 0) return { items: messages, repairs: [] };
+    const written = this.provider.writeMessages(messages, {
       ...this.options(current),
       context,
+      firstSeq: shown[0]?.seq,
     });
     const withSeq = (repair: Repair): Repair =>
       repair.seq === undefined ? repair : { ...repair, seq: (shown[repair.seq] ?? shown.at(-1))?.seq };
-    return { items, repairs: repairs.map(withSeq) };
+    return { ...written, repairs: written.repairs.map(withSeq) };
   }
 
   /** What messages cost. `written` saves writing them again. */
@@ -69,28 +67,33 @@ export class Writer {
     if (shown.length === 0) return 0;
     const { model, meter, prices } = this;
     const attachments = shown.flatMap(({ message }) => message.attachments ?? []);
-    const sum = (cost: (attachment: Attachment) => number): number =>
-      attachments.reduce((all, a) => all + cost(a), 0);
-    const stated = sum((attachment) => attachmentTokens(attachment, model));
 
-    if (meter !== this.provider) {
-      // The body is not ours to write, so what this framing cannot express is no reason to refuse.
-      const bare = withToolNames(shown).map(({ attachments: _attachments, ...message }) => message);
-      return (
-        meter.countMessages(meter.writeMessages(bare, this.options(current)).items, model, prices.weigh) +
-        stated
+    if (!this.provider) {
+      // The body is not ours to write, so an attachment that this framing cannot express is no reason to refuse.
+      const bare = shown.map(({ message: { attachments: _attachments, ...message } }) => message);
+      const text = meter.countMessages(
+        meter.writeMessages(bare, this.options(current)).items,
+        model,
+        prices.weigh,
       );
+      return attachments.reduce((sum, attachment) => sum + attachmentTokens(attachment, model), text);
     }
-    const items = (written ?? this.write(shown, current)).items as readonly JsonObject[];
-    const estimated = sum((attachment) => attachmentTokens({ ...attachment, tokens: undefined }, model));
-    return Math.max(0, meter.countMessages(items, model, prices.weigh) + stated - estimated);
+    const { items, omitted } = written ?? this.write(shown, current);
+    const estimated = meter.countMessages(items as readonly JsonObject[], model, prices.weigh);
+    const stated = attachments.filter(
+      (attachment) => attachment.tokens !== undefined && !omitted?.includes(attachment),
+    );
+    return Math.max(
+      0,
+      stated.reduce((sum, a) => sum + attachmentTokens(a, model) - model.mediaTokens(a), estimated),
+    );
   }
 
   /** The tools in the provider's shape, and what they cost with the request's fixed framing. */
   writeTools(specs: readonly ToolSpec[]): Written & { readonly frame: number } {
     const { model, meter, provider, prices } = this;
     const written = provider?.writeTools(specs, model) ?? { items: [], repairs: [] };
-    const counted = meter === provider ? written.items : specs.flatMap((spec) => this.toolToCount(spec));
+    const counted = provider ? written.items : specs.flatMap((spec) => this.toolToCount(spec));
     return { ...written, frame: meter.countFrame(counted, model, prices.weigh) };
   }
 
@@ -112,11 +115,4 @@ export class Writer {
   private options(current: boolean): WriteOptions {
     return { model: this.model, hasTools: this.hasTools, current };
   }
-}
-
-function withToolNames(paired: readonly Shown[]): Message[] {
-  const named = mapPaired(paired, ({ message }, answers) =>
-    answers ? { ...message, name: answers.name } : message,
-  );
-  return named.map(({ message }) => message);
 }
