@@ -87,12 +87,156 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Turn"
+              example:
+                id: 01a2ad1c-7a8c-771d-8ca2-0f694d9b0837
+                app: default
+                version: 7559f2667d7b64aa
+                agent: assistant
+                format: openai-chat
+                model: gpt-4o
+                system: |-
+                  Keep the user's notes in order.
+
+                  Rules that always apply: …
+
+                  You are helping Ada.
+
+                  Current time: Monday 2026-05-04 09:30 UTC.
+                brief: What did I note about Lisbon?
+                tools: []
+                request:
+                  model: gpt-4o
+                  messages:
+                    - role: system
+                      content: |-
+                        Keep the user's notes in order.
+
+                        Rules that always apply: …
+
+                        You are helping Ada.
+
+                        Current time: Monday 2026-05-04 09:30 UTC.
+                    - role: user
+                      content: What did I note about Lisbon?
+                  max_completion_tokens: 4096
+                receipt:
+                  sections:
+                    - id: prompt
+                      budgetTokens: null
+                      usedTokens: 7
+                      fit: kept
+                    - id: sys.rules
+                      budgetTokens: null
+                      usedTokens: 72
+                      fit: kept
+                    - id: sys.identity
+                      budgetTokens: 64
+                      usedTokens: 5
+                      fit: kept
+                    - id: sys.time
+                      budgetTokens: null
+                      usedTokens: 17
+                      fit: kept
+                    - id: user
+                      budgetTokens: null
+                      usedTokens: 7
+                      fit: kept
+                  inputTokens: 119
+                  maxInputTokens: 132
+                  limitTokens: 123904
+                  spend:
+                    tools: 3
+                    system: 105
+                    history: 0
+                    context: 0
+                    turn: 11
+                  calibration: 1
+                  history:
+                    kept: 0
+                    dropped: 0
+                  cache:
+                    reusedTokens: 0
+                    brokenBy: null
+                  warnings: []
+                  repairs: []
         "201":
           description: Recorded.
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Turn"
+              example:
+                id: 01a2ad1c-7a8c-771d-8ca2-0f694d9b0837
+                app: default
+                version: 7559f2667d7b64aa
+                agent: assistant
+                format: openai-chat
+                model: gpt-4o
+                system: |-
+                  Keep the user's notes in order.
+
+                  Rules that always apply: …
+
+                  You are helping Ada.
+
+                  Current time: Monday 2026-05-04 09:30 UTC.
+                brief: What did I note about Lisbon?
+                tools: []
+                request:
+                  model: gpt-4o
+                  messages:
+                    - role: system
+                      content: |-
+                        Keep the user's notes in order.
+
+                        Rules that always apply: …
+
+                        You are helping Ada.
+
+                        Current time: Monday 2026-05-04 09:30 UTC.
+                    - role: user
+                      content: What did I note about Lisbon?
+                  max_completion_tokens: 4096
+                receipt:
+                  sections:
+                    - id: prompt
+                      budgetTokens: null
+                      usedTokens: 7
+                      fit: kept
+                    - id: sys.rules
+                      budgetTokens: null
+                      usedTokens: 72
+                      fit: kept
+                    - id: sys.identity
+                      budgetTokens: 64
+                      usedTokens: 5
+                      fit: kept
+                    - id: sys.time
+                      budgetTokens: null
+                      usedTokens: 17
+                      fit: kept
+                    - id: user
+                      budgetTokens: null
+                      usedTokens: 7
+                      fit: kept
+                  inputTokens: 119
+                  maxInputTokens: 132
+                  limitTokens: 123904
+                  spend:
+                    tools: 3
+                    system: 105
+                    history: 0
+                    context: 0
+                    turn: 11
+                  calibration: 1
+                  history:
+                    kept: 0
+                    dropped: 0
+                  cache:
+                    reusedTokens: 0
+                    brokenBy: null
+                  warnings: []
+                  repairs: []
         "400":
           $ref: "#/components/responses/Refused400"
         "401":
@@ -347,6 +491,11 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Finished"
+              example:
+                id: 01a2ad1c-7a8c-771d-8ca2-0f694d9b0837
+                finishedAt: "2026-05-04T09:30:04.120Z"
+                appended: 4
+                lastSeq: 4
         "400":
           $ref: "#/components/responses/Refused400"
         "401":

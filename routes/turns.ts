@@ -21,6 +21,7 @@ import {
 } from "../src/runtime/turns/index.js";
 import type { Metrics } from "./pipeline/metrics.js";
 import { callOf, NoContent, ownApp, type RouteOptions, type Routes, sendJson } from "./route.js";
+import { FINISH_REQUEST, FINISHED, STEP_REQUEST, TURN, TURN_REQUEST } from "./turn-examples.js";
 
 const tags = ["Turns"];
 const params = z.object({ id: Name.describe("The turn's id.") });
@@ -52,14 +53,8 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
           "window-overflow",
           "format-unsupported",
         ],
-        example: {
-          agent: "assistant",
-          scope: { displayName: "Ada", plan: "teams", workspaceId: "w1" },
-          session: "chat-1",
-          brief: "What did I note about Lisbon?",
-          format: "openai-chat",
-          model: "gpt-4o",
-        },
+        example: TURN_REQUEST,
+        exampleAnswer: TURN,
       },
       schema: {
         operationId: "openTurn",
@@ -91,16 +86,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
         access: "run",
         idempotent: true,
         defects: ["not-found", "conflict", "render-failed", "window-overflow", "format-unsupported"],
-        example: {
-          messages: [
-            {
-              role: "assistant",
-              toolCalls: [{ id: "call_1", name: "search_notes", arguments: '{"query":"Lisbon"}' }],
-            },
-            { role: "tool", toolCallId: "call_1", content: '{"hits":["Book the tram tour"]}' },
-          ],
-          afterStep: 0,
-        },
+        example: STEP_REQUEST,
       },
       schema: {
         operationId: "stepTurn",
@@ -126,7 +112,8 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
         idempotent: true,
         bodyOptional: true,
         defects: ["not-found", "conflict", "deliverable-invalid", "format-unsupported"],
-        example: { messages: [{ role: "assistant", content: "You meant to book the tram tour." }] },
+        example: FINISH_REQUEST,
+        exampleAnswer: FINISHED,
       },
       schema: {
         operationId: "finishTurn",
