@@ -2,8 +2,9 @@ import { stringifyExact } from "../../core/json.js";
 import type { Attachment, Message } from "../../core/message.js";
 import { sourceAt } from "../media.js";
 import { omit, unlessEmpty, withoutNulls } from "../members.js";
+import { quote } from "../quote.js";
 import { type Content, searchResult, textFile, toolResult, userMessages } from "../read/content.js";
-import { Field, quote, readRole, refuseKeys } from "../read/field.js";
+import { Field, readRole, refuseKeys } from "../read/field.js";
 import { type CallIds, callIds, Reply } from "../read/reply.js";
 
 export function readMessages(messages: readonly unknown[], path: string): Message[] {

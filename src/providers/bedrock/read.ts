@@ -2,8 +2,9 @@ import { type JsonObject, stringifyExact } from "../../core/json.js";
 import type { Attachment, Message } from "../../core/message.js";
 import { mediaTypeOf } from "../media.js";
 import { present, withoutNulls } from "../members.js";
+import { quote } from "../quote.js";
 import { type Content, searchResult, textFile, toolResult, userMessages } from "../read/content.js";
-import { Field, quote, readRole } from "../read/field.js";
+import { Field, readRole } from "../read/field.js";
 import { type CallIds, callIds, Reply } from "../read/reply.js";
 
 const MEDIA = ["image", "document", "video", "audio"];

@@ -1,7 +1,8 @@
 import { isObject, type JsonObject, stringifyExact } from "../../core/json.js";
 import type { Attachment, Message } from "../../core/message.js";
+import { quote } from "../quote.js";
 import { type Content, toolResult, userMessages } from "../read/content.js";
-import { Field, onlyChoice, quote, readRole } from "../read/field.js";
+import { Field, onlyChoice, readRole } from "../read/field.js";
 import { type CallIds, callIds, Reply } from "../read/reply.js";
 
 const UPLOADS = "https://generativelanguage.googleapis.com/";

@@ -1,8 +1,9 @@
 import type { Message, ToolCall } from "../../core/message.js";
 import { mediaTypeOf, sourceAt } from "../media.js";
 import { present, unlessEmpty } from "../members.js";
+import { quote } from "../quote.js";
 import { type Content, gather, toolResult } from "../read/content.js";
-import { Field, onlyChoice, quote, readRole, refuseKeys } from "../read/field.js";
+import { Field, onlyChoice, readRole, refuseKeys } from "../read/field.js";
 import { type CallIds, callIds, Reply } from "../read/reply.js";
 
 /** Where servers that speak this format put a model's reasoning. OpenAI itself returns none. */

@@ -2,8 +2,9 @@ import type { Message } from "../../core/message.js";
 import { sourceAt } from "../media.js";
 import { omit, unlessEmpty, withoutNulls } from "../members.js";
 import { readFile } from "../openai-chat/read.js";
+import { quote } from "../quote.js";
 import { type Content, gather, toolResult } from "../read/content.js";
-import { Field, quote, readRole, refuseKeys } from "../read/field.js";
+import { Field, readRole, refuseKeys } from "../read/field.js";
 import { type CallIds, callIds, Reply } from "../read/reply.js";
 
 const CALLS = ["function_call", "custom_tool_call"];

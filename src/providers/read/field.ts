@@ -83,13 +83,6 @@ function isByte(value: unknown): value is number {
   return typeof value === "number" && Number.isInteger(value) && value >= 0 && value < 256;
 }
 
-const QUOTED_LENGTH = 80;
-
-/** A caller's word, short enough for a defect or a repair. */
-export function quote(text: string): string {
-  return JSON.stringify(text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text);
-}
-
 /** The role of a message, which must be one of `roles`. */
 export function readRole<Role extends string>(message: Field, roles: readonly Role[]): Role {
   const field = message.at("role");

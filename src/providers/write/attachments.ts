@@ -2,7 +2,7 @@ import { Defect } from "../../core/defect.js";
 import type { JsonObject } from "../../core/json.js";
 import type { Attachment, Message } from "../../core/message.js";
 import { normalise } from "../media.js";
-import { quote } from "../read/field.js";
+import { quote } from "../quote.js";
 import type { Dialect, Report } from "./dialect.js";
 
 /** An attachment's block, or the note that stands in for it. */

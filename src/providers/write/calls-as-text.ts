@@ -1,5 +1,5 @@
 import type { Message } from "../../core/message.js";
-import { quote } from "../read/field.js";
+import { quote } from "../quote.js";
 import type { Report } from "./dialect.js";
 
 /** A call or a result told as plain conversation, for a provider that takes neither unless tools are offered. */

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, RawJson } from "../../core/json.js";
 import type { ToolCall } from "../../core/message.js";
-import { quote } from "../read/field.js";
+import { quote } from "../quote.js";
 import type { Report } from "./dialect.js";
 import { isBlank } from "./text.js";
 

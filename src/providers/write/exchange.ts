@@ -2,7 +2,7 @@ import type { JsonObject } from "../../core/json.js";
 import type { Attachment, Message, ToolCall } from "../../core/message.js";
 import type { Repair } from "../../core/receipt.js";
 import type { WriteOptions, Written } from "../provider.js";
-import { quote } from "../read/field.js";
+import { quote } from "../quote.js";
 import { type Attached, writeAttachments } from "./attachments.js";
 import { withoutBlanks } from "./blanks.js";
 import { callsAsText } from "./calls-as-text.js";

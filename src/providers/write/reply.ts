@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../core/json.js";
 import type { Message, ToolCall } from "../../core/message.js";
-import { quote } from "../read/field.js";
+import { quote } from "../quote.js";
 import { isSlot, type Slot } from "../slots.js";
 import type { Dialect, Piece, Report } from "./dialect.js";
 

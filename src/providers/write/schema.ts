@@ -3,7 +3,7 @@ import type { JsonObject } from "../../core/json.js";
 import type { ToolSpec } from "../../core/message.js";
 import { wellFormed } from "../../core/well-formed.js";
 import { omit } from "../members.js";
-import { quote } from "../read/field.js";
+import { quote } from "../quote.js";
 import { flattenRoot, isCombined, NoPlainRoot, takesObjects } from "./schema-root.js";
 import { changeSchemas, membersOf, type Move } from "./schema-walk.js";
 

@@ -4,7 +4,7 @@ import type { ToolSpec } from "../../core/message.js";
 import type { Repair } from "../../core/receipt.js";
 import { wellFormed } from "../../core/well-formed.js";
 import type { Written } from "../provider.js";
-import { quote } from "../read/field.js";
+import { quote } from "../quote.js";
 import type { Dialect, Report } from "./dialect.js";
 import { rename } from "./exchange.js";
 import { adaptSchema } from "./schema.js";
