@@ -24,7 +24,8 @@ export class Allowance {
   /**
    * Runs work under a watchdog, which stops it wherever it stands, even inside a regular expression, and
    * runs no `finally`. So it must change nothing outside itself. Only processor time counts: work that was
-   * stopped while a busy machine kept it waiting is started again.
+   * stopped while a busy machine kept it waiting is started again, so one run always has at least half
+   * of the time.
    */
   run<T>(work: () => T): T {
     for (let waitMs = this.msLeft; this.msLeft > 0; waitMs *= 2) {

@@ -100,9 +100,13 @@ t.test("decides a pattern that backtracks, or stops it", async (t) => {
 });
 
 t.test("finds a repeat among thousands of objects", async (t) => {
-  const items = Array.from({ length: 5_000 }, (_, id) => ({ id, tag: "x" }));
-  t.same(pathsOf({ uniqueItems: true }, items), []);
-  t.match(check({ uniqueItems: true }, [...items, { tag: "x", id: 0 }]).issues, [{ message: /repeat/ }]);
+  // Comparing each pair would take twenty seconds.
+  const limits = { templateMs: 3_000 };
+  const items = Array.from({ length: 20_000 }, (_, id) => ({ id, tag: "x" }));
+  t.same(pathsOf({ uniqueItems: true }, items, limits), []);
+  t.match(check({ uniqueItems: true }, [...items, { tag: "x", id: 0 }], limits).issues, [
+    { message: /repeat/ },
+  ]);
 });
 
 t.test("bounds references", async (t) => {

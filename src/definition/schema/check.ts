@@ -5,7 +5,7 @@ import type { Check, Checked } from "../../core/definition.js";
 import { isObject, RawJson, stringifyExact, type JsonObject } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
 import { Allowance, allowanceOf, OutOfTime } from "../time-limit.js";
-import { isDeeperThan, mapMembers, objectIn, weigh } from "../values.js";
+import { isDeeperThan, objectIn, weigh } from "../values.js";
 import { COMPILE_TIME, faultsOfSchema, tooDeep } from "./faults.js";
 import { issuesFrom } from "./issues.js";
 import { Patterns } from "./patterns.js";
@@ -120,5 +120,7 @@ function withExactNumbers(checked: unknown, given: unknown): unknown {
     return checked.map((item, at) => withExactNumbers(item, (given as unknown[] | undefined)?.[at]));
   }
   if (!isObject(checked)) return checked;
-  return mapMembers(checked, (member, key) => withExactNumbers(member, objectIn(given)[key]));
+  const plain: Record<string, unknown> = { ...checked };
+  for (const key of Object.keys(plain)) plain[key] = withExactNumbers(plain[key], objectIn(given)[key]);
+  return plain;
 }
