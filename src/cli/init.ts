@@ -33,7 +33,10 @@ Next:
 /** A file that the starter would replace, or compete with. */
 async function findTaken(dir: string): Promise<string | undefined> {
   const { ROOT_FILE } = await import("../definition/folder/index.js");
-  const present = await readdir(dir).catch(() => []);
+  const present = await readdir(dir).catch(({ code }: NodeJS.ErrnoException) =>
+    code === "ENOTDIR" ? undefined : [],
+  );
+  if (!present) return dir;
   for (const name of [...present.filter((found) => ROOT_FILE.test(found)), ...Object.keys(STARTER)]) {
     if (await lstat(join(dir, name)).catch(() => undefined)) return join(dir, name);
   }

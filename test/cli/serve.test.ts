@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { Client } from "../../src/client/index.js";
@@ -21,6 +21,25 @@ t.test("--watch follows edits and keeps the last good version through a broken o
   await printed("stdout", /Loaded[^]*Loaded/);
   t.match(await systemOf(url), /^Second\./);
   t.match(await stop(), { code: 0 });
+});
+
+t.test("--watch follows links, past their loops, and sees new folders and replaced files", async (t) => {
+  const cwd = folderWith(t, {
+    "shared/prompt.md": "First.",
+    "app/agents/a.md": { link: "../../shared/prompt.md" },
+    "app/skills/self": { link: "." },
+    "app/skills/up": { link: ".." },
+  });
+  const { url, printed } = await serve(t, ["app", "--watch"], { cwd });
+  writeFileSync(join(cwd, "shared/.saving"), "Second.");
+  renameSync(join(cwd, "shared/.saving"), join(cwd, "shared/prompt.md"));
+  await printed("stdout", /(Loaded[^]*){2}/);
+
+  mkdirSync(join(cwd, "app/memory"));
+  await printed("stdout", /(Loaded[^]*){3}/);
+  writeFileSync(join(cwd, "app/memory/MEMORY.md"), "Remember this.");
+  await printed("stdout", /(Loaded[^]*){4}/);
+  t.match(await systemOf(url), /^Second\.[^]*Remember this/);
 });
 
 t.test("a folder with a fault is not served", async (t) => {

@@ -31,6 +31,14 @@ t.test("the folder's own zod wins, and its own mullion does not", async (t) => {
   t.same((await load(t, files, { packages })).definition, { a: "ours", b: "theirs" });
 });
 
+t.test("createRuntime's own options are set aside, with the flag to use", async (t) => {
+  const { definition, warnings } = await load(t, {
+    "mullion.config.js": 'export default { db: "a.db", agents: {} };',
+  });
+  t.strictSame(definition, { agents: {} });
+  matchLines(t, warnings, [/"db" is not used by the command. Use --db/]);
+});
+
 for (const [fault, source, expected] of [
   [
     "an error that is thrown",

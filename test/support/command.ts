@@ -27,8 +27,8 @@ export const mullion = (args, options?) => start(args, options).ended;
 /** Runs `mullion serve` on a free port until the test ends. `printed(stream, pattern)` waits for output. */
 export async function serve(t, args, options?) {
   const { child, output, ended } = start(["serve", "--port", "0", "--log-level", "silent", ...args], options);
-  const stop = () => (child.kill(), ended);
-  t.teardown(stop);
+  const stop = (signal = "SIGTERM") => (child.kill(signal), ended);
+  t.teardown(() => stop());
   async function printed(stream, pattern) {
     while (!pattern.test(output[stream])) {
       const end = await Promise.race([once(child, "output"), ended]);

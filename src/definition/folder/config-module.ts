@@ -1,10 +1,10 @@
 import { createRequire } from "node:module";
 import { dirname, relative, sep } from "node:path";
 import { createJiti } from "jiti";
-import { isObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../core/json.js";
 import type { Fields } from "./data-file.js";
 import type { Entry } from "./files.js";
-import type { Place } from "./findings.js";
+import type { Findings, Place } from "./findings.js";
 import type { Reading } from "./reading.js";
 
 /** Packages that a config may import without installing them, by name. */
@@ -35,7 +35,7 @@ export async function readConfigModule(
     const options = { filename: entry.real, async: true, forceTranspile: true };
     const exports: unknown = await jiti.evalModule(source, options);
     const value: unknown = isObject(exports) && "default" in exports ? await exports.default : undefined;
-    if (isObject(value)) return { value, places: new Map([["", { file: entry.file }]]) };
+    if (isObject(value)) return definitionIn(value, { file: entry.file }, findings);
     findings.fault(
       { file: entry.file },
       "Export what createRuntime takes: export default { agents: { … } }.",
@@ -45,6 +45,22 @@ export async function readConfigModule(
     findings.fault(placeOfError(error, entry), `This could not be run: ${message?.trim()}`);
   }
   return undefined;
+}
+
+/** What `createRuntime` takes besides a definition, and the flag that does each one's job. */
+const RUNTIME_OPTIONS = new Map([
+  ["app", "--app"],
+  ["db", "--db"],
+  ["limits", "the --max-… flags"],
+  ["retentionMs", "--retention"],
+]);
+
+function definitionIn(config: JsonObject, place: Place, findings: Findings): Fields {
+  for (const [key, flag] of RUNTIME_OPTIONS) {
+    if (config[key] !== undefined) findings.warn(place, `"${key}" is not used by the command. Use ${flag}.`);
+  }
+  const members = Object.entries(config).filter(([key]) => !RUNTIME_OPTIONS.has(key));
+  return { value: Object.fromEntries(members), places: new Map([["", place]]) };
 }
 
 function isInstalled(name: string, from: Entry): boolean {

@@ -68,7 +68,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "it does not exist, or is a link to something that does not",
   ELOOP: "it is a link that leads back to itself",
   EACCES: "permission is denied",
-  ENOTDIR: "it is a file",
+  ENOTDIR: "it is a file, where a folder is expected",
 };
 
 function causeOf(error: unknown): string {

@@ -12,7 +12,6 @@ import { onlyOne, parseEntry, type Reading } from "./reading.js";
 import { readSkills } from "./skills.js";
 import { readMemory, readWorkspaceFiles, WORKSPACE_FILES } from "./workspace.js";
 
-export { isLitter } from "./files.js";
 export { describePlace, type Finding, type Place } from "./findings.js";
 
 export interface FolderOptions {
@@ -32,7 +31,10 @@ export interface Folder {
 export const ROOT_FILE = /^mullion\.(ya?ml|json|config\.m?[jt]s)$/i;
 export const CONFIG_MODULE = /^mullion\.config\.m?[jt]s$/i;
 const WORKSPACE_STEMS = WORKSPACE_FILES.join("|");
-const KNOWN = new RegExp(`${ROOT_FILE.source}|^(agents|skills|memory|(${WORKSPACE_STEMS})\\.md)$`, "i");
+export const LOADED_NAME = new RegExp(
+  `${ROOT_FILE.source}|^(agents|skills|memory|(${WORKSPACE_STEMS})\\.md)$`,
+  "i",
+);
 
 /** Names that were surely meant to be loaded. Other files are the app's own business. */
 const NEAR_MISSES: readonly (readonly [RegExp, string])[] = [
@@ -53,7 +55,7 @@ export async function loadFolder(dir: string, options: FolderOptions = {}): Prom
   const real = await realpath(dir).catch(() => resolve(dir));
   const entries = await reading.files.list({ file: ".", real });
   const find = (name: RegExp) => onlyOne(entries, name, findings);
-  if (findings.all.length === 0 && !entries.some(({ name }) => KNOWN.test(name))) {
+  if (findings.all.length === 0 && !entries.some(({ name }) => LOADED_NAME.test(name))) {
     findings.fault(
       { file: "." },
       'There is no mullion.yaml, agents/ or skills/ here. "mullion init" makes them.',
@@ -67,7 +69,7 @@ export async function loadFolder(dir: string, options: FolderOptions = {}): Prom
   await readWorkspaceFiles(reading, entries);
   if (memory) await readMemory(reading, memory);
 
-  for (const { name, file } of entries.filter((entry) => !KNOWN.test(entry.name))) {
+  for (const { name, file } of entries.filter((entry) => !LOADED_NAME.test(entry.name))) {
     const meant = NEAR_MISSES.find(([pattern]) => pattern.test(name))?.[1];
     if (meant) findings.warn({ file }, `Not loaded. Did you mean ${meant}?`);
   }
