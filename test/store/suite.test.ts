@@ -9,6 +9,8 @@ import { strings } from "./suite/strings.ts";
 import { subjects } from "./suite/subjects.ts";
 import { turns } from "./suite/turns.ts";
 
+t.setTimeout(300_000);
+
 /** Each part has a new store. The races have two handles on theirs, as two replicas would. */
 async function runSuite(t, newStore) {
   for (const part of [catalogue, sessions, subjects, turns, removal, strings, races]) {

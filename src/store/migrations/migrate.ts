@@ -41,7 +41,7 @@ export async function readFormat(reader: Reader, dialect: DialectName): Promise<
 }
 
 /** One transaction, so a store is never half migrated, and replicas that start together take turns. */
-export async function migrate(tx: Transaction, _: null): Promise<void> {
+export async function migrate(tx: Transaction): Promise<void> {
   tx.lock("exclusive", "format");
   const format = await readFormat(tx, tx.dialect);
   if (format === FORMAT) return;

@@ -25,7 +25,7 @@ export async function openPostgres(url: string): Promise<Database> {
   const database = connect(url);
   try {
     await checkServer(database);
-    await database.write("migrate", null);
+    await database.write("migrate", undefined);
     return database;
   } catch (error) {
     await database.close();

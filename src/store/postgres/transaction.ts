@@ -49,13 +49,13 @@ export class PipelinedTransaction implements Transaction {
     mode: "read" | "write",
     private readonly patience: Patience,
   ) {
-    // Set for each transaction, so that they hold behind a pooler. Every query here has an index to use,
-    // and a plan that was cached while its table was empty must not read the table through once it has grown.
+    // Set for each transaction, so that they hold behind a pooler. Every query here has an index in its
+    // order, and a plan made while a table was small must not read or sort all of it once it has grown.
     const text = `begin isolation level ${mode === "read" ? "repeatable read read only" : "read committed"};
       set local lock_timeout = ${patience.lockMs};
       set local statement_timeout = ${patience.answerMs};
       set local idle_in_transaction_session_timeout = ${patience.answerMs};
-      set local enable_seqscan = off; set local jit = off`;
+      set local enable_seqscan = off; set local enable_sort = off; set local jit = off`;
     this.#ahead = [{ text, rowMode: "array" }];
   }
 

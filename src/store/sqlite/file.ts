@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
 import { readFormat } from "../migrations/migrate.js";
 import type { Database } from "../sql/database.js";
 import type { WriteOutput } from "../sql/writes.js";
 import { Connection } from "./connection.js";
+import { holdDescriptor } from "./descriptor.js";
 import { openHandle } from "./handle.js";
 import { Writer } from "./writer.js";
 
@@ -13,13 +14,15 @@ const READ_WAIT_MS = 50;
 
 /** Reads are short and run on this thread. Writes wait for the disk, and run on another. */
 export async function openFile(file: string): Promise<Database> {
-  const path = resolve(file);
-  if (existsSync(path)) await assertOurs(path);
-  else mkdirSync(dirname(path), { recursive: true });
-
+  mkdirSync(dirname(file), { recursive: true });
+  const { path, fd, release } = holdDescriptor(file);
   const writer = new Writer(path);
+  let closing: Promise<void> | undefined;
+  const closeWriter = () => (closing ??= writer.close().finally(release));
+
   try {
-    await writer.send({ name: "migrate", input: null });
+    await assertOurs(path);
+    await writer.send({ name: "migrate", input: undefined });
     const reader = new Connection(new Sqlite(path, { readonly: true, timeout: READ_WAIT_MS }));
     return {
       run: async (queries) => reader.read(queries),
@@ -32,24 +35,25 @@ export async function openFile(file: string): Promise<Database> {
           handle.close();
         }
       },
-      scrub: async () => void (await writer.send({ name: "scrub" })),
+      scrub: scrubber(writer, fd),
       close() {
         // The writer goes last, so that it folds the log into the file.
         reader.handle.close();
-        return writer.close();
+        return closeWriter();
       },
     };
   } catch (error) {
-    await writer.close().catch(() => undefined);
+    await closeWriter().catch(() => undefined);
     throw error;
   }
 }
 
 /** Looks through a handle that cannot write, because even choosing WAL mode would change the file. */
 async function assertOurs(path: string): Promise<void> {
-  const handle = new Sqlite(path, { readonly: true });
+  // A crash while the file was being created leaves a journal, which only a writer can roll back.
+  const handle = new Sqlite(path, { readonly: !existsSync(`${path}-journal`) });
   try {
-    await readFormat(new Connection(handle), "sqlite");
+    await new Connection(handle).transaction("read", (tx) => readFormat(tx, "sqlite"));
   } catch (error) {
     if (!(error instanceof Sqlite.SqliteError) || error.code !== "SQLITE_NOTADB") throw error;
     throw new Error("It is not a SQLite database, and was left untouched. Name a new file.", {
@@ -58,4 +62,22 @@ async function assertOurs(path: string): Promise<void> {
   } finally {
     handle.close();
   }
+}
+
+/** One pass runs at a time, and erasures that come during it share the next. */
+function scrubber(writer: Writer, fd: number): () => Promise<void> {
+  let running: Promise<unknown> = Promise.resolve();
+  let next: Promise<void> | undefined;
+  async function pass(): Promise<void> {
+    next = undefined;
+    let from: number | undefined = 1;
+    while (from !== undefined) from = (await writer.send({ name: "scrub", fd, from })) as number | undefined;
+  }
+  return () => {
+    if (!next) {
+      next = running.then(pass);
+      running = next.catch(() => undefined);
+    }
+    return next;
+  };
 }

@@ -1,18 +1,34 @@
 import Sqlite from "better-sqlite3";
 
 const LOCK_WAIT_MS = 2000;
-const PAGE_BYTES = 4096;
-const LOG_BYTES = 16 * 1024 * 1024;
+/** A turn's row is 2 to 3 kB. It fills small pages, but would leave up to half of a 4 kB page empty. */
+const PAGE_BYTES = 1024;
+const CHECKPOINT_PAGES = 8192;
+const KEPT_LOG_BYTES = 32 * 1024 * 1024;
 
 /** A handle that may write. */
 export function openHandle(path: string): Sqlite.Database {
   const handle = new Sqlite(path, { timeout: LOCK_WAIT_MS });
   handle.pragma(`page_size = ${PAGE_BYTES}`);
-  handle.pragma("journal_mode = wal");
+  useLog(handle);
   // In WAL mode the default would lose the last commits at a power cut.
   handle.pragma("synchronous = full");
   handle.pragma("secure_delete = on");
-  handle.pragma(`wal_autocheckpoint = ${LOG_BYTES / PAGE_BYTES}`);
-  handle.pragma(`journal_size_limit = ${2 * LOG_BYTES}`);
+  handle.pragma(`journal_size_limit = ${KEPT_LOG_BYTES}`);
+  setCheckpoints(handle, "automatic");
   return handle;
+}
+
+/** When two handles switch a new file at once, SQLite fails one of them without waiting. */
+function useLog(handle: Sqlite.Database): void {
+  try {
+    handle.pragma("journal_mode = wal");
+  } catch {
+    handle.exec("begin immediate; commit");
+    handle.pragma("journal_mode = wal");
+  }
+}
+
+export function setCheckpoints(handle: Sqlite.Database, mode: "automatic" | "manual"): void {
+  handle.pragma(`wal_autocheckpoint = ${mode === "automatic" ? CHECKPOINT_PAGES : 0}`);
 }

@@ -22,6 +22,6 @@ export async function openMemory(): Promise<Database> {
     scrub: async () => {},
     close: () => inTurn(() => void connection.handle.close()),
   };
-  await database.write("migrate", null);
+  await database.write("migrate", undefined);
   return database;
 }

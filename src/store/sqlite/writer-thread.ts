@@ -4,7 +4,7 @@ import { runWrite } from "../sql/writes.js";
 import { Connection, explain, isLocked } from "./connection.js";
 import { openHandle } from "./handle.js";
 import type { Answer, Job } from "./jobs.js";
-import { scrub } from "./scrub.js";
+import { scrubSlice } from "./scrub.js";
 
 type Write = Extract<Job, { input: unknown }>;
 
@@ -53,10 +53,10 @@ async function commit(writes: readonly Write[]): Promise<Answer[]> {
   }
 }
 
-function maintain({ name }: Job): Answer {
+function maintain(job: Job): Answer {
   try {
-    if (name === "scrub") scrub(connection.handle);
-    else connection.handle.close();
+    if (job.name === "scrub") return { output: scrubSlice(connection.handle, job.fd, job.from) };
+    connection.handle.close();
     return { output: undefined };
   } catch (error) {
     return failure(error);

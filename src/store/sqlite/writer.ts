@@ -1,9 +1,12 @@
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { Defect } from "../../core/defect.js";
 import { unavailable } from "../sql/database.js";
 import type { Answer, Job } from "./jobs.js";
 
 interface Caller {
+  readonly job: Job;
   resolve(output: unknown): void;
   reject(error: unknown): void;
 }
@@ -11,8 +14,9 @@ interface Caller {
 /** The main thread's end of the writer thread. A thread that dies is replaced at the next write. */
 export class Writer {
   #thread: Worker | undefined;
-  #unsent: Job[] = [];
-  #callers: Caller[] = [];
+  readonly #unsent: Caller[] = [];
+  /** Those whose jobs the thread has, in order. */
+  readonly #callers: Caller[] = [];
   #closing: Promise<void> | undefined;
 
   constructor(private readonly path: string) {}
@@ -20,30 +24,30 @@ export class Writer {
   send(job: Job): Promise<unknown> {
     if (this.#closing) return Promise.reject(unavailable("is closed"));
     return new Promise((resolve, reject) => {
-      this.#callers.push({ resolve, reject });
-      if (this.#unsent.push(job) === 1) setImmediate(() => this.#flush());
+      if (this.#unsent.push({ job, resolve, reject }) === 1)
+        setImmediate(() => this.#post(this.#unsent.splice(0)));
     });
   }
 
   /** Writes that were sent before it are completed. */
   close(): Promise<void> {
-    const idle = !this.#thread && this.#callers.length === 0;
+    const idle = !this.#thread && this.#unsent.length === 0;
     this.#closing ??= idle
       ? Promise.resolve()
       : this.send({ name: "close" }).then(async () => void (await this.#thread?.terminate()));
     return this.#closing;
   }
 
-  #flush(): void {
-    const jobs = this.#unsent;
-    this.#unsent = [];
-    if (jobs.length === 0) return;
+  #post(callers: readonly Caller[]): void {
     try {
       this.#thread ??= this.#start();
-      this.#thread.postMessage(jobs);
+      this.#thread.postMessage(callers.map(({ job }) => job));
       this.#thread.ref();
+      for (const caller of callers) this.#callers.push(caller);
     } catch (error) {
-      for (const caller of this.#callers.splice(-jobs.length)) caller.reject(error);
+      // A job that cannot be copied to the thread fails alone.
+      if (callers.length === 1) callers[0]?.reject(error);
+      else for (const caller of callers) this.#post([caller]);
     }
   }
 
@@ -54,7 +58,6 @@ export class Writer {
     thread.on("error", (error) => (cause = error));
     thread.on("exit", () => {
       this.#thread = undefined;
-      this.#unsent = [];
       const reason = cause instanceof Error ? ` (${cause.message})` : "";
       for (const caller of this.#callers.splice(0))
         caller.reject(unavailable(`lost its writer${reason}`, cause));
@@ -81,8 +84,7 @@ function startThread(path: string): Worker {
   if (!import.meta.url.endsWith(".ts"))
     return new Worker(new URL("writer-thread.js", import.meta.url), options);
   // Run from source, the thread needs a TypeScript loader of its own.
-  const loader = JSON.stringify(import.meta.resolve("tsx/esm/api"));
-  const entry = JSON.stringify(new URL("writer-thread.ts", import.meta.url).href);
-  const start = `import(${loader}).then((tsx) => (tsx.register(), import(${entry})))`;
-  return new Worker(start, { ...options, eval: true });
+  const loader = JSON.stringify(createRequire(import.meta.url).resolve("tsx/cjs"));
+  const entry = JSON.stringify(fileURLToPath(new URL("writer-thread.ts", import.meta.url)));
+  return new Worker(`require(${loader}); require(${entry});`, { ...options, eval: true });
 }
