@@ -1,8 +1,10 @@
 import type { JsonObject } from "../core/json.js";
 
-/** The object without its undefined members, which bodies and stored messages leave out. */
+/** The object without its undefined members, which bodies and stored messages leave out. Its keys are ours. */
 export function present<T extends object>(object: T): T {
-  return Object.fromEntries(Object.entries(object).filter(([, member]) => member !== undefined)) as T;
+  const kept: Partial<T> = {};
+  for (const key in object) if (object[key] !== undefined) kept[key] = object[key];
+  return kept as T;
 }
 
 export function pick(object: JsonObject, keys: readonly string[]): JsonObject {

@@ -45,14 +45,14 @@ t.test("Claude's thinking lasts through its turn, and is left out of the next", 
   }
 });
 
-t.test("a document sent again in a like exchange has another name on Bedrock", { todo: true }, async (t) => {
+t.test("a document sent again in a like exchange has another name on Bedrock", async (t) => {
   const { open } = await checkedWindows(t);
   const asked = user("Read this", { attachments: [pdf] });
   const { request } = await open({ ...using("bedrock"), history: [asked, asked] });
   t.not(request.messages[0].content[1].document.name, request.messages[2].content[1].document.name);
 });
 
-t.test("an attachment that a note stands in for costs only the note", { todo: true }, async (t) => {
+t.test("an attachment that a note stands in for costs only the note", async (t) => {
   const { open } = await checkedWindows(t);
   const link = { kind: "image", url: "https://example.com/a.png", tokens: 7 };
   const turn = await open({

@@ -1,4 +1,4 @@
-import { type Defect, defectAt, pointer } from "../../core/defect.js";
+import { Defect, type DefectName } from "../../core/defect.js";
 import { isObject, type JsonObject, stringifyExact } from "../../core/json.js";
 import { standardBase64 } from "../media.js";
 
@@ -18,12 +18,11 @@ export class Field {
     return this.given ? this : undefined;
   }
 
-  /** A member, by its name or the snake_case form that Python's SDKs dump. */
+  /** A member, by a name of ours or the snake_case form that Python's SDKs dump. */
   at(key: string): Field {
     const object = this.object();
-    const snake = key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
-    const found = object[key] == null && object[snake] != null ? snake : key;
-    return new Field(object[found], this.path + pointer(found));
+    const found = object[key] == null && object[snakeCase(key)] != null ? snakeCase(key) : key;
+    return new Field(object[found], `${this.path}/${found}`);
   }
 
   object(): JsonObject {
@@ -51,7 +50,7 @@ export class Field {
   list(): Field[] {
     if (!this.given) return [];
     if (!Array.isArray(this.value)) throw this.invalid("Expected a list.");
-    return Array.from(this.value, (entry, index) => new Field(entry, `${this.path}/${index}`));
+    return [...this.value].map((entry, index) => new Field(entry, `${this.path}/${index}`));
   }
 
   /** A call's arguments as text, whether they came as text or as a value. */
@@ -71,12 +70,28 @@ export class Field {
   }
 
   invalid(message: string): Defect {
-    return defectAt("request-invalid", this.path, `${this.path}: ${message}`);
+    return this.defect("request-invalid", message);
   }
 
   unsupported(what: string, advice = "Leave it out, or send what it says as text."): Defect {
-    return defectAt("format-unsupported", this.path, `${this.path}: ${what} cannot be kept. ${advice}`);
+    return this.defect("format-unsupported", `${what} cannot be kept. ${advice}`);
   }
+
+  private defect(name: DefectName, message: string): Defect {
+    return new Defect(name, `${this.path}: ${message}`, { issues: [{ path: this.path, message }] });
+  }
+}
+
+// Its keys are the field names that the readers spell out, so it stays small.
+const SNAKE_CASE = new Map<string, string>();
+
+function snakeCase(key: string): string {
+  let snake = SNAKE_CASE.get(key);
+  if (snake === undefined) {
+    snake = key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+    SNAKE_CASE.set(key, snake);
+  }
+  return snake;
 }
 
 function isByte(value: unknown): value is number {

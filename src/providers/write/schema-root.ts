@@ -31,11 +31,14 @@ export function flattenRoot(given: JsonObject): JsonObject {
 
   const rule = `The arguments must also match this schema: ${stringifyExact(pick(root, REFUSED_AT_ROOT))}`;
   const description = [root.description, rule].filter((text) => typeof text === "string").join("\n\n");
-  const flat = {
-    properties: Object.fromEntries(parameters.properties),
+  const properties = Object.fromEntries(parameters.properties);
+  const flat = present({
+    type: "object",
+    description,
+    properties,
     required: unlessEmpty(parameters.required),
-  };
-  return present({ ...omit(root, REFUSED_AT_ROOT), type: "object", description, ...flat });
+  });
+  return { ...omit(root, REFUSED_AT_ROOT), ...flat };
 }
 
 /** A root that only names one of its definitions, as generators write a recursive type, is that definition. */
