@@ -80,9 +80,10 @@ export async function textsOf(locator) {
   return locator.allTextContents();
 }
 
-/** What axe finds on the page, of any severity. */
-export async function violationsOn(page) {
+/** What axe finds on the page, of any severity: by all its rules, or those in `runOnly`. */
+export async function violationsOn(page, runOnly) {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })");
+  const options = { runOnly, preload: false, resultTypes: ["violations"] };
+  const violations = await page.evaluate(async (given) => (await window.axe.run(given)).violations, options);
   return violations.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes[0].html.slice(0, 160)}`);
 }

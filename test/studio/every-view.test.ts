@@ -94,7 +94,7 @@ async function fill(service) {
     ["sessions", { session, tab: "messages" }, ["first", "result", "answer"]],
     ["subjects", {}, ["subject"]],
     ["subjects", { subject }, ["subject", "memory", "state"]],
-    ["releases", { version: "draft" }, ["draft", "agent"]],
+    ["releases", { version: "draft" }, ["hint", "agent"]],
   ];
 }
 
@@ -107,10 +107,10 @@ t.test("every view keeps markup as text and passes axe in both themes", needsChr
     await visit(view, { app, ...query });
     for (const place of places) await page.getByText(markup(place)).first().waitFor({ state: "attached" });
     t.equal(await injected(page), 0, `${name}: no element was made`);
-    for (const colorScheme of ["light", "dark"]) {
-      await page.emulateMedia({ colorScheme });
-      t.same(await violationsOn(page), [], `${name}: axe, ${colorScheme}`);
-    }
+    await page.emulateMedia({ colorScheme: "light" });
+    t.same(await violationsOn(page), [], `${name}: axe`);
+    await page.emulateMedia({ colorScheme: "dark" });
+    t.same(await violationsOn(page, ["color-contrast", "link-in-text-block"]), [], `${name}: dark colours`);
   }
 });
 
