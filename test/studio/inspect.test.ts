@@ -3,7 +3,7 @@ import { needsChromium, openStudio, textsOf } from "./browser.js";
 import { chat, must, register, runTurn, toolRound } from "./notes-app.js";
 
 t.test("says what was cut and dropped, and why", needsChromium(), async (t) => {
-  const { service, visit, pane } = await openStudio(t);
+  const { service, visit, press, follow, pane } = await openStudio(t);
   await register(service);
   const { id } = await runTurn(service, {
     state: { profile: { style: "very ".repeat(100) } },
@@ -19,6 +19,10 @@ t.test("says what was cut and dropped, and why", needsChromium(), async (t) => {
     await pane("history").textContent(),
     "6 earlier messages dropped (1 to 6): past the memoryWindow cap",
   );
+
+  await follow("Payload");
+  await press("doc.0");
+  t.ok(await pane("doc.0").isVisible(), "the summary leads to each loss, from any tab");
 });
 
 t.test(

@@ -1,8 +1,9 @@
-import type { Conversation } from "./conversation.js";
+import type { SplitMessages } from "./split-messages.js";
 import { HistoryPane } from "./history-pane.js";
 import { MessageList } from "./message-list.js";
 import { Pane } from "./pane.js";
-import { ReceiptNotes } from "./receipt-notes.js";
+import { Warnings } from "./warnings.js";
+import { RepairsPane } from "./repairs-pane.js";
 import { SectionPane } from "./section-pane.js";
 import { hasContext, placeSections, type ShownWindow } from "./shown-window.js";
 import { ToolsPane } from "./tools-pane.js";
@@ -10,18 +11,17 @@ import { ToolsPane } from "./tools-pane.js";
 /** All that the model was given, in the prompt's order. */
 export function Context({
   window,
-  conversation: { past, loop },
+  messages: { past, loop },
 }: {
   window: ShownWindow;
-  conversation: Conversation;
+  messages: SplitMessages;
 }) {
   const { system, context, brief } = placeSections(window.sections, hasContext(window));
   const panes = (sections: typeof system) =>
     sections.map((section) => <SectionPane key={section.id} section={section} />);
   return (
     <>
-      <ReceiptNotes title="Warnings" notes={window.receipt.warnings} />
-      <ReceiptNotes title="Repairs" notes={window.receipt.repairs} />
+      <Warnings warnings={window.receipt.warnings} />
       <section className="card">
         <h2 className="unseen">Sections</h2>
         <ol className="panes divided">
@@ -44,6 +44,7 @@ export function Context({
               <MessageList messages={loop} latest={20} />
             </Pane>
           )}
+          <RepairsPane repairs={window.receipt.repairs} />
         </ol>
       </section>
     </>

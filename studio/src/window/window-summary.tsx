@@ -1,11 +1,18 @@
 import type { Turn } from "../../../schemas/turn.js";
-import { count, figure, percent } from "../text/format.js";
+import { figure, percent } from "../text/format.js";
 import { Meter, Stat } from "../ui/figures.js";
 import { SpendBar } from "./spend-bar.js";
 
+const NAMED_LOSSES = 3;
+
 export function WindowSummary({ window, onPick }: { window: Turn; onPick: (id: string) => void }) {
-  const { inputTokens, maxInputTokens, limitTokens, history, cache, sections } = window.receipt;
-  const losses = sections.filter((section) => section.fit !== "kept").length;
+  const { inputTokens, maxInputTokens, limitTokens, history, cache, sections, repairs } = window.receipt;
+  const losses = sections.filter((section) => section.fit !== "kept");
+  const jumpTo = (id: string, text = id) => (
+    <button key={id} type="button" className="link" onClick={() => onPick(id)}>
+      {text}
+    </button>
+  );
   return (
     <div className="card padded stack">
       <dl className="stats">
@@ -35,9 +42,17 @@ export function WindowSummary({ window, onPick }: { window: Turn; onPick: (id: s
         <Stat label="Past messages" note={history.dropped > 0 && `kept, ${figure(history.dropped)} dropped`}>
           {figure(history.kept)}
         </Stat>
-        <Stat label="Cut or dropped" note={`of ${count(sections.length, "section")}`}>
-          {losses}
+        <Stat
+          label="Sections cut or dropped"
+          note={losses.slice(0, NAMED_LOSSES).map(({ id }) => jumpTo(id))}
+        >
+          {losses.length}
         </Stat>
+        {repairs.length > 0 && (
+          <Stat label="Repairs" note={jumpTo("repairs", "show")}>
+            {figure(repairs.length)}
+          </Stat>
+        )}
       </dl>
       <SpendBar window={window} onPick={onPick} />
     </div>

@@ -26,7 +26,7 @@ export function ChangeRow({ id, kind, change, tokens, note, edits }: Props) {
         {note && <span className="hint">{note}</span>}
         {tokens && (
           <span className="push hint">
-            {change === "unchanged" ? (
+            {tokens[0] === tokens[1] ? (
               figure(tokens[1])
             ) : (
               <>

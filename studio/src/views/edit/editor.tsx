@@ -9,7 +9,7 @@ import { type JsonObject, pointer, pretty, readObject, valueAt, withValueAt } fr
 import { TextArea } from "../../ui/field.js";
 import { Form } from "../../ui/form.js";
 import { ProblemNote } from "../../ui/problem-note.js";
-import { ReceiptNotes } from "../../window/receipt-notes.js";
+import { Warnings } from "../../window/warnings.js";
 import { type Instruction, instructionsOf } from "./instructions.js";
 import "./editor.css";
 
@@ -105,7 +105,7 @@ export function Editor({ turn, start, onDraft }: Props) {
         </div>
       </div>
       <ProblemNote problem={action.problem} />
-      <ReceiptNotes title="Warnings" notes={warnings} />
+      <Warnings warnings={warnings} />
     </Form>
   );
 }

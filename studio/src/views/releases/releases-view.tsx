@@ -11,7 +11,7 @@ import { Loaded } from "../../ui/loaded.js";
 import { LongText } from "../../ui/long-text.js";
 import { More } from "../../ui/more.js";
 import { Page } from "../../ui/page.js";
-import { ReceiptNotes } from "../../window/receipt-notes.js";
+import { Warnings } from "../../window/warnings.js";
 import { Review } from "./review.js";
 import { VersionList } from "./version-list.js";
 
@@ -42,7 +42,7 @@ function Version({
           onReleased={onReleased}
         />
       )}
-      <ReceiptNotes title="Warnings" notes={warnings} />
+      <Warnings warnings={warnings} />
       <Card title="Definition" aside={<CopyButton label="Copy JSON" text={() => json} />}>
         <div className="padded">
           <LongText text={json} lines={24} />

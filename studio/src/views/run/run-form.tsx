@@ -73,7 +73,10 @@ export function RunForm({ app, input, action, onChange, onRun, children }: Props
           <TextField label="Session" placeholder="None" {...bind("session")} />
         </div>
         <details>
-          <summary>Format, model and other fields</summary>
+          <summary>
+            Format, model and other fields{" "}
+            {(input.format || input.model || input.others) && <span className="badge warn">set</span>}
+          </summary>
           <div className="stack tight">
             <div className="pair">
               <SelectField

@@ -45,7 +45,7 @@ function Bench({ app, start }: { app: string; start: RunInput }) {
     navigate(href("run", { app, turn: turn.id }));
     if (!asks) return;
     setInput((latest) => ({ ...latest, session, brief: "" }));
-    conversation.begin(turn);
+    conversation.begin(turn, session);
   }
 
   function startOver(): void {

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { Message } from "../../../../schemas/message.js";
 import type { ModelAnswer } from "../../../../schemas/studio.js";
 import type { Turn } from "../../../../schemas/turn.js";
@@ -15,7 +15,7 @@ export interface Conversation {
   readonly messages: readonly Message[];
   readonly waiting?: Waiting;
   readonly action: Action;
-  begin(turn: Turn): void;
+  begin(turn: Turn, session: string): void;
   askAgain(): void;
   giveResults(results: readonly Message[]): void;
   clear(): void;
@@ -35,6 +35,7 @@ export function useConversation(onRecorded: (step: number) => void): Conversatio
   const [messages, setMessages] = useState<readonly Message[]>([]);
   const [waiting, setWaiting] = useState<Waiting>();
   const action = useAction();
+  const lastSession = useRef<string>();
   const add = (...more: Message[]): void => setMessages((earlier) => [...earlier, ...more]);
 
   async function ask(turn: string): Promise<void> {
@@ -60,7 +61,9 @@ export function useConversation(onRecorded: (step: number) => void): Conversatio
     messages,
     waiting,
     action,
-    begin(turn) {
+    begin(turn, session) {
+      if (session !== lastSession.current) setMessages([]);
+      lastSession.current = session;
       add({ role: "user", content: turn.brief });
       action.run(() => ask(turn.id));
     },

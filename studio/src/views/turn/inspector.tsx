@@ -1,9 +1,10 @@
 import { useMemo } from "react";
+import { flushSync } from "react-dom";
 import { hrefWith, navigate, usePlace } from "../../shell/location.js";
 import { Link } from "../../ui/link.js";
 import { Segmented } from "../../ui/segmented.js";
 import { Context } from "../../window/context.js";
-import { conversationAt } from "../../window/conversation.js";
+import { splitMessages } from "../../window/split-messages.js";
 import { windowAt } from "../../window/shown-window.js";
 import { WindowSummary } from "../../window/window-summary.js";
 import { PayloadTab } from "./payload-tab.js";
@@ -14,7 +15,9 @@ import "./turn.css";
 
 const TABS = { context: "Context", payload: "Payload", steps: "Steps", "what-if": "What if" };
 
+/** Goes to a part of the window, from whichever tab. */
 function reveal(id: string): void {
+  flushSync(() => navigate(hrefWith({ tab: undefined, limit: undefined }), { replace: true }));
   const pane = document.querySelector(`[data-pane="${CSS.escape(id)}"]`);
   pane?.scrollIntoView({ block: "center" });
   pane?.animate({ background: ["var(--accent-wash)", "transparent"] }, 1500);
@@ -28,7 +31,7 @@ export function Inspector({ loaded }: { loaded: LoadedTurn }) {
   const byStep = tab === "context" || tab === "payload";
   const step = (byStep && turn.steps.find((later) => String(later.step) === param("step"))?.step) || 0;
   const window = useMemo(() => windowAt(turn, step), [turn, step]);
-  const conversation = useMemo(() => conversationAt(turn, step), [turn, step]);
+  const messages = useMemo(() => splitMessages(turn, step), [turn, step]);
   const stepChoices = [
     [0, "Opening"] as const,
     ...turn.steps.map((later) => [later.step, `Step ${later.step}`] as const),
@@ -61,7 +64,7 @@ export function Inspector({ loaded }: { loaded: LoadedTurn }) {
           />
         )}
       </div>
-      {tab === "context" && <Context window={window} conversation={conversation} />}
+      {tab === "context" && <Context window={window} messages={messages} />}
       {tab === "payload" && <PayloadTab loaded={loaded} step={step} />}
       {tab === "steps" && <StepsTab turn={turn} />}
       {tab === "what-if" && <WhatIfTab key={turn.id} turn={turn} />}

@@ -47,7 +47,7 @@ export function WhatIfTab({ turn }: { turn: RecordedTurn }) {
         <div className="what-if-controls">
           <Field
             label="Input limit"
-            hint={`The turn had ${figure(turn.receipt.limitTokens)}. It is assembled again from what it saw then; nothing is recorded.`}
+            hint={`The turn had ${figure(turn.receipt.limitTokens)}. It is assembled again from what it saw then, with the same reserve. Nothing is recorded.`}
           >
             {(control) => (
               <input

@@ -4,7 +4,7 @@ import { showMessage } from "./shown-message.js";
 import { incomingOf } from "./shown-window.js";
 
 /** The messages of a window before its brief, and after it. */
-export interface Conversation {
+export interface SplitMessages {
   readonly past: readonly object[];
   readonly loop: readonly object[];
 }
@@ -18,7 +18,7 @@ function messagesIn({ request, requestJson }: Turn): object[] {
 }
 
 /** A provider's body is one list. It is split at the brief, which is the last message of the opening's. */
-function splitBody(turn: RecordedTurn, window: Turn): Conversation | undefined {
+function splitBody(turn: RecordedTurn, window: Turn): SplitMessages | undefined {
   const { text: opening } = showMessage(messagesIn(turn).at(-1) ?? {});
   const messages = messagesIn(window);
   const at = messages.findLastIndex(
@@ -30,7 +30,7 @@ function splitBody(turn: RecordedTurn, window: Turn): Conversation | undefined {
   return { past: messages.slice(0, shared ? at + 1 : at), loop: messages.slice(at + 1) };
 }
 
-export function conversationAt(turn: RecordedTurn, step: number): Conversation {
+export function splitMessages(turn: RecordedTurn, step: number): SplitMessages {
   const window = turn.steps[step - 1] ?? turn;
   const forProvider = window.format !== undefined && window.format !== "messages";
   const split = forProvider ? splitBody(turn, window) : undefined;
