@@ -11,10 +11,17 @@ const TEXT_MEMBERS = ["content", "parts", "text", "output"];
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
+/** Bedrock's is a block of its own. It is not content, and it moves from step to step. */
+const isCacheMark = (block: unknown): boolean => member(block, "cachePoint") !== undefined;
+
 /** The text in a message or a block. What is not text shows as its JSON, so that nothing is hidden. */
 function textOf(value: unknown): string {
   if (typeof value === "string") return value;
-  if (Array.isArray(value)) return value.map(textOf).join("\n");
+  if (Array.isArray(value))
+    return value
+      .filter((block) => !isCacheMark(block))
+      .map(textOf)
+      .join("\n");
   if (!isObject(value)) return "";
   const name = TEXT_MEMBERS.find((candidate) => candidate in value);
   return name ? textOf(value[name]) : JSON.stringify(value);
