@@ -5,8 +5,8 @@ import type { Overflow } from "./overflow.js";
 
 // An eviction costs a cache miss on all the history that stays, so it frees enough to be rare, and no
 // more than keeps the window about four fifths full on average.
-const FULL_AFTER_EVICTION = 0.62;
-const HISTORY_ROOM_KEPT = 0.25;
+const FULL_AFTER_EVICTION = 0.64;
+const HISTORY_ROOM_KEPT = 0.5;
 
 /** What a window may cost after an eviction, given what all but its history costs. */
 export function evictionTarget(limit: number, rest: number): number {
