@@ -95,7 +95,7 @@ t.test("SQLite answers each read from an index, in order", async (t) => {
     const allowed =
       name === `list ${JSON.stringify(page)}`
         ? /^SCAN hit USING COVERING INDEX turns_by_time/
-        : /^SCAN (found|CONSTANT ROW)/;
+        : /^SCAN (found|one|CONSTANT ROW)/;
     t.strictSame(
       steps.filter((step) => /SCAN|TEMP B-TREE|AUTOMATIC/.test(step) && !allowed.test(step)),
       [],

@@ -16,7 +16,7 @@ export const selectSession = statement<{ app: string; session: string }>()((db, 
     .where("session", "=", p.session),
 );
 
-export const selectSessionById = statement<{ id: string }>()((db, p) =>
+const selectSessionById = statement<{ id: string }>()((db, p) =>
   db.selectFrom("sessions").selectAll().where("id", "=", p.id),
 );
 
@@ -24,7 +24,7 @@ export function toSession(
   row: Pick<SessionRow, "id" | "subject_name" | "length" | "summary_revision" | "epoch">,
 ): StoredSession {
   const session = { id: row.id, length: row.length, summaryRevision: row.summary_revision, epoch: row.epoch };
-  return row.subject_name === null ? session : { ...session, subject: row.subject_name };
+  return row.subject_name === null ? session : Object.assign(session, { subject: row.subject_name });
 }
 
 const selectSummary = statement<{ sessionId: string; revision: number }>()((db, p) =>

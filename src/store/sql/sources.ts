@@ -4,21 +4,24 @@ import { claimQuery, toClaim } from "./claims.js";
 import type { Reader } from "./database.js";
 import { firstSeqPast, MESSAGE_FIELDS } from "./messages.js";
 import { splitRefs, toBound } from "./rows.js";
-import { selectSession, toSession } from "./sessions.js";
-import { statement } from "./statement.js";
-import { ENTRY_FIELDS, selectSubject, sortEntries } from "./subjects.js";
-import { nameKey } from "./text.js";
+import { toSession } from "./sessions.js";
+import { statement, type Query } from "./statement.js";
+import { ENTRY_FIELDS, sortEntries } from "./subjects.js";
+import { nameKey, optionalKey } from "./text.js";
 
-interface SessionValues {
+interface Values {
   app: string;
-  session: string;
+  session: string | null;
+  subject: string | null;
   tokens: number;
   haveId: string;
   haveLength: number;
   haveSummary: number;
+  haveSubjectId: string;
+  haveRevision: number;
 }
 
-const selectNewMessages = statement<SessionValues>()((db, p) => {
+const selectNewMessages = statement<Values>()((db, p) => {
   const session = db
     .selectFrom("sessions as s")
     .where("s.app", "=", p.app)
@@ -37,7 +40,7 @@ const selectNewMessages = statement<SessionValues>()((db, p) => {
     .orderBy("seq");
 });
 
-const selectNewSummary = statement<SessionValues>()((db, p) =>
+const selectNewSummary = statement<Values>()((db, p) =>
   db
     .selectFrom("sessions as s")
     .innerJoin("summaries", (join) =>
@@ -49,7 +52,7 @@ const selectNewSummary = statement<SessionValues>()((db, p) =>
     .where((eb) => eb.or([eb("s.id", "!=", p.haveId), eb("s.summary_revision", "!=", p.haveSummary)])),
 );
 
-const selectLastWindow = statement<SessionValues>()((db, p) => {
+const selectLastWindow = statement<Values>()((db, p) => {
   const latestStep = db
     .selectFrom("steps as later")
     .select((eb) => eb.fn.max("later.step").as("step"))
@@ -71,16 +74,13 @@ const selectLastWindow = statement<SessionValues>()((db, p) => {
     .limit(sql.lit(1));
 });
 
-const selectNewEntries = statement<{ app: string; subject: string; haveId: string; haveRevision: number }>()((
-  db,
-  p,
-) => {
+const selectNewEntries = statement<Values>()((db, p) => {
   const changed = db
     .selectFrom("subjects")
     .select("id")
     .where("app", "=", p.app)
     .where("subject", "=", p.subject)
-    .where((eb) => eb.or([eb("id", "!=", p.haveId), eb("subjects.revision", "!=", p.haveRevision)]));
+    .where((eb) => eb.or([eb("id", "!=", p.haveSubjectId), eb("subjects.revision", "!=", p.haveRevision)]));
   return db
     .selectFrom("entries")
     .select(ENTRY_FIELDS)
@@ -88,53 +88,65 @@ const selectNewEntries = statement<{ app: string; subject: string; haveId: strin
     .where("ended_revision", "is", null);
 });
 
+const selectHeads = statement<Values>()((db, p) =>
+  db
+    .selectFrom(sql`(select 1)`.as("one"))
+    .leftJoin("sessions as s", (join) => join.on("s.app", "=", p.app).on("s.session", "=", p.session))
+    .leftJoin("subjects as u", (join) => join.on("u.app", "=", p.app).on("u.subject", "=", p.subject))
+    .select(["s.id", "s.subject_name", "s.length", "s.summary_revision", "s.epoch"])
+    .select(["u.id as subject_id", "u.revision"]),
+);
+
+type Heads = ReturnType<typeof selectHeads> extends Query<infer Row> ? Row : never;
+
+function unless<Row>(
+  isEmptyGiven: (heads: Heads) => boolean,
+  { statement: declared, values }: Query<Row>,
+): Query<Row> {
+  return { statement: declared, values, isEmptyGiven };
+}
+
 /** No query here needs another's answer, so they travel together. */
 export async function readSources(reader: Reader, query: SourcesQuery): Promise<Sources> {
   const { have, haveSubject, claim } = query;
-  const app = nameKey(query.app);
-  const ofSession =
-    query.session === undefined
-      ? undefined
-      : {
-          app,
-          session: nameKey(query.session),
-          tokens: toBound(query.tokens),
-          haveId: have?.sessionId ?? "",
-          haveLength: have?.length ?? 0,
-          haveSummary: have?.summaryRevision ?? 0,
-        };
-  const ofSubject =
-    query.subject === undefined
-      ? undefined
-      : {
-          app,
-          subject: nameKey(query.subject),
-          haveId: haveSubject?.id ?? "",
-          haveRevision: haveSubject?.revision ?? 0,
-        };
-  const [sessions, messages, summaries, windows, subjects, entries, claims] = await reader.run([
-    ofSession && selectSession(ofSession),
-    ofSession && query.tokens > 0 ? selectNewMessages(ofSession) : undefined,
-    ofSession && selectNewSummary(ofSession),
-    ofSession && selectLastWindow(ofSession),
-    ofSubject && selectSubject(ofSubject),
-    ofSubject && selectNewEntries(ofSubject),
+  const values: Values = {
+    app: nameKey(query.app),
+    session: optionalKey(query.session),
+    subject: optionalKey(query.subject),
+    tokens: toBound(query.tokens),
+    haveId: have?.sessionId ?? "",
+    haveLength: have?.length ?? 0,
+    haveSummary: have?.summaryRevision ?? 0,
+    haveSubjectId: haveSubject?.id ?? "",
+    haveRevision: haveSubject?.revision ?? 0,
+  };
+  const hasMessages = ({ id, length }: Heads) =>
+    !length || (id === values.haveId && length === values.haveLength);
+  const hasSummary = ({ id, summary_revision: revision }: Heads) =>
+    !revision || (id === values.haveId && revision === values.haveSummary);
+  const hasEntries = ({ subject_id: id, revision }: Heads) =>
+    id === null || (id === values.haveSubjectId && revision === values.haveRevision);
+
+  const ofSession = values.session !== null;
+  const [found, messages, summaries, windows, entries, claims] = await reader.run([
+    selectHeads(values),
+    ofSession && query.tokens > 0 ? unless(hasMessages, selectNewMessages(values)) : undefined,
+    ofSession ? unless(hasSummary, selectNewSummary(values)) : undefined,
+    ofSession ? selectLastWindow(values) : undefined,
+    values.subject === null ? undefined : unless(hasEntries, selectNewEntries(values)),
     claim && claimQuery(query.app, claim.key, claim.now),
   ]);
 
-  const [session] = sessions.rows;
+  const heads = found.rows[0] as Heads;
   const [window] = windows.rows;
-  const [subject] = subjects.rows;
   const [claimed] = claims.rows;
-  const subjectIsNew =
-    subject && (subject.id !== haveSubject?.id || subject.revision !== haveSubject.revision);
   return {
-    session: session && toSession(session),
+    session: heads.id === null ? undefined : toSession(heads as Parameters<typeof toSession>[0]),
     messages: messages.rows,
     summary: summaries.rows[0],
     lastWindow: window && { ...window, refs: splitRefs(window.refs) },
-    subject,
-    entries: subjectIsNew ? sortEntries(entries.rows) : undefined,
+    subject: heads.subject_id === null ? undefined : { id: heads.subject_id, revision: heads.revision ?? 0 },
+    entries: hasEntries(heads) ? undefined : sortEntries(entries.rows),
     claim: claim && claimed && toClaim(query.app, claim.key, claimed),
   };
 }

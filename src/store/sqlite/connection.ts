@@ -74,9 +74,12 @@ export class Connection implements Transaction {
   }
 
   #runAll<Queries extends Batch>(queries: Queries): Results<Queries> {
-    return queries.map((query) =>
-      query ? this.#prepare(query)(query.values) : NO_RESULT,
-    ) as Results<Queries>;
+    const results: Result[] = [];
+    for (const query of queries) {
+      const runs = query && !query.isEmptyGiven?.(results[0]?.rows[0] as never);
+      results.push(runs ? this.#prepare(query)(query.values) : NO_RESULT);
+    }
+    return results as unknown as Results<Queries>;
   }
 
   #prepare({ statement }: Query): (values: object) => Result {
