@@ -20,7 +20,7 @@ export function RepairsPane({ repairs }: { repairs: readonly Repair[] }) {
     },
   );
   return (
-    <Pane id="repairs" kind="tools" badge={<span className="badge">not sent</span>}>
+    <Pane id="repairs" kind="tools" badge={<span className="badge">receipt</span>}>
       <LongText text={lines.join("\n")} />
     </Pane>
   );
