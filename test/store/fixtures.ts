@@ -9,11 +9,14 @@ export const MINUTE = 60_000;
 let ids = 0;
 export const newId = () => `id-${String(++ids).padStart(9, "0")}`;
 
-const scratch = mkdtempSync(join(tmpdir(), "mullion-store-"));
-process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+let scratch;
+process.on("exit", () => scratch && rmSync(scratch, { recursive: true, force: true }));
 
 /** A path in a folder of its own. */
-export const newFile = () => join(mkdtempSync(join(scratch, "store-")), "mullion.db");
+export function newFile() {
+  scratch ??= mkdtempSync(join(tmpdir(), "mullion-store-"));
+  return join(mkdtempSync(join(scratch, "store-")), "mullion.db");
+}
 
 export async function opened(t, db) {
   const store = await openStore(db);
