@@ -1,6 +1,9 @@
 import t from "tap";
+import { createKey } from "../../src/runtime/keys.js";
 import { needsChromium, openStudio, textsOf } from "./browser.js";
 import { chat, must, register, runTurn, toolRound } from "./notes-app.js";
+
+const adminKey = "an-admin-key-for-this-test-0123456789";
 
 t.test("says what was cut and dropped, and why", needsChromium(), async (t) => {
   const { service, visit, press, follow, pane } = await openStudio(t);
@@ -208,7 +211,6 @@ t.test("lays out only the messages near the screen, of 2,000", needsChromium(), 
 });
 
 t.test("asks for a key, keeps it for the tab and forgets it", needsChromium(), async (t) => {
-  const adminKey = "an-admin-key-for-this-test-0123456789";
   const { service, page, visit, field, press, pane } = await openStudio(t, { adminKey });
   await register(service);
   await visit("turn", { turn: (await runTurn(service)).id });
@@ -230,6 +232,28 @@ t.test("asks for a key, keeps it for the tab and forgets it", needsChromium(), a
   await field("API key").waitFor();
   t.equal(await page.evaluate(() => sessionStorage.length), 0);
 });
+
+t.test(
+  "an app's read key inspects its turns, and is told that it may not edit",
+  needsChromium(),
+  async (t) => {
+    const { service, page, visit, field, press, follow, pane } = await openStudio(t, { adminKey });
+    await register(service);
+    await must(service.put("/apps/other", {}));
+    await runTurn(service);
+    const { key } = await createKey(service.runtime.store.keys, { app: "default", role: "read" }, 0);
+    await visit("turns");
+    await field("API key").fill(key);
+    await press("Open Studio");
+    await follow("What did I note?");
+    await pane("prompt").waitFor();
+    t.same(await textsOf(field("App").locator("option")), ["default"]);
+
+    await follow("Edit and compare");
+    await press("Run as draft");
+    t.match(await page.getByRole("alert").textContent(), "forbidden");
+  },
+);
 
 t.test("says what to do where there is nothing to show", needsChromium(), async (t) => {
   const { service, page, visit } = await openStudio(t);
