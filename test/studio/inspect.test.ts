@@ -247,7 +247,7 @@ t.test(
     await press("Open Studio");
     await follow("What did I note?");
     await pane("prompt").waitFor();
-    t.same(await textsOf(field("App").locator("option")), ["default"]);
+    t.same(await field("App").locator("option").allTextContents(), ["default"]);
 
     await follow("Edit and compare");
     await press("Run as draft");
