@@ -16,7 +16,8 @@ export interface Store {
   readClaim(app: string, key: string, now: number): Promise<Claim | undefined>;
   /**
    * One small batch of retention: removes windows, and sessions left idle, from before `before`, with what
-   * only they pointed at. Without `before`, only claims past their day. Answers whether more may remain.
+   * only they pointed at. Without `before`, only claims past their day and abandoned imports.
+   * Answers whether more may remain.
    */
   expire(cutoff: { readonly before?: number; readonly now: number }): Promise<boolean>;
   ping(): Promise<void>;

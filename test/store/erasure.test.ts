@@ -3,6 +3,8 @@ import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import fc from "fast-check";
 import t from "tap";
+import { openDatabase } from "../../src/store/open-database.ts";
+import { sqlStore } from "../../src/store/sql/sql-store.ts";
 import { APP, append, change, finish, message, newFile, open, opened, windowWrite } from "./fixtures.ts";
 
 t.setTimeout(300_000);
@@ -106,4 +108,28 @@ t.test("an erasure that a reader holds up is refused, and the next completes it"
   backup.close();
   await store.subjects.erase(APP, mark(0));
   t.strictSame(subjectsIn(file), []);
+});
+
+t.test("an import that its process abandoned goes with its subject, or after an hour", async (t) => {
+  const file = newFile();
+  const database = await openDatabase(file);
+  const store = sqlStore(database);
+  t.teardown(() => store.close());
+  for (const subject of [mark(0), mark(1)]) {
+    await database.write("stageMessages", {
+      app: APP,
+      session: "s",
+      subject,
+      newId: subject,
+      messages: [message(subject)],
+      now: 1,
+      from: 0,
+    });
+  }
+  await store.subjects.erase(APP, mark(0));
+  await store.expire({ now: 60_000 });
+  t.strictSame(subjectsIn(file), [1]);
+  t.equal((await store.sessions.listMessages(mark(1), 0, 9)).length, 1);
+  await store.expire({ now: 7_200_000 });
+  t.strictSame(await store.sessions.listMessages(mark(1), 0, 9), []);
 });

@@ -65,6 +65,7 @@ export function first(db: Builder, dialect: DialectName): Compilable[] {
     }),
     index("sessions", "name", ["app", "session"]).unique(),
     index("sessions", "time", ["active_at"]),
+    index("sessions", "staging", ["epoch"]).where(sql.ref("epoch"), "<", sql.lit(0)),
     sparseIndex("sessions", "subject", ["app", "session"]),
     table("messages", ["session_id", "seq"], {
       session_id: "text",

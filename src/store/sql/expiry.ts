@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import { rowOf, rowsOf, type Database, type Transaction } from "./database.js";
+import { discardAbandoned } from "./import.js";
 import { removeSession, SHELVED_FIELDS, type Shelved } from "./removal.js";
 import { toBound } from "./rows.js";
 import { lockSession } from "./sessions.js";
@@ -15,6 +16,7 @@ const READ_TO_STAMP_MS = 60_000;
 /** Each shelf and each session is a write of its own, so that none holds a lock for long. */
 export async function expire(database: Database, cutoff: { before?: number; now: number }): Promise<boolean> {
   const moreClaims = await database.write("expireClaims", toBound(cutoff.now));
+  if (await discardAbandoned(database, toBound(cutoff.now))) return true;
   if (cutoff.before === undefined) return moreClaims;
   const before = toBound(cutoff.before);
 
@@ -89,10 +91,10 @@ const selectIdleSessions = statement<{ before: number }>()((db, p) =>
 
 export async function expireSession(
   tx: Transaction,
-  { id, before }: { id: string; before: number },
+  { id, before, onlyStaged }: { id: string; before: number; onlyStaged?: boolean },
 ): Promise<void> {
   const session = await lockSession(tx, id);
-  if (!session || session.active_at >= before) return;
+  if (!session || session.active_at >= before || (onlyStaged && session.epoch >= 0)) return;
   const latest = await rowOf(
     tx,
     query((db) =>

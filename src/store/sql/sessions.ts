@@ -16,7 +16,7 @@ export const selectSession = statement<{ app: string; session: string }>()((db, 
     .where("session", "=", p.session),
 );
 
-const selectSessionById = statement<{ id: string }>()((db, p) =>
+export const selectSessionById = statement<{ id: string }>()((db, p) =>
   db.selectFrom("sessions").selectAll().where("id", "=", p.id),
 );
 
@@ -35,13 +35,12 @@ const selectSummary = statement<{ sessionId: string; revision: number }>()((db, 
     .where("revision", "=", p.revision),
 );
 
-export function sessionStore(database: Database): SessionStore {
+export function sessionStore(database: Database): Omit<SessionStore, "append"> {
   return {
     async read(app, session) {
       const row = await rowOf(database, selectSession({ app: nameKey(app), session: nameKey(session) }));
       return row && toSession(row);
     },
-    append: (append) => database.write("appendToSession", append),
     listMessages: (sessionId, afterSeq, limit) => listMessages(database, sessionId, afterSeq, limit),
     readTail: (sessionId, throughSeq, tokens) => readTail(database, sessionId, throughSeq, tokens),
     putSummary: (sessionId, json, now) => database.write("putSummary", { sessionId, json, now }),

@@ -73,6 +73,7 @@ export function subjectStore(database: Database): SubjectStore {
           .selectFrom("sessions")
           .select(["session", "name"])
           .where("subject", "=", nameKey(subject))
+          .where("epoch", ">=", 0)
           .where("app", "=", nameKey(app))
           .where("session", after === undefined ? ">=" : ">", after ?? "")
           .orderBy("session")

@@ -31,6 +31,7 @@ export interface SessionRow {
   /** The sum of its messages' tokens. */
   tokens: number;
   summary_revision: number;
+  /** -1 while an import is staged in it. */
   epoch: number;
   active_at: number;
   name: string;

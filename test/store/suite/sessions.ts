@@ -69,6 +69,20 @@ export async function sessions(t, store) {
     t.strictSame(await again(1000), { lastSeq: 2 });
   });
 
+  await t.test("a large import lets other writes in, and yields to what they did", async (t) => {
+    const messages = Array.from({ length: 4200 }, (_, index) => message(index));
+    const importing = append(store, "taken", messages, {
+      subject: "eve",
+      newId: "T",
+      claim: claim("import"),
+    });
+    t.strictSame(await append(store, "taken", [message("first")], { subject: "eve" }), { lastSeq: 1 });
+    t.strictSame(await store.subjects.listSessions(APP, "eve", { limit: 9 }), { items: ["taken"] });
+    t.strictSame(await importing, { lastSeq: 4201 });
+    t.equal(await append(store, "repeat", messages, { newId: "R", claim: claim("import") }), "claimed");
+    for (const staged of ["T", "R"]) t.strictSame(await store.sessions.listMessages(staged, 0, 1), []);
+  });
+
   await t.test("a large import is whole, or not there at all", async (t) => {
     const messages = Array.from({ length: 2500 }, (_, index) => message(index));
     await t.rejects(append(store, "large", [...messages, { ...message(""), json: null }]));
