@@ -70,7 +70,7 @@ export function ownApp(request: FastifyRequest, app: string | undefined): string
 }
 
 /** Sends JSON text that is ready, without parsing it again. */
-export function sendJson(reply: FastifyReply, json: string, status = 200): void {
+export function sendJson(reply: FastifyReply, json: string | Buffer, status = 200): void {
   void reply.code(status).header("content-type", "application/json; charset=utf-8").send(json);
 }
 

@@ -34,7 +34,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
   ): void {
     metrics.countWindow(window);
     if (reply.request.flight) reply.request.flight.turn = { id: window.id, app: window.app };
-    sendJson(reply, window.json, status);
+    sendJson(reply, window.bytes, status);
   }
 
   app.post(

@@ -15,7 +15,8 @@ export interface OverflowFacts {
   readonly agent?: string;
   readonly contextTokens: number;
   readonly outputTokens: number;
-  /** With the margin of an estimate, and without the reserve. */
+  readonly rawTokens: number;
+  /** The same with calibration and the margin of an estimate, and without the reserve. */
   readonly neededTokens: number;
   readonly reserveTokens: number;
   readonly parts: readonly Part[];
@@ -28,7 +29,11 @@ export function windowOverflow(facts: OverflowFacts): Defect {
   const { agent, contextTokens, outputTokens, reserveTokens, atStep } = facts;
   const neededTokens = facts.neededTokens + reserveTokens;
   const limitTokens = contextTokens - outputTokens;
-  const largest = [...facts.parts, { id: "reserve", tokens: reserveTokens }]
+  const largest = [
+    ...facts.parts,
+    { id: "margin", tokens: facts.neededTokens - facts.rawTokens },
+    { id: "reserve", tokens: reserveTokens },
+  ]
     .filter(({ tokens }) => tokens > 0)
     .sort((a, b) => b.tokens - a.tokens)
     .slice(0, PARTS_NAMED);
@@ -37,7 +42,7 @@ export function windowOverflow(facts: OverflowFacts): Defect {
   const advice = atStep
     ? "Sections are frozen once a turn opens: finish this turn, and open the next with a larger " +
       "budget.reserveTokens to leave room for the tool loop."
-    : "Raise budget.contextTokens, lower budget.outputTokens or shorten these.";
+    : "Raise budget.contextTokens, lower budget.outputTokens or shorten the largest.";
   return new Defect(
     "window-overflow",
     `${who} needs ${figure(neededTokens)} tokens but the limit is ${figure(limitTokens)} ` +

@@ -1,6 +1,6 @@
 import { defectAt } from "./defect.js";
 
-const RFC_3339 = /^(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d):(\d\d)(?:\.(\d+))?([Zz]|[+-]\d\d:\d\d)$/;
+const RFC_3339 = /^(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d):(\d\d)(?:\.(\d+))?([Zz]|[+-]\d\d:?\d\d)$/;
 
 /** Milliseconds since the epoch. `path` names the field in a defect. */
 export function parseTime(text: string, path: string): number {

@@ -13,11 +13,11 @@ export class Allowance {
    */
   runSmall<T>(work: () => T): T {
     if (this.msLeft <= 0) throw new OutOfTime();
-    const spent = stopwatch();
+    const started = performance.now();
     try {
       return work();
     } finally {
-      this.msLeft -= Math.min(spent(), LONGEST_SMALL_WORK_MS);
+      this.msLeft -= Math.min(performance.now() - started, LONGEST_SMALL_WORK_MS);
     }
   }
 

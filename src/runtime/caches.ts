@@ -22,6 +22,11 @@ export class Caches {
   readonly tools = new LRUCache<string, WrittenTools>({ maxSize: 16 * MEGABYTE });
   /** Pieces that are known to be on an app's shelf. */
   readonly appPieces = new LRUCache<string, true>({ max: 20_000 });
+  /** By session id: pieces that this process last wrote a window over, and so knows to be on its shelf. */
+  readonly shelves = new LRUCache<string, { readonly epoch: number; readonly refs: ReadonlySet<string> }>({
+    maxSize: 8 * MEGABYTE,
+    sizeCalculation: ({ refs }) => 300 + 120 * refs.size,
+  });
   private readonly writers = new WeakMap<LoadedVersion, LRUCache<string, Writer>>();
 
   writersOf(version: LoadedVersion): LRUCache<string, Writer> {

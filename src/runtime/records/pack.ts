@@ -1,25 +1,18 @@
 import type { StoredPiece } from "../../store/store.js";
-import { KIND, Piece, refOf, type Rope, Run, Text } from "./rope.js";
+import { Piece, type Rope, Run, Text } from "./rope.js";
+import { type Node, treeOf } from "./tree.js";
 
 /**
- * A rope as it is stored. A string is literal JSON, and a number is a place in the window's refs. A `run`
- * is all the leaves under those refs, joined; a `text` is one of the record's texts; a `quote` is its parts
- * as a JSON string.
+ * A rope as it is stored. A string is literal JSON. A number from 0 is a place in the window's refs, and -1,
+ * -2 and so on are the record's first, second and later texts. A `run` is all the leaves under those refs,
+ * joined. A `quote` is its parts as a JSON string.
  */
 export type Packed = readonly PackedPart[];
 export type PackedPart =
   | string
   | number
   | { readonly run: readonly number[]; readonly by: Run["separator"] }
-  | { readonly text: number }
   | { readonly quote: Packed };
-
-interface Branch {
-  readonly ref: string;
-  readonly children: readonly Node[];
-}
-
-type Node = Piece | Branch;
 
 /** Packs the ropes of one window, and gathers the pieces that have to be written with it. */
 export class Packer {
@@ -27,20 +20,25 @@ export class Packer {
   readonly texts: Packed[] = [];
   readonly appPieces: StoredPiece[] = [];
   readonly ownPieces: StoredPiece[] = [];
+  /** The refs, and the loose nodes under them: what the next window is likely to name again. */
+  readonly edges = new Set<string>();
   private readonly places = new Map<string, number>();
   private readonly textPlaces = new Map<Text, number>();
   private readonly gathered = new Set<string>();
 
   /** `isStored` may miss a piece that is there, but must never name one that is not. */
-  constructor(private readonly isStored: (ref: string) => boolean) {}
+  constructor(
+    private readonly isStored: (ref: string) => boolean,
+    private readonly hasSession: boolean,
+  ) {}
 
   pack(rope: Rope): Packed {
     return rope.map((part): PackedPart => {
       if (typeof part === "string") return part;
       if (part instanceof Piece) return this.placeOf(part);
-      if (part instanceof Text) return { text: this.placeText(part) };
+      if (part instanceof Text) return -1 - this.placeText(part);
       if (part instanceof Run)
-        return { run: fold(part.pieces).map((node) => this.placeOf(node)), by: part.separator };
+        return { run: treeOf(part, this.hasSession).map((node) => this.placeOf(node)), by: part.separator };
       return { quote: this.pack(part.rope) };
     });
   }
@@ -61,8 +59,14 @@ export class Packer {
       place = this.refs.push(node.ref) - 1;
       this.places.set(node.ref, place);
       this.gather(node);
+      this.noteEdges(node);
     }
     return place;
+  }
+
+  private noteEdges(node: Node): void {
+    this.edges.add(node.ref);
+    if (!(node instanceof Piece) && node.loose) for (const child of node.children) this.noteEdges(child);
   }
 
   private gather(node: Node): void {
@@ -76,31 +80,4 @@ export class Packer {
       for (const child of node.children) this.gather(child);
     }
   }
-}
-
-const USUAL_BRANCHING = 5;
-const MOST_BRANCHING = 16;
-
-/**
- * Groups a list into a tree. A group ends where a node's own hash says so, so windows that slide over one
- * conversation form the same groups, and each needs to name only the few loose nodes at its two ends.
- */
-function fold(nodes: readonly Node[]): readonly Node[] {
-  if (nodes.length <= USUAL_BRANCHING) return nodes;
-  const groups: Node[][] = [];
-  let loose: Node[] = [];
-  for (const node of nodes) {
-    loose.push(node);
-    if (node.ref.charCodeAt(1) % USUAL_BRANCHING === 0 || loose.length === MOST_BRANCHING) {
-      groups.push(loose);
-      loose = [];
-    }
-  }
-  // The first group may have lost its start, and would then be of use to no other window.
-  const [first = [], ...whole] = groups;
-  return [...first, ...fold(whole.map(branchOf)), ...loose];
-}
-
-function branchOf(children: readonly Node[]): Branch {
-  return { ref: refOf(KIND.branch, children.map(({ ref }) => ref).join(" ")), children };
 }

@@ -11,7 +11,7 @@ export type Part = string | Piece | Run | Text | Quoted;
 /** The first letter of a ref. */
 export const KIND = { fixed: "f", own: "o", branch: "b" } as const;
 
-const REF_CHARS = 20;
+const REF_CHARS = 17;
 
 export function refOf(kind: string, content: string): string {
   return kind + hash("sha256", content, "base64url").slice(0, REF_CHARS);
@@ -19,6 +19,8 @@ export function refOf(kind: string, content: string): string {
 
 /** JSON text that is stored once. A `fixed` piece holds nothing of a user's, and is shared by the whole app. */
 export class Piece {
+  private encoded?: Buffer;
+
   constructor(
     readonly json: string,
     readonly fixed = false,
@@ -27,6 +29,15 @@ export class Piece {
 
   get ref(): string {
     return (this.knownRef ??= refOf(this.fixed ? KIND.fixed : KIND.own, this.json));
+  }
+
+  get bytes(): Buffer {
+    if (!this.encoded) {
+      // Not from the shared pool, of which a cached piece would keep a whole slab alive.
+      this.encoded = Buffer.allocUnsafeSlow(Buffer.byteLength(this.json));
+      this.encoded.write(this.json);
+    }
+    return this.encoded;
   }
 }
 
@@ -69,7 +80,12 @@ export function partOf(json: string): string | Piece {
   return json.length < SHORTEST_PIECE ? json : new Piece(json);
 }
 
+// oxlint-disable-next-line no-control-regex -- these are what JSON escapes
+const MAY_NEED_ESCAPES = /["\\\u0000-\u001f\ud800-\udfff]/;
+
+/** The inside of a JSON string. */
 export function escape(text: string): string {
+  if (!MAY_NEED_ESCAPES.test(text)) return text;
   return JSON.stringify(text).slice(1, -1);
 }
 
@@ -87,7 +103,7 @@ export class Spliced extends RawJson {
 /** The items of an array, as one entry of it or none. */
 export function itemsOf(pieces: readonly Piece[]): Spliced[] {
   const present = pieces.filter(({ json }) => json !== "");
-  return present.length === 0 ? [] : [new Spliced([new Run(present, ",")])];
+  return present.length === 0 ? [] : [new Spliced(present.length === 1 ? present : [new Run(present, ",")])];
 }
 
 /** Strings whose ropes are already made. */
@@ -113,7 +129,7 @@ export function ropeOf(value: unknown, known: KnownTexts = []): Rope {
   };
   const write = (member: unknown): void => {
     if (typeof member === "string") {
-      addString(known.find(([text]) => text === member)?.[1] ?? partOf(escape(member)));
+      addString(knownAs(member, known) ?? partOf(escape(member)));
     } else if (member instanceof Text) {
       addString(member);
     } else if (member instanceof Spliced) {
@@ -131,7 +147,7 @@ export function ropeOf(value: unknown, known: KnownTexts = []): Rope {
       let opening = "{";
       for (const key of Object.keys(member)) {
         if (member[key] === undefined) continue;
-        literal += `${opening}${JSON.stringify(key)}:`;
+        literal += `${opening}"${escape(key)}":`;
         opening = ",";
         write(member[key]);
       }
@@ -141,5 +157,11 @@ export function ropeOf(value: unknown, known: KnownTexts = []): Rope {
     }
   };
   write(value);
-  return literal === "" ? rope : [...rope, literal];
+  if (literal !== "") rope.push(literal);
+  return rope;
+}
+
+function knownAs(value: string, known: KnownTexts): Text | undefined {
+  for (const entry of known) if (entry[0] === value) return entry[1];
+  return undefined;
 }

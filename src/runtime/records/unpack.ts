@@ -51,17 +51,17 @@ export class RecordedWindow {
 
   /** The text of each section in the receipt. Only a turn's opening has them. */
   async sectionTexts(): Promise<Text[]> {
-    const places = this.record.receipt.sections.map((_, text) => ({ text }));
+    const places = this.record.receipt.sections.map((_, index) => -1 - index);
     await this.shelf.load(this.refsIn(places));
-    return places.map(({ text }) => this.textAt(text));
+    return places.map((place) => this.textAt(place));
   }
 
   private refsIn(packed: Packed): string[] {
     return packed.flatMap((part) => {
       if (typeof part === "string") return [];
-      if (typeof part === "number") return this.refAt(part);
+      if (typeof part === "number") return part < 0 ? this.refsIn(this.packedText(part)) : this.refAt(part);
       if ("run" in part) return part.run.map((place) => this.refAt(place));
-      return this.refsIn("text" in part ? (this.record.texts[part.text] ?? []) : part.quote);
+      return this.refsIn(part.quote);
     });
   }
 
@@ -69,15 +69,21 @@ export class RecordedWindow {
     const leavesAt = (place: number): Piece[] => this.shelf.leavesOf(this.refAt(place));
     return packed.flatMap((part): Part | Part[] => {
       if (typeof part === "string") return part;
-      if (typeof part === "number") return leavesAt(part);
+      if (typeof part === "number") return part < 0 ? this.textAt(part) : leavesAt(part);
       if ("run" in part) return new Run(part.run.flatMap(leavesAt), part.by);
-      return "text" in part ? this.textAt(part.text) : new Quoted(this.unpack(part.quote));
+      return new Quoted(this.unpack(part.quote));
     });
   }
 
   private textAt(place: number): Text {
     let text = this.texts.get(place);
-    if (!text) this.texts.set(place, (text = new Text(this.unpack(this.record.texts[place] ?? []))));
+    if (!text) this.texts.set(place, (text = new Text(this.unpack(this.packedText(place)))));
+    return text;
+  }
+
+  private packedText(place: number): Packed {
+    const text = this.record.texts[-1 - place];
+    if (!text) throw new Error("A window's record points past the end of its texts.");
     return text;
   }
 

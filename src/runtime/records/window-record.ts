@@ -4,6 +4,7 @@ import type { Mark } from "../../core/reuse.js";
 import type { Shape } from "../../core/settings.js";
 import type { StoredSubject, StoredWindow } from "../../store/store.js";
 import type { Packed } from "./pack.js";
+import type { Rope } from "./rope.js";
 
 // These types are the stored format. Every later release must read what this one writes: add optional
 // members, and never change what one means.
@@ -60,7 +61,10 @@ export interface Trace {
   readonly reasoningFromSeq?: number;
 }
 
-export interface WindowRecord extends Trace {
+export type WindowRecord = Trace & Content;
+
+/** What the window was. */
+export interface Content {
   /** At an opening, the first are those of `receipt.sections`, in order. */
   readonly texts: readonly Packed[];
   /** The reply up to its receipt. */
@@ -72,15 +76,51 @@ export interface WindowRecord extends Trace {
   readonly traceparent?: string;
   readonly opening?: {
     readonly tools: Packed;
-    readonly preview: string;
+    /** The start of a brief that is too long to stand in the record itself. */
+    readonly preview?: string;
     readonly seen: Seen;
   };
   /** At a step: the messages that it added. */
   readonly messages?: Packed;
 }
 
+/** Most sections are kept whole, and are stored as their id, their tokens and any budget. */
+type StoredSection = SectionReceipt | readonly [id: string, usedTokens: number, budgetTokens?: number];
+
+type StoredContent = Omit<Content, "receipt"> & {
+  readonly receipt: Omit<ReceiptHead, "sections"> & { readonly sections: readonly StoredSection[] };
+};
+
+/** A record is the JSON array `[trace, content]`. Its one line break lets the next turn parse the trace alone. */
+export function writeRecord(trace: Trace, content: Content): string {
+  const receipt = Object.assign({}, content.receipt, { sections: content.receipt.sections.map(shorten) });
+  const stored: StoredContent = Object.assign({}, content, { receipt });
+  return `[${JSON.stringify(trace)}\n,${JSON.stringify(stored)}]`;
+}
+
+export function parseTrace({ record }: StoredWindow): Trace {
+  return JSON.parse(record.slice(1, record.indexOf("\n"))) as Trace;
+}
+
 export function parseRecord({ record }: StoredWindow): WindowRecord {
-  return JSON.parse(record) as WindowRecord;
+  const [trace, content] = JSON.parse(record) as [Trace, StoredContent];
+  return {
+    ...trace,
+    ...content,
+    receipt: { ...content.receipt, sections: content.receipt.sections.map(expand) },
+  };
+}
+
+function shorten(section: SectionReceipt): StoredSection {
+  const { id, usedTokens, budgetTokens, fit } = section;
+  if (fit !== "kept") return section;
+  return budgetTokens === null ? [id, usedTokens] : [id, usedTokens, budgetTokens];
+}
+
+function expand(section: StoredSection): SectionReceipt {
+  if ("id" in section) return section;
+  const [id, usedTokens, budgetTokens = null] = section;
+  return { id, budgetTokens, usedTokens, fit: "kept" };
 }
 
 export function openingOf({ opening }: WindowRecord): NonNullable<WindowRecord["opening"]> {
@@ -88,9 +128,8 @@ export function openingOf({ opening }: WindowRecord): NonNullable<WindowRecord["
   return opening;
 }
 
-/** The reply, from the JSON of its parts. */
-export function replyOf(payload: string, receipt: ReceiptHead, repairs: string): string {
-  return `${payload},"receipt":${JSON.stringify(receipt).slice(0, -1)},"repairs":${repairs}}}`;
+export function replyOf(payload: Rope, receipt: ReceiptHead, repairs: Rope): Rope {
+  return payload.concat(`,"receipt":${JSON.stringify(receipt).slice(0, -1)},"repairs":`, repairs, "}}");
 }
 
 /** Adds members to the JSON of an object that has some. */

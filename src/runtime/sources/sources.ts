@@ -16,7 +16,8 @@ export interface SessionView {
 }
 
 export interface TurnSources {
-  readonly session?: StoredSession & { readonly view: SessionView };
+  readonly session?: StoredSession;
+  readonly view?: SessionView;
   readonly lastWindow?: StoredWindow;
   readonly subject: SubjectView;
 }
@@ -37,7 +38,10 @@ export async function readSources({ store, caches }: Runtime, request: SourcesRe
   let view = subject === undefined ? undefined : caches.subjects.get(nameKey(app, subject));
 
   const read = await store.turns.readSources({
-    ...request,
+    app,
+    session,
+    subject,
+    tokens: request.tokens,
     have: known && {
       sessionId: known.id,
       length: known.tail.length,
@@ -63,7 +67,8 @@ export async function readSources({ store, caches }: Runtime, request: SourcesRe
     heldSummary: still?.heldSummary,
   };
   return {
-    session: { ...read.session, view: sessionView },
+    session: read.session,
+    view: sessionView,
     lastWindow: read.lastWindow,
     subject: view ?? SubjectView.EMPTY,
   };

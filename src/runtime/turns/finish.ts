@@ -1,6 +1,6 @@
 import type { Finished, FinishRequest, Usage } from "../../../schemas/turn.js";
 import { Defect, defectAt } from "../../core/defect.js";
-import { parseExact, stringifyExact } from "../../core/json.js";
+import { parseExact, RawJson, stringifyExact } from "../../core/json.js";
 import type { Message } from "../../core/message.js";
 import type { StoredTurn } from "../../store/store.js";
 import { claimFor, firstResult } from "../idempotency.js";
@@ -16,8 +16,8 @@ import { reportUsage } from "./usage.js";
 
 /** What is stored of a finish. */
 interface FinishRecord {
-  /** Those that the finish itself brought. */
-  readonly messages: readonly Message[];
+  /** Those that the finish itself brought or, where they now end a session, how many they are. */
+  readonly messages: readonly Message[] | number;
   readonly appended: number;
   readonly usage?: Usage;
   readonly deliverable?: unknown;
@@ -57,7 +57,12 @@ export function finishTurn(
     const appends = sessionId !== undefined && !holdsHistory(opened);
     const exchange = appends ? await toStoredMessages([...briefMessages(opened), ...loop, ...messages]) : [];
 
-    const record: FinishRecord = { messages, appended: exchange.length, usage: request.usage, deliverable };
+    const record: FinishRecord = {
+      messages: appends ? messages.length : messages,
+      appended: exchange.length,
+      usage: request.usage,
+      deliverable,
+    };
     const written = { at: runtime.now(), json: stringifyExact(record) };
     const outcome = await runtime.store.turns.finish({
       turnId: id,
@@ -81,22 +86,27 @@ export function finishTurn(
 
 type StoredFinish = NonNullable<StoredTurn["finish"]>;
 
-export function describeFinish({ at, json, lastSeq }: StoredFinish): FinishRecord & Omit<Finished, "id"> {
-  const record = parseExact(json) as FinishRecord;
-  return {
-    finishedAt: new Date(at).toISOString(),
-    ...record,
-    lastSeq: record.appended > 0 ? lastSeq : undefined,
-  };
+/** A finish as a recorded turn shows it. */
+export async function describeFinish(
+  { store }: Runtime,
+  { id, sessionId = "" }: StoredTurn,
+  finish: StoredFinish,
+): Promise<object> {
+  const { messages: held, usage } = parseExact(finish.json) as FinishRecord;
+  const { id: _id, ...finished } = finishedOf(id, finish);
+  if (typeof held !== "number") return { ...finished, messages: held, usage };
+  const stored =
+    held === 0 ? [] : await store.sessions.listMessages(sessionId, (finish.lastSeq ?? 0) - held, held);
+  return { ...finished, messages: stored.map(({ json }) => new RawJson(json)), usage };
 }
 
-function finishedOf(id: string, finish: StoredFinish): Finished {
-  const { finishedAt, appended, lastSeq, deliverable } = describeFinish(finish);
+function finishedOf(id: string, { at, json, lastSeq }: StoredFinish): Finished {
+  const { appended, deliverable } = parseExact(json) as FinishRecord;
   return {
     id,
-    finishedAt,
+    finishedAt: new Date(at).toISOString(),
     appended,
-    ...(lastSeq !== undefined && { lastSeq }),
+    ...(appended > 0 && { lastSeq }),
     ...(deliverable !== undefined && { deliverable }),
   };
 }

@@ -1,12 +1,12 @@
 import type { ProviderMessages } from "../../../schemas/message.js";
 import type { TurnRequest } from "../../../schemas/turn.js";
 import { stringifyExact } from "../../core/json.js";
-import { itemsOf, partOf, type Rope, ropeOf, Spliced } from "../records/rope.js";
+import { itemsOf, type KnownTexts, partOf, type Rope, ropeOf, Spliced } from "../records/rope.js";
 import type { HeldConversation } from "../sources/held-conversation.js";
 import { listPiece } from "../window/write-tools.js";
 
 /** A turn's request for its record. What a session's turns repeat, or the window holds too, is stored once. */
-export function inputOf(request: TurnRequest, held: HeldConversation | undefined): Rope {
+export function inputOf(request: TurnRequest, held: HeldConversation | undefined, known: KnownTexts): Rope {
   const whole = (value: unknown): Spliced | undefined =>
     value === undefined ? undefined : new Spliced([partOf(stringifyExact(value))]);
   const each = (messages: readonly unknown[]): Spliced[] =>
@@ -16,13 +16,13 @@ export function inputOf(request: TurnRequest, held: HeldConversation | undefined
     format,
     messages: each(messages),
   });
-  return ropeOf({
-    ...request,
+  const pieced = {
     scope: whole(request.scope),
     state: whole(request.state),
     tools: whole(request.tools),
     deliverable: whole(request.deliverable),
     history: history && (held && !providerHistory ? itemsOf(held.pieces) : each(history)),
     providerHistory: providerHistory && inProviderShape(providerHistory),
-  });
+  };
+  return ropeOf(Object.assign({}, request, pieced), known);
 }

@@ -3,7 +3,8 @@ import type { TurnItem, TurnQuery } from "../../../schemas/turn.js";
 import { parseTime } from "../../core/time.js";
 import type { StoredTurn } from "../../store/store.js";
 import { readPage, toPage } from "../cursor.js";
-import { openingOf, parseRecord } from "../records/window-record.js";
+import { previewIn } from "../records/preview.js";
+import { parseRecord } from "../records/window-record.js";
 import type { Call, Runtime } from "../runtime.js";
 
 export async function listTurns(runtime: Runtime, query: TurnQuery, call?: Call): Promise<Page<TurnItem>> {
@@ -40,7 +41,7 @@ function itemOf(turn: StoredTurn): TurnItem {
     parent: turn.parent,
     tags: turn.tags,
     createdAt: new Date(turn.createdAt).toISOString(),
-    preview: openingOf(record).preview,
+    preview: previewIn(record),
     inputTokens,
     limitTokens,
     cuts: sections.filter(({ fit }) => fit !== "kept").length,

@@ -3,14 +3,14 @@ import { admit } from "../../core/admit.js";
 import { Defect, defectAt } from "../../core/defect.js";
 import type { TurnHead } from "../../store/store.js";
 import { claimFor, firstResult } from "../idempotency.js";
-import { noteWritten, packWindow } from "../records/record-window.js";
-import { parseRecord, type Seen } from "../records/window-record.js";
+import { packWindow } from "../records/record-window.js";
+import { parseTrace, type Seen } from "../records/window-record.js";
 import type { Call, Runtime } from "../runtime.js";
 import { heldConversation, holdsHistory } from "../sources/held-conversation.js";
 import { keepSession, readSources } from "../sources/sources.js";
 import { Tail } from "../sources/stored-conversation.js";
 import { planWindow } from "../window/plan.js";
-import { type Answer, answerAgain, replyTo, replyWithSections } from "./answer.js";
+import { Answer, answerAgain, replyTo, replyWithSections } from "./answer.js";
 import { compose, tokensToRead } from "./compose.js";
 import { AGAIN, untilWritten } from "./contend.js";
 import { cutPointOf, usableCut } from "./cut-point.js";
@@ -49,10 +49,10 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
     tokens: held ? 0 : tokensToRead(plan),
   });
   if (sources.session && sources.session.subject !== subject) throw notTheOwner(sources.session.subject);
-  const view = sources.session?.view;
+  const { view } = sources;
   const conversation = held ?? view?.tail ?? new Tail(0);
   checkSummary(request, conversation.length);
-  const previous = sources.lastWindow && parseRecord(sources.lastWindow);
+  const previous = sources.lastWindow && parseTrace(sources.lastWindow);
   const cut = usableCut(plan, previous, conversation, held !== undefined);
   const summary = request.summary ?? (held ? undefined : view?.summary);
   const cutPoint = cut && (await cutPointOf(runtime, cut, request, view));
@@ -84,16 +84,10 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
     previous,
   });
   if (session !== undefined && view && read instanceof Tail) {
-    keepSession(
-      runtime,
-      app,
-      session,
-      { ...view, tail: read, heldSummary: cutPoint?.summary },
-      window.trace.cut.fromSeq,
-    );
+    const kept = { id: view.id, tail: read, summary: view.summary, heldSummary: cutPoint?.summary };
+    keepSession(runtime, app, session, kept, window.trace.cut.fromSeq);
   }
-  const answer = { id: head.id, app, receipt: window.receipt };
-  if (request.dryRun) return { ...answer, json: replyWithSections(window), recorded: false };
+  if (request.dryRun) return new Answer(head.id, app, [replyWithSections(window)], window.receipt, false);
 
   const seen: Seen = {
     length: conversation.length,
@@ -102,17 +96,20 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
     scope: parent === undefined ? undefined : lineage.scope,
     cut,
   };
-  const write = packWindow(runtime, {
+  const write = packWindow(runtime.caches, {
     app,
+    session: head.sessionId === undefined ? undefined : { id: head.sessionId, epoch: sources.session?.epoch },
     window,
     createdAt: head.createdAt,
-    input: inputOf(request, held),
+    input: inputOf(request, held, window.known),
     traceparent: call?.traceparent,
     beside: sources.lastWindow ? [sources.lastWindow] : [],
-    kind: { seen, brief: request.brief },
+    kind: { seen },
   });
   const outcome = await runtime.store.turns.open({
-    ...write,
+    window: write.window,
+    appPieces: write.appPieces,
+    ownPieces: write.ownPieces,
     head,
     epoch: sources.session?.epoch,
     subjectId: seen.subject?.id,
@@ -120,8 +117,8 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
     claim: claim && { ...claim, resultId: head.id },
   });
   if (outcome !== "written") return AGAIN;
-  noteWritten(runtime, app, write);
-  return { ...answer, json: replyTo(window), recorded: true };
+  write.written();
+  return new Answer(head.id, app, replyTo(window), window.receipt, true);
 }
 
 function notTheOwner(owner: string | undefined): Defect {

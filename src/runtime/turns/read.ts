@@ -15,7 +15,7 @@ export async function readTurn(runtime: Runtime, id: string, call?: Call): Promi
   const { finish } = turn.stored;
   return withMembers(await describeOpening(turn), {
     steps: `[${steps.join(",")}]`,
-    finish: finish && stringifyExact(describeFinish(finish)),
+    finish: finish && stringifyExact(await describeFinish(runtime, turn.stored, finish)),
   });
 }
 
@@ -35,7 +35,7 @@ async function describeOpening({ opening, stored }: RecordedTurn): Promise<strin
 }
 
 async function describeWindow(window: RecordedWindow): Promise<string> {
-  return withMembers(await recordedReply(window), {
+  return withMembers(join(await recordedReply(window)), {
     createdAt: JSON.stringify(new Date(window.stored.createdAt)),
     traceparent: JSON.stringify(window.record.traceparent),
     input: join(await window.read(window.record.input)),

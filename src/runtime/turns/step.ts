@@ -5,7 +5,7 @@ import type { OfferedTools } from "../../core/tools.js";
 import { shareTimeLimit } from "../../definition/index.js";
 import { withCountingBreaks } from "../../tokens/counter.js";
 import { claimFor, firstResult } from "../idempotency.js";
-import { noteWritten, packWindow } from "../records/record-window.js";
+import { packWindow } from "../records/record-window.js";
 import { ropeOf, stringOf } from "../records/rope.js";
 import type { Call, Runtime } from "../runtime.js";
 import { heldConversation, holdsHistory } from "../sources/held-conversation.js";
@@ -15,7 +15,7 @@ import { limitOf, type Plan, planWindow, writerFor } from "../window/plan.js";
 import { printOf, type WrittenSection } from "../window/section-text.js";
 import { type Step, writeStep } from "../window/step.js";
 import { type Conversation, renderAhead } from "../window/write-past.js";
-import { type Answer, answerAgain, replyTo } from "./answer.js";
+import { Answer, answerAgain, replyTo } from "./answer.js";
 import { AGAIN, untilWritten } from "./contend.js";
 import { readLoopMessages } from "./loop-messages.js";
 import { RecordedTurn } from "./recorded.js";
@@ -27,7 +27,7 @@ export function stepTurn(runtime: Runtime, id: string, request: StepRequest, cal
   let { afterStep } = request;
   return untilWritten(async () => {
     const turn = await RecordedTurn.find(runtime, id, call);
-    const { app, latestStep } = turn.stored;
+    const { app, latestStep, sessionId, epoch } = turn.stored;
     const claim = await claimFor(runtime, call, app, ["turns", id, "steps"], request);
     const first = await firstResult(runtime, claim);
     if (first !== undefined) {
@@ -40,8 +40,9 @@ export function stepTurn(runtime: Runtime, id: string, request: StepRequest, cal
     await renderAhead(step.conversation, step.writer, { tokens: limitOf(step.plan) });
     const window = await withCountingBreaks(() => shareTimeLimit(() => writeStep(runtime.caches, step)));
 
-    const write = packWindow(runtime, {
+    const { written, ...write } = packWindow(runtime.caches, {
       app,
+      session: sessionId === undefined ? undefined : { id: sessionId, epoch },
       window,
       createdAt: runtime.now(),
       input: ropeOf(request),
@@ -51,13 +52,13 @@ export function stepTurn(runtime: Runtime, id: string, request: StepRequest, cal
     });
     const outcome = await runtime.store.turns.step(id, {
       ...write,
-      epoch: turn.stored.epoch,
+      epoch,
       claim: claim && { ...claim, resultId: String(latestStep + 1) },
     });
     if (outcome !== "written") return AGAIN;
-    noteWritten(runtime, app, write);
+    written();
     await reportUsage(runtime, turn, request.usage);
-    return { id, app, json: replyTo(window), receipt: window.receipt, recorded: true };
+    return new Answer(id, app, replyTo(window), window.receipt, true);
   });
 }
 

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 
-export const FINGERPRINT_CHARS = 8;
+const FINGERPRINT_CHARS = 8;
 
 /** A short hash, for telling whether a part of the prompt has changed. */
 export function fingerprint(text: string): string {

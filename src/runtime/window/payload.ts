@@ -58,6 +58,7 @@ export interface PayloadParts {
   readonly past: readonly WrittenExchange[];
   readonly shown: readonly Shown[];
   readonly turn: WrittenMessages;
+  readonly known: KnownTexts;
 }
 
 /** The reply up to its receipt: an object that is not yet closed. */
@@ -81,27 +82,30 @@ export function writePayload(parts: PayloadParts): Rope {
   }
   const loop = parts.shown.slice(identity.brief === undefined ? 0 : 1);
 
-  const payload = ropeOf({
-    id: identity.id,
-    app: plan.version.app,
-    version: plan.version.version,
-    agent: plan.agentName ?? null,
-    step: identity.step,
-    format,
-    model,
-    system,
-    brief: identity.brief,
-    attachments: writer.provider ? undefined : identity.attachments,
-    tools: itemsOf(parts.tools.specs),
-    history: format === undefined && conversation === "messages" ? history : undefined,
-    context: blocks.find(({ place }) => place === "context")?.text,
-    loop:
-      identity.step !== undefined && !writer.provider
-        ? eachAPiece(loop.map(({ message }) => message))
-        : undefined,
-    request: request && !rawRequest ? new Spliced(request) : undefined,
-    requestJson: request && rawRequest ? new Spliced([new Quoted(request)]) : undefined,
-  });
+  const payload = ropeOf(
+    {
+      id: identity.id,
+      app: plan.version.app,
+      version: plan.version.version,
+      agent: plan.agentName ?? null,
+      step: identity.step,
+      format,
+      model,
+      system,
+      brief: identity.brief,
+      attachments: writer.provider ? undefined : identity.attachments,
+      tools: itemsOf(parts.tools.specs),
+      history: format === undefined && conversation === "messages" ? history : undefined,
+      context: blocks.find(({ place }) => place === "context")?.text,
+      loop:
+        identity.step !== undefined && !writer.provider
+          ? eachAPiece(loop.map(({ message }) => message))
+          : undefined,
+      request: request && !rawRequest ? new Spliced(request) : undefined,
+      requestJson: request && rawRequest ? new Spliced([new Quoted(request)]) : undefined,
+    },
+    parts.known,
+  );
   return payload.with(-1, (payload.at(-1) as string).slice(0, -1));
 }
 
@@ -114,7 +118,7 @@ function providerBody(provider: Provider, parts: PayloadParts, history: readonly
   const items = turn.items.map((item, index) =>
     caches && index === turn.items.length - 1 ? writer.markCache(item) : item,
   );
-  const known: KnownTexts = blocks.map((block) => [block.value(), block.text]);
+  const known = parts.known.concat(blocks.map((block) => [block.value(), block.text] as const));
   const body = provider.writeBody({
     model: plan.model,
     system: blocks[0]?.value() ?? "",

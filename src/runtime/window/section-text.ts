@@ -1,7 +1,7 @@
 import type { Chunk, Passage } from "../../core/passage.js";
 import type { Section } from "../../core/section.js";
-import { escape, type Part, partOf, Piece, Run, Text } from "../records/rope.js";
-import { fingerprint, FINGERPRINT_CHARS } from "./fingerprint.js";
+import { escape, join, type Part, partOf, Piece, Run, Text } from "../records/rope.js";
+import { fingerprint } from "./fingerprint.js";
 
 /** A section with its text serialised. */
 export interface WrittenSection extends Section {
@@ -39,12 +39,7 @@ function pieceOf(chunk: Chunk): Piece {
   return piece;
 }
 
-/** One fingerprint for a section, but one an exchange for a transcript, since that grows at its end. */
-export function printOf(id: string, { rope }: Text): string {
-  const printPart = (part: Part): string => {
-    if (part instanceof Run) return part.pieces.map(({ ref }) => ref.slice(-FINGERPRINT_CHARS)).join("");
-    return part instanceof Piece ? part.ref : typeof part === "string" ? part : "";
-  };
-  if (id === "conversation") return rope.map((part) => (part instanceof Run ? printPart(part) : "")).join("");
-  return fingerprint(rope.map(printPart).join(""));
+/** A transcript grows at its end, so it is compared exchange by exchange and has no print of its own. */
+export function printOf(id: string, text: Text): string {
+  return id === "conversation" ? "" : fingerprint(join([text]));
 }

@@ -1,21 +1,20 @@
 import { callIdsOf, renameCalls, UniqueIds } from "../../core/call-ids.js";
-import { stringifyExact } from "../../core/json.js";
 import { blocksOf } from "../../core/layout.js";
-import type { Overflow } from "../../core/overflow.js";
-import { windowOverflow } from "../../core/overflow.js";
+import { type Overflow, windowOverflow } from "../../core/overflow.js";
 import type { Defect } from "../../core/defect.js";
 import { type HistoryReceipt, type Repair, type Warning, warningsFor } from "../../core/receipt.js";
-import { marksOf, measureReuse, type Stretch } from "../../core/reuse.js";
+import { marksOf, measureReuse } from "../../core/reuse.js";
 import type { ShownExchange } from "../../core/show.js";
 import { TEXT_REPAIRED } from "../../core/well-formed.js";
 import { estimate } from "../../tokens/estimate.js";
 import { modelWarnings } from "../../tokens/models.js";
-import { itemsOf, type Rope, ropeOf } from "../records/rope.js";
+import { itemsOf, type KnownTexts, type Rope, ropeOf } from "../records/rope.js";
 import type { Cut, ReceiptHead, Trace } from "../records/window-record.js";
-import { digest, fingerprint } from "./fingerprint.js";
-import { type Identity, type JoinedBlock, joinBlock, writePayload } from "./payload.js";
+import { digest } from "./fingerprint.js";
+import { type Identity, joinBlock, writePayload } from "./payload.js";
 import { limitOf, type Plan } from "./plan.js";
 import type { WrittenSection } from "./section-text.js";
+import { stretchesOf } from "./stretches.js";
 import { type PastExchange, writePast } from "./write-past.js";
 import { listPiece, type WrittenTools } from "./write-tools.js";
 import type { Writer } from "./writer.js";
@@ -46,6 +45,8 @@ export interface Window {
   readonly receipt: ReceiptHead;
   readonly repairs: Rope;
   readonly sections: readonly WrittenSection[];
+  /** Texts that the request holds too. */
+  readonly known: KnownTexts;
   readonly tools: Rope;
   readonly trace: Trace;
 }
@@ -77,28 +78,9 @@ export function writeWindow(chosen: Chosen): Window {
   };
   const total = raw.tools + raw.system + raw.history + raw.context + raw.turn;
 
-  const stretches: Stretch[] = [
-    { id: "model", print: writer.print, tokens: 0 },
-    { id: "tools", print: tools.print, tokens: raw.tools },
-    ...sectionStretches(blocks, raw.system),
-    ...(asMessages
-      ? [{ id: "conversation", print: past.map(({ print }) => print).join(""), tokens: raw.history }]
-      : []),
-    ...(context
-      ? [
-          {
-            id: "context",
-            print: digest(context.members.map(({ print }) => print).join("")),
-            tokens: raw.context,
-          },
-        ]
-      : []),
-    {
-      id: "turn",
-      print: turn.items.map((item) => fingerprint(stringifyExact(item))).join(""),
-      tokens: raw.turn,
-    },
-  ];
+  const known = briefText(identity, sections);
+  const parts = { identity, plan, writer, tools, present, blocks, past, shown, turn, known };
+  const stretches = stretchesOf(parts, raw);
   const sameTurn = identity.step !== undefined;
   const reuse =
     previous &&
@@ -108,13 +90,15 @@ export function writeWindow(chosen: Chosen): Window {
     );
 
   const counted = (tokens: number): number => estimate(tokens, plan.model, chosen.factor).inputTokens;
+  const { inputTokens, maxInputTokens } = estimate(total, plan.model, chosen.factor);
   const repairLists = [tools.repairs, ...past.map(({ repairs }) => repairs), ownRepairs];
   const repairPieces = [tools.repairsPiece, ...past.map(({ repairsPiece }) => repairsPiece)];
   return {
-    payload: writePayload({ identity, plan, writer, tools, present, blocks, past, shown, turn }),
+    payload: writePayload(parts),
     receipt: {
       sections: sections.map(({ receipt }) => receipt),
-      ...estimate(total, plan.model, chosen.factor),
+      inputTokens,
+      maxInputTokens,
       limitTokens: limitOf(plan),
       spend: apportion(raw, counted),
       calibration: chosen.factor,
@@ -127,6 +111,7 @@ export function writeWindow(chosen: Chosen): Window {
     },
     repairs: ropeOf([...itemsOf(repairPieces), ...itemsOf([listPiece(ownRepairs)])]),
     sections,
+    known,
     tools: ropeOf(itemsOf(tools.specs)),
     trace: {
       target: plan.target,
@@ -145,6 +130,7 @@ export function refuse(plan: Plan, factor: number, { needed, parts }: Overflow, 
     agent: plan.agentName,
     neededTokens: estimate(needed, plan.model, factor).maxInputTokens,
     reserveTokens: atStep ? 0 : plan.budget.reserveTokens,
+    rawTokens: needed,
     parts,
     atStep,
   });
@@ -159,17 +145,10 @@ function sectionRepairs(sections: readonly WrittenSection[]): Repair[] {
     }));
 }
 
-/** The system text's sections in the order sent, sharing its cost by their sizes. */
-function sectionStretches(blocks: readonly JoinedBlock[], cost: number): Stretch[] {
-  const sections = blocks.flatMap(({ place, members }) => (place === "context" ? [] : members));
-  const size = sections.reduce((sum, { receipt }) => sum + receipt.usedTokens, 0);
-  const shareUpTo = (tokens: number): number => Math.round((cost * tokens) / size);
-  let reached = 0;
-  return sections.map(({ receipt, print }) => {
-    const before = shareUpTo(reached);
-    reached += receipt.usedTokens;
-    return { id: receipt.id, print, tokens: shareUpTo(reached) - before };
-  });
+/** The brief stands in the reply, the body and the request, and is stored once for them all. */
+function briefText({ brief }: Identity, sections: readonly WrittenSection[]): KnownTexts {
+  const user = sections.at(-1);
+  return brief && user?.passage.text === brief ? [[brief, user.text]] : [];
 }
 
 /** Calibrates the parts so that they still add up to the calibrated whole. */

@@ -75,7 +75,7 @@ function render(past: Exchange, writer: Writer): Rendering {
   if (writer.shape.conversation === "system") {
     const { text, repairs } = transcribe(shown);
     const lines = Passage.of(text);
-    const plain = { piece: NO_ITEMS, print: "", repairs, repairsPiece: listPiece(repairs) };
+    const plain = { piece: NO_ITEMS, print: fingerprint(text), repairs, repairsPiece: listPiece(repairs) };
     return {
       writerKey: writer.key,
       exchange: shown,

@@ -52,11 +52,8 @@ export class Writer {
   write(shown: readonly Shown[], current: boolean, context?: string): WrittenMessages {
     const messages = shown.map(({ message }) => message);
     if (!this.provider || messages.length === 0) return { items: messages, repairs: [] };
-    const written = this.provider.writeMessages(messages, {
-      ...this.options(current),
-      context,
-      firstSeq: shown[0]?.seq,
-    });
+    const written = this.provider.writeMessages(messages, this.options(current, context, shown[0]?.seq));
+    if (written.repairs.length === 0) return written;
     const withSeq = (repair: Repair): Repair =>
       repair.seq === undefined ? repair : { ...repair, seq: (shown[repair.seq] ?? shown.at(-1))?.seq };
     return { ...written, repairs: written.repairs.map(withSeq) };
@@ -112,7 +109,7 @@ export class Writer {
     }
   }
 
-  private options(current: boolean): WriteOptions {
-    return { model: this.model, hasTools: this.hasTools, current };
+  private options(current: boolean, context?: string, firstSeq?: number): WriteOptions {
+    return { model: this.model, hasTools: this.hasTools, current, context, firstSeq };
   }
 }
