@@ -1,0 +1,38 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { ask } from "../workload/set-up.js";
+import { APP, definition } from "../workload/turns.js";
+import { type Server, startProcess } from "./process.js";
+
+const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+export const WITH_TYPESCRIPT = ["--import", import.meta.resolve("tsx")];
+
+/** The built `mullion serve`, told nothing but its port and its store. */
+export async function startMullion(folder: string, db = join(folder, "mullion.db")): Promise<Server> {
+  const command = pathOf("../../dist/src/cli/main.js");
+  if (!existsSync(command)) throw new Error("The benchmark runs the built server. Run: npm run build");
+  const server = await startProcess(
+    [command, "serve", "--port", "0", "--db", db],
+    join(folder, "mullion.log"),
+  );
+  await ask(server, "PUT", `/apps/${APP}`, definition);
+  return server;
+}
+
+/** `replies` are Mullion's own, by session. */
+export function startBare(
+  folder: string,
+  replies: ReadonlyMap<string, object>,
+  form: "object" | "bytes",
+): Promise<Server> {
+  const file = join(folder, "replies.json");
+  writeFileSync(file, JSON.stringify([...replies]));
+  return startProcess([...WITH_TYPESCRIPT, pathOf("bare.ts"), file, form], join(folder, "bare.log"));
+}
+
+export function startPlain(folder: string): Promise<Server> {
+  const args = [...WITH_TYPESCRIPT, pathOf("plain.ts"), join(folder, "plain.db")];
+  return startProcess(args, join(folder, "plain.log"));
+}
