@@ -1,0 +1,30 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Random } from "../rig/random.ts";
+import { launch } from "../rig/server.ts";
+import { audit } from "./audit.ts";
+import { DEFINITION, Writers } from "./writers.ts";
+
+const WRITERS = 16;
+const LONGEST_LIFE_MS = 250;
+
+/** Kills a server under load and starts it again, `kills` times, then audits the store. */
+export async function killUnderLoad({ kills, seed, ...options }) {
+  const random = new Random(seed);
+  let current = launch(options);
+  const writers = new Writers(() => current, random);
+  try {
+    await (await current).must("PUT", "/apps/default", DEFINITION);
+    writers.start(WRITERS);
+    for (let kill = 0; kill < kills && writers.faults.length === 0; kill++) {
+      const server = await current;
+      await writers.until("windows");
+      await sleep(random.below(LONGEST_LIFE_MS));
+      current = server.kill().then(() => launch(options));
+    }
+    await writers.stop();
+    const faults = [...writers.faults, ...(await audit(await current, writers.jobs))];
+    return { ...writers.counts, faults };
+  } finally {
+    await (await current).kill();
+  }
+}

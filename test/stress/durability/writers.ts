@@ -1,0 +1,151 @@
+import { hash } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { listOf } from "../rig/random.ts";
+
+export const DEFINITION = {
+  state: { profile: { render: "{{ value }}" } },
+  tools: { find: {} },
+  agents: { helper: { prompt: "Help.", tools: ["find"], state: ["profile"] } },
+};
+export const SESSIONS = listOf(4, (index) => `shared-${index}`);
+export const messagesOf = (session) => `/apps/default/sessions/${session}/messages`;
+
+/** What a window says, whether it was just answered or is read back. */
+export const printOf = ({ system, tools, request, receipt }) =>
+  hash("sha256", JSON.stringify([system, tools, request, receipt]));
+
+const GIVEN_UP = Symbol("given up");
+
+/**
+ * Callers that race on a few sessions, and note in `jobs` what they sent and what was acknowledged. Each
+ * message starts with its job's id. A call whose answer is lost is sent again under its idempotency key, or
+ * given up: it must then be there once, or else whole or not at all. `reach()` picks the server for a call.
+ */
+export class Writers {
+  jobs = [];
+  faults = [];
+  counts = { acknowledged: 0, windows: 0, lost: 0, unavailable: 0, givenUp: 0, movedTurns: 0 };
+  #running = [];
+  #stopping = false;
+
+  constructor(
+    readonly reach,
+    readonly random,
+  ) {}
+
+  start(width) {
+    this.#running = listOf(width, () => this.#keepWriting());
+  }
+
+  async stop() {
+    this.#stopping = true;
+    await Promise.all(this.#running);
+  }
+
+  /** Waits until one of `counts` has grown by `more`. */
+  async until(count, more = 1) {
+    const goal = this.counts[count] + more;
+    while (this.counts[count] < goal && this.faults.length === 0) await sleep(2);
+  }
+
+  async #keepWriting() {
+    while (!this.#stopping && this.faults.length === 0) {
+      const kind = this.random.pick(["turn", "turn", "turn", "turn", "import", "subject", "release"]);
+      const job = { id: `job${this.jobs.length}`, kind, sent: new Set(), answers: {} };
+      this.jobs.push(job);
+      try {
+        await this[kind](job);
+      } catch (error) {
+        if (error !== GIVEN_UP) this.faults.push(`${job.id}: ${error.message}`);
+      }
+    }
+  }
+
+  async turn(job) {
+    const text = () => `${job.id} ${this.random.prose(20)}`;
+    job.session = this.random.pick(SESSIONS);
+    job.messages = [
+      { role: "user", content: text() },
+      { role: "assistant", content: text(), toolCalls: [{ id: job.id, name: "find", arguments: "{}" }] },
+      { role: "tool", content: text(), toolCallId: job.id },
+      { role: "assistant", content: text() },
+    ];
+    const { id } = await this.#call(job, "open", "POST", "/turns", {
+      agent: "helper",
+      session: job.session,
+      brief: job.messages[0].content,
+      format: this.random.pick(["openai-chat", "anthropic"]),
+      layout: this.random.pick(["system", "cache"]),
+      budget: { contextTokens: 2500, outputTokens: 500 },
+      tags: { job: job.id },
+    });
+    const openedOn = job.server;
+    await this.#call(job, "step", "POST", `/turns/${id}/steps`, { messages: job.messages.slice(1, 3) });
+    await this.#append(job, `/turns/${id}/finish`, { messages: job.messages.slice(3) });
+    if (job.server !== openedOn) this.counts.movedTurns++;
+  }
+
+  async import(job) {
+    job.session = this.random.pick(SESSIONS);
+    job.messages = this.#conversation(job, this.random.pick([2, 6, 300]));
+    await this.#append(job, messagesOf(job.session), { messages: job.messages });
+  }
+
+  async subject(job) {
+    const path = `/apps/default/subjects/${job.id}`;
+    job.messages = this.#conversation(job, 4);
+    await this.#call(job, "sessions", "POST", messagesOf(job.id), {
+      subject: job.id,
+      messages: job.messages,
+    });
+    await this.#call(job, "memory", "POST", `${path}/memory`, { text: job.id });
+    await this.#call(job, "state", "PUT", `${path}/state/profile`, { value: job.id });
+    await this.#call(job, "turns", "POST", "/turns", { subject: job.id, session: job.id, brief: job.id });
+    if (this.random.chance(0.3)) await this.#call(job, "erase", "DELETE", path);
+  }
+
+  async release(job) {
+    await this.#call(job, "put", "PUT", `/apps/${job.id}`, { workspace: { identity: job.id } });
+  }
+
+  #conversation({ id }, length) {
+    return this.random
+      .conversation(length, 12)
+      .map(({ role, content }) => ({ role, content: `${id} ${content}` }));
+  }
+
+  async #append(job, path, body) {
+    job.appendedFrom = performance.now();
+    await this.#call(job, "append", "POST", path, body);
+    job.appendedBy = performance.now();
+  }
+
+  async #call(job, name, method, path, body) {
+    const headers = method === "POST" ? { "idempotency-key": `${job.id}-${name}` } : {};
+    const mayGiveUp = this.random.chance(0.5);
+    job.sent.add(name);
+    for (;;) {
+      const server = await this.reach();
+      const answer = await server.send(method, path, body, headers).catch((error) => {
+        if (/TIMEOUT/.test(error.code)) throw new Error(`${method} ${path} hung.`);
+      });
+      if (answer?.status < 300) {
+        job.server = server.url;
+        return this.#acknowledge(job, name, answer.body);
+      }
+      if (answer && (answer.body.defect !== "store-unavailable" || !answer.headers["retry-after"]))
+        throw new Error(`${method} ${path}: ${answer.text} ${server.errors()}`);
+      this.counts[answer ? "unavailable" : "lost"]++;
+      await sleep(20);
+      if (!mayGiveUp) continue;
+      this.counts.givenUp++;
+      throw GIVEN_UP;
+    }
+  }
+
+  #acknowledge(job, name, body) {
+    this.counts.acknowledged++;
+    if (body?.receipt) this.counts.windows++;
+    return (job.answers[name] = body?.receipt ? { id: body.id, print: printOf(body) } : (body ?? {}));
+  }
+}
