@@ -1,23 +1,20 @@
 import { closedLoop, type Job } from "../measure/load.js";
-import type { Contender } from "../measure/rounds.js";
+import { type Contender, msFor } from "../measure/rounds.js";
 import type { Server } from "../servers/process.js";
 import { checkedTurn } from "../workload/set-up.js";
 import { type Shape, turnFields } from "../workload/turns.js";
 import { CONNECTIONS, type Setting } from "./part.js";
 
-// Node needs some thousands of requests to compile a server's hot paths.
-const WARM_UP_TIMES = 3;
-
 export function underLoad({ loadMs }: Setting, name: string, server: Server, job: Job): Contender {
-  const until = (round: number) => ({ ms: round === 0 ? loadMs * WARM_UP_TIMES : loadMs });
+  const until = (round: number) => ({ ms: msFor(round, loadMs) });
   return { name, run: (round) => closedLoop(server, job, { connections: CONNECTIONS, until: until(round) }) };
 }
 
 /** One request at a time, after an untimed one that brings back what other contenders pushed out of the caches. */
 export function warm({ timingMs }: Setting, name: string, server: Server, job: Job): Contender {
-  async function run() {
+  async function run(round: number) {
     await closedLoop(server, job, { until: { jobs: 1 } });
-    return closedLoop(server, job, { until: { ms: timingMs } });
+    return closedLoop(server, job, { until: { ms: msFor(round, timingMs) } });
   }
   return { name, run };
 }

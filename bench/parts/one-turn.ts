@@ -1,4 +1,4 @@
-import { type Contender, interleave } from "../measure/rounds.js";
+import { type Contender, interleave, msFor } from "../measure/rounds.js";
 import { median } from "../measure/sample.js";
 import { atLeast, type Findings, latencyRow } from "../report/findings.js";
 import { figure } from "../report/print.js";
@@ -129,7 +129,7 @@ function libraryEntrants({ setting, size, history }: Trial, library: Library): E
         history,
         limitTokens: size.windowTokens,
         counting,
-        ms: setting.timingMs,
+        ms: msFor(round, setting.timingMs),
       });
       kept = timing.kept;
       return timing;
@@ -142,7 +142,7 @@ function libraryEntrants({ setting, size, history }: Trial, library: Library): E
 async function callersWork({ size, history }: Trial, server: Server): Promise<string> {
   const fields = heldFields({ size, payload: "openai-chat" }, history);
   const reply = JSON.stringify(await checkedTurn(server, fields));
-  function msFor(work: () => unknown): string {
+  function timeOf(work: () => unknown): string {
     const times = Array.from({ length: 15 }, () => {
       const startedAt = performance.now();
       work();
@@ -150,6 +150,6 @@ async function callersWork({ size, history }: Trial, server: Server): Promise<st
     });
     return figure(median(times));
   }
-  const [write, read] = [msFor(() => JSON.stringify(fields)), msFor(() => JSON.parse(reply))];
+  const [write, read] = [timeOf(() => JSON.stringify(fields)), timeOf(() => JSON.parse(reply))];
   return `Not in Mullion's times: a caller takes ${write} ms to serialise this history, and ${read} ms to parse an openai-chat reply.`;
 }

@@ -71,10 +71,8 @@ async function countRoundTrips({ folder, quick }: Setting, database: Postgres): 
 
 async function compareThroughput(setting: Setting, database: Postgres) {
   const { folder, rounds } = setting;
-  const servers = await Promise.all([
-    startMullion(folder),
-    startMullion(folder, await database.createDatabase()),
-  ]);
+  const url = await database.createDatabase();
+  const servers = await Promise.all([startMullion(folder), startMullion(folder, url)]);
   const sessions = await storeSessions(servers, SESSIONS, SMALL.messages);
   const [onSqlite, onPostgres] = servers;
   const rows = [];

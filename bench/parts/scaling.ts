@@ -21,7 +21,11 @@ export async function compareScales(
   const findings: Findings = { tables: [], targets: [] };
   const rows = [];
   for (const pair of pairs) {
-    const [small, large] = await interleave(rounds, [pair.small, pair.large]);
+    // The target is narrow, so it gets more rounds.
+    const [small, large] = await interleave(pair.fewSamples ? rounds : 2 * rounds - 1, [
+      pair.small,
+      pair.large,
+    ]);
     const ratio = large.p50 / small.p50;
     rows.push({
       name: small.name,

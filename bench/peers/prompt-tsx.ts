@@ -19,7 +19,7 @@ function toElement({
 }: ChatMessage): PromptPiece {
   if (role === "user") return element(UserMessage, {}, content);
   if (role === "tool") return element(ToolMessage, { toolCallId }, content);
-  return element(AssistantMessage, { toolCalls }, content);
+  return element(AssistantMessage, { toolCalls }, content ?? "");
 }
 
 /** The instructions and the brief rank highest, and the history is a `PrioritizedList` that loses its oldest first. */

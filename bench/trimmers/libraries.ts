@@ -8,7 +8,7 @@ import type { Counting, Order, Timing } from "./host.js";
 export interface Library {
   readonly name: string;
   readonly countings: readonly Counting[];
-  /** Without memoised counts, one large window takes it many seconds. */
+  /** Without memoised counts, one large window takes it about a minute. */
   readonly quadratic?: boolean;
   time(order: Order): Promise<Timing>;
 }

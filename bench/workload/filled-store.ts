@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { TurnRequest } from "../../schemas/turn.js";
 import { type Runtime, startRuntime } from "../../src/runtime/runtime.js";
+import { appendMessages } from "../../src/runtime/sessions.js";
 import { openTurn } from "../../src/runtime/turns/index.js";
 import { openStore, type Store, type TurnWrite } from "../../src/store/index.js";
 import { toMullion } from "./chat.js";
 import { newBrief, newConversation, SMALL } from "./conversations.js";
-import { APP, definition, turnFields } from "./turns.js";
+import { APP, definition, subjectOf, turnFields } from "./turns.js";
 
 const TURNS_PER_SESSION = 100;
 const MESSAGES_PER_SESSION = 20;
@@ -62,24 +63,25 @@ async function fill(store: Store, turns: number): Promise<void> {
   }
 }
 
-function openFirstTurn(runtime: Runtime, session: string, index: number): Promise<unknown> {
+async function openFirstTurn(runtime: Runtime, session: string, index: number): Promise<unknown> {
+  const messages = newConversation(MESSAGES_PER_SESSION, index).map(toMullion);
+  await appendMessages(runtime, { app: APP, session }, { messages, subject: subjectOf(session) });
   const request = TurnRequest.parse({
     ...turnFields({ size: SMALL, payload: index % 2 === 0 ? "default" : "openai-chat" }, session),
-    history: newConversation(MESSAGES_PER_SESSION, index).map(toMullion),
     brief: newBrief(),
     tags: index % 10 === 0 ? { [FILLED_TAG]: "web" } : undefined,
   });
   return openTurn(runtime, request);
 }
 
-function repeatOf({ head, window, subjectId }: TurnWrite, id: string, createdAt: number): TurnWrite {
+function repeatOf(first: TurnWrite, id: string, createdAt: number): TurnWrite {
+  const { head, window } = first;
   return {
+    ...first,
     head: { ...head, id, createdAt },
     window: { ...window, createdAt, record: window.record.replaceAll(head.id, id) },
     appPieces: [],
     ownPieces: [],
-    epoch: 0,
-    subjectId,
   };
 }
 
