@@ -58,7 +58,7 @@ export function assemble({ definition, agent, scope, request, storedState, now }
       id: `doc.${n}`,
       passage: fenceDocument(document, n),
     })),
-    time: { id: "sys.time", passage: Passage.of(describeTime(now, request.timeZone)) },
+    time: { id: "sys.time", passage: describeTime(now, request.timeZone) },
     delivery: request.deliverable && { id: "delivery", passage: deliveryInstructions(request.deliverable) },
     user: request.brief === undefined ? undefined : { id: "user", passage: Passage.of(request.brief) },
     warnings,

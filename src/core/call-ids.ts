@@ -4,11 +4,15 @@ import type { Repair } from "./receipt.js";
 
 export interface CallId {
   readonly id: string;
-  readonly seq: number;
+  /** What it is called where its id is taken. */
+  readonly second: string;
 }
 
 export function callIdsOf(shown: readonly Shown[]): CallId[] {
-  return shown.flatMap(({ seq, message }) => message.toolCalls?.map(({ id }) => ({ id, seq })) ?? []);
+  return shown.flatMap(
+    ({ seq, message }) =>
+      message.toolCalls?.map(({ id }) => ({ id, second: `${id || "call"}_${seq}` })) ?? [],
+  );
 }
 
 /**
@@ -21,10 +25,10 @@ export class UniqueIds {
   /** The ids for these calls, or nothing where each keeps its own. */
   claim(calls: readonly CallId[]): string[] | undefined {
     let ids: string[] | undefined;
-    calls.forEach(({ id, seq }, position) => {
+    calls.forEach(({ id, second }, position) => {
       let unique = id;
       if (this.taken.has(unique)) {
-        unique = `${id || "call"}_${seq}`;
+        unique = second;
         while (this.taken.has(unique)) unique += `_${position}`;
         ids ??= calls.slice(0, position).map((call) => call.id);
       }

@@ -1,6 +1,6 @@
 import { type Exchange, lastSeqOf } from "./exchange.js";
 import type { Ledger, Prices } from "./ledger.js";
-import type { Passage } from "./passage.js";
+import type { Chunk, Passage } from "./passage.js";
 import { historyReceipt, type HistoryReceipt, type Reason } from "./receipt.js";
 import { droppedSection, type Section } from "./section.js";
 import type { Shape } from "./settings.js";
@@ -87,14 +87,22 @@ export class History<E extends Exchange> {
 
   transcript(kept: readonly E[], { dropped, reason }: HistoryReceipt): Section | undefined {
     const { past, prices } = this.input;
-    const section = { id: "conversation", budgetTokens: null };
-    if (kept.length === 0) return dropped > 0 ? droppedSection({ ...section, reason }) : undefined;
-    const lines = kept.map((exchange) => past.lines(exchange));
-    const tokens = lines.reduce((sum, passage) => sum + passage.tokens(prices.count), 0);
+    const [id, budgetTokens] = ["conversation", null];
+    if (kept.length === 0) return dropped > 0 ? droppedSection({ id, budgetTokens, reason }) : undefined;
+    const items: Chunk[] = [];
+    let tokens = 0;
+    for (const exchange of kept) {
+      const lines = past.lines(exchange);
+      tokens += lines.tokens(prices.count);
+      for (const chunk of lines.chunks) items.push(chunk);
+    }
     const usedTokens = TRANSCRIPT.measure(tokens).tokens(prices.count);
     return {
-      passage: TRANSCRIPT.around(lines.flatMap(({ chunks }) => chunks)),
-      receipt: { ...section, usedTokens, ...(dropped > 0 ? { fit: "cut", reason } : { fit: "kept" }) },
+      passage: TRANSCRIPT.around(items),
+      receipt:
+        dropped > 0
+          ? { id, budgetTokens, usedTokens, fit: "cut", reason }
+          : { id, budgetTokens, usedTokens, fit: "kept" },
     };
   }
 

@@ -66,7 +66,10 @@ export function fitMemory(
     MEMORY.measure(entries.reduce((sum, { line }) => sum + line.tokens(by), 0));
   const fullTokens = whole(count).tokens(count);
   const passageOf = (kept: readonly MemoryEntry[]): Passage =>
-    MEMORY.around(kept.flatMap(({ line }) => line.chunks));
+    MEMORY.around(
+      kept.flatMap(({ line }) => line.chunks),
+      kept.some(({ line }) => line.repaired),
+    );
   if (fullTokens <= budgetTokens && place(whole(weigh))) {
     const receipt = { id: "memory", budgetTokens, usedTokens: fullTokens, fit: "kept" } as const;
     return { passage: passageOf(entries), receipt };

@@ -39,13 +39,12 @@ export class Passage implements Measured {
 
   constructor(
     chunks: readonly Chunk[],
-    /** Whether the chunks between the first and the last are the items of a `Listing`. */
-    readonly isListing = false,
+    /** For a `Listing`, whose items lie between the first chunk and the last and are well formed already. */
+    readonly listing?: { readonly repaired: boolean },
   ) {
-    this.repaired = chunks.some(({ text }) => !text.isWellFormed());
-    this.chunks = this.repaired
-      ? chunks.map((chunk) => ({ ...chunk, text: chunk.text.toWellFormed() }))
-      : chunks;
+    const isBroken = !listing && chunks.some(({ text }) => !text.isWellFormed());
+    this.repaired = listing?.repaired ?? isBroken;
+    this.chunks = isBroken ? chunks.map(({ text, fixed }) => ({ text: text.toWellFormed(), fixed })) : chunks;
   }
 
   static of(text: string): Passage {
@@ -105,7 +104,7 @@ export class Listing {
     };
   }
 
-  around(items: readonly Chunk[]): Passage {
-    return new Passage([...this.open.chunks, ...items, ...this.close.chunks], true);
+  around(items: readonly Chunk[], repaired = false): Passage {
+    return new Passage([...this.open.chunks, ...items, ...this.close.chunks], { repaired });
   }
 }

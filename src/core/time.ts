@@ -1,4 +1,5 @@
 import { defectAt } from "./defect.js";
+import { Passage } from "./passage.js";
 
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d):(\d\d)(?:\.(\d+))?([Zz]|[+-]\d\d:?\d\d)$/;
 
@@ -20,25 +21,25 @@ export function parseTime(text: string, path: string): number {
 
 interface Zone {
   readonly format: Intl.DateTimeFormat;
-  last?: { readonly minute: number; readonly text: string };
+  last?: { readonly minute: number; readonly passage: Passage };
 }
 
 const ZONES_KEPT = 1000;
 const zones = new Map<string, Zone>();
 
 /** The text of `sys.time`. */
-export function describeTime(now: number, timeZone = "UTC"): string {
+export function describeTime(now: number, timeZone = "UTC"): Passage {
   const zone = zoneNamed(timeZone);
   const minute = Math.floor(now / 60_000);
-  if (zone.last?.minute === minute) return zone.last.text;
+  if (zone.last?.minute === minute) return zone.last.passage;
 
   const parts = new Map(zone.format.formatToParts(now).map(({ type, value }) => [type, value]));
   const date = `${parts.get("year")?.padStart(4, "0")}-${parts.get("month")}-${parts.get("day")}`;
   const offset = parts.get("timeZoneName")?.replace(/^GMT$/, "GMT+00:00").replace("GMT", "UTC");
   const where = timeZone === "UTC" ? timeZone : `${timeZone} (${offset})`;
   const text = `Current time: ${parts.get("weekday")} ${date} ${parts.get("hour")}:${parts.get("minute")} ${where}.`;
-  zone.last = { minute, text };
-  return text;
+  zone.last = { minute, passage: Passage.of(text) };
+  return zone.last.passage;
 }
 
 function zoneNamed(timeZone: string): Zone {

@@ -120,7 +120,9 @@ function withExactNumbers(checked: unknown, given: unknown): unknown {
     return checked.map((item, at) => withExactNumbers(item, (given as unknown[] | undefined)?.[at]));
   }
   if (!isObject(checked)) return checked;
-  const plain: Record<string, unknown> = { ...checked };
-  for (const key of Object.keys(plain)) plain[key] = withExactNumbers(plain[key], objectIn(given)[key]);
-  return plain;
+  const members = Object.keys(checked).map((key) => [
+    key,
+    withExactNumbers(checked[key], objectIn(given)[key]),
+  ]);
+  return Object.fromEntries(members);
 }

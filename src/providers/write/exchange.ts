@@ -41,6 +41,7 @@ function withResultNames(messages: readonly Message[]): Message[] {
 }
 
 function toEntries(messages: readonly Message[], dialect: Dialect, options: WriteOptions) {
+  const { model, hasTools, current } = options;
   const repairs: Repair[] = [];
   const omitted: Attachment[] = [];
   const entries: Entry[] = [];
@@ -49,9 +50,15 @@ function toEntries(messages: readonly Message[], dialect: Dialect, options: Writ
 
   for (const [seq, given] of messages.entries()) {
     const report: Report = (code, message, renamed) => repairs.push({ code, message, seq, ...renamed });
-    const writing = { ...options, dialect, report };
-    const message = options.hasTools || dialect.takesCallsWithoutTools ? given : callsAsText(given, report);
-    const attached = writeAttachments(message, { ...writing, omitted, seed: () => seedOf(seq) });
+    const writing = { model, hasTools, current, dialect, report };
+    const message = hasTools || dialect.takesCallsWithoutTools ? given : callsAsText(given, report);
+    const attached = writeAttachments(message, {
+      current,
+      dialect,
+      report,
+      omitted,
+      seed: () => seedOf(seq),
+    });
     if (message.role !== "tool") {
       entries.push(toSpeech(message, message.role, attached, writing));
       continue;

@@ -23,12 +23,12 @@ export function writeSection({ passage, receipt }: Section): WrittenSection {
   return { passage, receipt, text: written.text, print: written.print };
 }
 
-function partsOf({ chunks, isListing }: Passage): Part[] {
+function partsOf({ chunks, listing }: Passage): Part[] {
   const partsFor = (some: readonly Chunk[]): Part[] =>
     some
       .filter(({ text }) => text !== "")
       .map((chunk) => (chunk.fixed ? pieceOf(chunk) : partOf(escape(chunk.text))));
-  if (!isListing) return partsFor(chunks);
+  if (!listing) return partsFor(chunks);
   const items = new Run(chunks.slice(1, -1).map(pieceOf), "");
   return [...partsFor(chunks.slice(0, 1)), items, ...partsFor(chunks.slice(-1))];
 }

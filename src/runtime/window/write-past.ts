@@ -32,7 +32,7 @@ interface Rendering {
   readonly lines: Passage;
   readonly plain: WrittenExchange;
   /** With call ids renamed or a cache mark, as the last window needed it. */
-  variant?: { readonly key: string; readonly written: WrittenExchange };
+  variant?: { readonly marked: boolean; readonly ids?: readonly string[]; readonly written: WrittenExchange };
 }
 
 const NO_LINES = new Passage([]);
@@ -124,19 +124,21 @@ export function writePast(kept: readonly PastExchange[], writer: Writer, ids: Un
     const marked = marks && index >= kept.length - MARKED_EXCHANGES;
     if (!renamed && !marked) return rendering.plain;
 
-    const key = JSON.stringify([marked, renamed]);
-    if (rendering.variant?.key !== key) {
-      const repairs = [...rendering.exchange.repairs];
-      const shown = renamed
-        ? renameCalls(rendering.exchange.shown, renamed, repairs)
-        : rendering.exchange.shown;
-      rendering.variant = {
-        key,
-        written: serialise(writer.write(shown, false), repairs, marked ? writer : undefined),
-      };
-    }
-    return rendering.variant.written;
+    const { variant } = rendering;
+    if (variant?.marked === marked && sameIds(variant.ids, renamed)) return variant.written;
+
+    const repairs = [...rendering.exchange.repairs];
+    const shown = renamed
+      ? renameCalls(rendering.exchange.shown, renamed, repairs)
+      : rendering.exchange.shown;
+    const written = serialise(writer.write(shown, false), repairs, marked ? writer : undefined);
+    rendering.variant = { marked, ids: renamed, written };
+    return written;
   });
+}
+
+function sameIds(a: readonly string[] = [], b: readonly string[] = []): boolean {
+  return a.length === b.length && a.every((id, index) => id === b[index]);
 }
 
 const SLICE_MS = 10;

@@ -20,7 +20,7 @@ export interface WrittenTools {
 
 export function writeTools(caches: Caches, writer: Writer, { declared, added }: OfferedTools): WrittenTools {
   const addedRef = added.length === 0 ? "" : listPiece(added).ref;
-  const key = `${writer.key} ${addedRef} ${JSON.stringify(declared.map(({ name }) => name))}`;
+  const key = `${writer.key} ${addedRef} ${declared.map(({ name }) => `${name.length} ${name}`).join("")}`;
   const cached = caches.tools.get(key);
   if (cached) return cached;
 

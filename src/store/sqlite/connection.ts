@@ -19,11 +19,13 @@ export class Connection implements Transaction {
   readonly #beginRead: Sqlite.Statement;
   readonly #beginWrite: Sqlite.Statement;
   readonly #commit: Sqlite.Statement;
+  readonly #rollback: Sqlite.Statement;
 
   constructor(readonly handle: Sqlite.Database) {
     this.#beginRead = handle.prepare("begin");
     this.#beginWrite = handle.prepare("begin immediate");
     this.#commit = handle.prepare("commit");
+    this.#rollback = handle.prepare("rollback");
   }
 
   lock(): void {}
@@ -38,15 +40,21 @@ export class Connection implements Transaction {
 
   /** Reads from one snapshot. */
   read<const Queries extends Batch>(queries: Queries): Results<Queries> {
+    return this.inSnapshot(() => this.#runAll(queries));
+  }
+
+  /** All the reads that `work` makes see the same snapshot. */
+  inSnapshot<T>(work: () => T): T {
     try {
       this.#assertOpen();
-      if (queries.length === 1) return this.#runAll(queries);
+      if (this.handle.inTransaction) return work();
       this.#beginRead.run();
-      const results = this.#runAll(queries);
-      this.#commit.run();
-      return results;
+      try {
+        return work();
+      } finally {
+        this.#rollBack();
+      }
     } catch (error) {
-      this.#rollBack();
       throw explain(error);
     }
   }
@@ -70,7 +78,7 @@ export class Connection implements Transaction {
 
   #rollBack(): void {
     // After a full disk or an I/O error, SQLite may have rolled back by itself.
-    if (this.handle.inTransaction) this.handle.exec("rollback");
+    if (this.handle.inTransaction) this.#rollback.run();
   }
 
   #runAll<Queries extends Batch>(queries: Queries): Results<Queries> {

@@ -6,6 +6,7 @@ import type { Database } from "../sql/database.js";
 import type { WriteOutput } from "../sql/writes.js";
 import { Connection } from "./connection.js";
 import { holdDescriptor } from "./descriptor.js";
+import { gatherReads } from "./gather-reads.js";
 import { openHandle } from "./handle.js";
 import { Writer } from "./writer.js";
 
@@ -25,7 +26,7 @@ export async function openFile(file: string): Promise<Database> {
     await writer.send({ name: "migrate", input: undefined });
     const reader = new Connection(new Sqlite(path, { readonly: true, timeout: READ_WAIT_MS }));
     return {
-      run: async (queries) => reader.read(queries),
+      run: gatherReads(reader),
       write: (name, input) => writer.send({ name, input }) as Promise<WriteOutput<typeof name>>,
       async hold(mode, work) {
         const handle = openHandle(path);

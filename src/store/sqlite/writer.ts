@@ -11,6 +11,9 @@ interface Caller {
   reject(error: unknown): void;
 }
 
+// Were all of a busy turn of the event loop sent at once, each thread would sit idle while the other worked.
+const JOBS_A_MESSAGE = 8;
+
 /** The main thread's end of the writer thread. A thread that dies is replaced at the next write. */
 export class Writer {
   #thread: Worker | undefined;
@@ -24,8 +27,9 @@ export class Writer {
   send(job: Job): Promise<unknown> {
     if (this.#closing) return Promise.reject(unavailable("is closed"));
     return new Promise((resolve, reject) => {
-      if (this.#unsent.push({ job, resolve, reject }) === 1)
-        setImmediate(() => this.#post(this.#unsent.splice(0)));
+      const unsent = this.#unsent.push({ job, resolve, reject });
+      if (unsent === JOBS_A_MESSAGE) this.#post(this.#unsent.splice(0));
+      else if (unsent === 1) setImmediate(() => this.#post(this.#unsent.splice(0)));
     });
   }
 
@@ -39,6 +43,7 @@ export class Writer {
   }
 
   #post(callers: readonly Caller[]): void {
+    if (callers.length === 0) return;
     try {
       this.#thread ??= this.#start();
       this.#thread.postMessage(callers.map(({ job }) => job));
