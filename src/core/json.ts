@@ -44,7 +44,7 @@ function writeMembers(value: unknown): string {
 /** `JSON.parse`, except that a number which JavaScript would round becomes a `RawJson`. */
 export function parseExact(text: string): unknown {
   const value: unknown = JSON.parse(text);
-  const inexact = MAY_BE_INEXACT.test(text) ? findInexactNumbers(text) : [];
+  const inexact = holdsNumber(value) && MAY_BE_INEXACT.test(text) ? findInexactNumbers(text) : [];
   if (inexact.length === 0) return value;
 
   // The same text, parsed again with those numbers in quotes, differs from the first exactly there.
@@ -55,6 +55,18 @@ export function parseExact(text: string): unknown {
     from = end;
   }
   return restoreNumbers(value, JSON.parse(quoted + text.slice(from)));
+}
+
+// A conversation is all strings, and looking at its values is far quicker than searching its text.
+function holdsNumber(root: unknown): boolean {
+  const pending = [[root] as object];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    for (const member of (Array.isArray(next) ? next : Object.values(next)) as unknown[]) {
+      if (typeof member === "number") return true;
+      if (typeof member === "object" && member !== null) pending.push(member);
+    }
+  }
+  return false;
 }
 
 const MAY_BE_INEXACT = /\d[\d.]{15}|\d[eE][+-]?\d{3}/;

@@ -1,10 +1,10 @@
 import { LRUCache } from "lru-cache";
 import type { Exchange } from "../core/exchange.js";
 import { stringifyExact } from "../core/json.js";
+import type { HeldExchange } from "./sources/held-conversation.js";
 import type { SessionView } from "./sources/sources.js";
 import type { SubjectView } from "./sources/subject-view.js";
 import type { LoadedVersion } from "./versions.js";
-import type { PastExchange } from "./window/write-past.js";
 import type { WrittenTools } from "./window/write-tools.js";
 import type { Writer } from "./window/writer.js";
 
@@ -18,7 +18,7 @@ export class Caches {
   readonly sessions = new LRUCache<string, SessionView>({ maxSize: 96 * MEGABYTE });
   readonly subjects = new LRUCache<string, SubjectView>({ maxSize: 32 * MEGABYTE });
   /** Exchanges of conversations that callers hold, by content. */
-  readonly exchanges = new LRUCache<string, PastExchange>({ maxSize: 48 * MEGABYTE });
+  readonly exchanges = new LRUCache<string, HeldExchange>({ maxSize: 48 * MEGABYTE });
   readonly tools = new LRUCache<string, WrittenTools>({ maxSize: 16 * MEGABYTE });
   /** Pieces that are known to be on an app's shelf. */
   readonly appPieces = new LRUCache<string, true>({ max: 20_000 });

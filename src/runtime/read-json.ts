@@ -57,7 +57,7 @@ interface Open {
   commas: number;
 }
 
-const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
+const [QUOTE, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('",[]{}');
 
 /**
  * `JSON.parse` cannot pause, and takes seconds over millions of small values. This only finds the commas at
@@ -91,13 +91,13 @@ class Scanner {
     for (; at < end; at++) {
       const char = text.charCodeAt(at);
       if (char === QUOTE) inString = !inString;
-      else if (inString) at += char === BACKSLASH ? 1 : 0;
+      else if (inString) at = lastOfRun(text, at);
       else if (char === COMMA) this.#comma(at);
       else if (char === OPEN_LIST || char === OPEN_OBJECT) this.#enter(at, char === OPEN_LIST);
       else if (char === CLOSE_LIST || char === CLOSE_OBJECT) this.#leave(at, char === CLOSE_LIST);
     }
     [this.#at, this.#inString] = [at, inString];
-    return end < text.length;
+    return at < text.length;
   }
 
   result(): unknown {
@@ -160,6 +160,15 @@ class Scanner {
     else for (const [key, item] of Object.entries(parsed)) define(open.value, key, item);
     [open.from, open.taken] = [end + 1, false];
   }
+}
+
+// Bounded, so that one match neither takes long nor overflows the engine's stack.
+const INSIDE_A_STRING = /(?:[^"\\]{1,256}|\\[^]){1,256}/y;
+
+/** The last character of a stretch of a string that holds no closing quote. It may lie a little past the slice. */
+function lastOfRun(text: string, at: number): number {
+  INSIDE_A_STRING.lastIndex = at;
+  return INSIDE_A_STRING.test(text) ? INSIDE_A_STRING.lastIndex - 1 : at;
 }
 
 // Assigning to `__proto__` would set the prototype.

@@ -189,6 +189,28 @@ t.test("makes the same window of a stored and a held conversation", async (t) =>
   }
 });
 
+t.test("never takes one held exchange for another that is nearly the same", async (t) => {
+  const app = await startApp(t);
+  const image = (url) => [{ kind: "image", url }];
+  const middles = [
+    [calling(call("c", "a", "{}")), result("c", "1")],
+    [calling(call("c", "a", "{}")), result("c", "2")],
+    [calling(call("c", "b", "{}")), result("c", "2")],
+    [calling(call("c", "b", "[]")), result("c", "2")],
+    [calling(call("c", "b", "[]")), { ...result("c", "2"), isError: true }],
+    [calling(call("c", "b", "[]")), { ...result("c", "2"), name: "b" }],
+    [calling(call("c", "b", "[]")), { ...result("c", "2"), attachments: image("https://example.com/1") }],
+    [calling(call("c", "b", "[]")), { ...result("c", "2"), attachments: image("https://example.com/2") }],
+    [{ ...calling(call("c", "b", "[]")), reasoning: { provider: "x" } }, result("c", "2")],
+    [calling(call("c", "b", "[]")), result("c", "2")],
+  ];
+  for (const middle of middles) {
+    const history = [user("q"), ...middle, assistant("a")];
+    const recorded = await app.read(await app.open({ ...asMessages, history }));
+    t.strictSame([recorded.history, recorded.input.history], [history, history]);
+  }
+});
+
 t.test("lets a summary stand in for the messages that it covers", async (t) => {
   const app = await startApp(t);
   const history = chat(30, 40);

@@ -25,7 +25,11 @@ export function treeOf({ pieces, separator }: Run, share: boolean): readonly Nod
   const { groups, rest } = group(pieces, USUAL_BUNDLE);
   const bundles = [...groups, ...(rest.length > 0 ? [rest] : [])].map((members) => {
     const ref = refOf(KIND.own, `bundle${separator}${refsOf(members)}`);
-    return new Piece(members.map(({ json }) => json).join(separator), false, ref);
+    return new Piece(
+      members.reduce((all, { json }, n) => (n === 0 ? json : all + separator + json), ""),
+      false,
+      ref,
+    );
   });
   return fold(bundles);
 }

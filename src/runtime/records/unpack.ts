@@ -1,8 +1,11 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import { notFound } from "../../core/not-found.js";
 import type { StoredPiece, StoredWindow, TurnHead, TurnStore } from "../../store/store.js";
 import type { Packed } from "./pack.js";
 import { KIND, type Part, Piece, Quoted, type Rope, Run, Text } from "./rope.js";
 import { parseRecord, type WindowRecord } from "./window-record.js";
+
+const PIECES_A_READ = 512;
 
 /** The pieces of one turn that have been read so far. Its windows share most of them. */
 export class Shelf {
@@ -17,7 +20,11 @@ export class Shelf {
   async load(refs: readonly string[]): Promise<void> {
     const wanted = [...new Set(refs)].filter((ref) => !this.pieces.has(ref));
     if (wanted.length === 0) return;
-    const found = await this.store.readPieces(this.turn, wanted);
+    const found: StoredPiece[] = [];
+    for (let at = 0; at < wanted.length; at += PIECES_A_READ) {
+      if (at > 0) await letOthersRun();
+      found.push(...(await this.store.readPieces(this.turn, wanted.slice(at, at + PIECES_A_READ))));
+    }
     // Pieces go only with the last window that leads to them, so the turn was deleted meanwhile.
     if (found.length < wanted.length) throw notFound("turn", this.turn.id);
     await this.load(found.flatMap((piece) => ("children" in piece ? piece.children : [])));

@@ -1,17 +1,30 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
 import { splitExchanges } from "../../core/exchange.js";
 import type { Definition } from "../../core/definition.js";
+import { stringifyExact } from "../../core/json.js";
+import type { Message } from "../../core/message.js";
 import { bytesOfExchange, type Caches } from "../caches.js";
 import { readIncoming } from "../incoming.js";
 import type { Piece } from "../records/rope.js";
 import { runSliced } from "../run-sliced.js";
+import { fingerprint } from "../window/fingerprint.js";
 import { type Conversation, PastExchange } from "../window/write-past.js";
 import { listPiece } from "../window/write-tools.js";
 
+/** An exchange that a caller sent. It also remembers its own JSON, for the record of each request that repeats it. */
+export class HeldExchange extends PastExchange {
+  private json?: Piece;
+
+  get piece(): Piece {
+    return (this.json ??= listPiece(this.messages));
+  }
+}
+
+const HELD_OVER_STORED = 2;
+
 /** A conversation that the caller sent whole. */
 export interface HeldConversation extends Conversation {
-  /** The JSON of each exchange. */
-  readonly pieces: readonly Piece[];
+  readonly exchanges: readonly HeldExchange[];
 }
 
 export function holdsHistory(request: TurnRequest): boolean {
@@ -31,23 +44,47 @@ export async function heldConversation(
       toolNames: [...definition.tools.keys(), ...(request.tools ?? []).map(({ name }) => name)],
     },
   );
-  const exchanges: PastExchange[] = [];
-  const pieces: Piece[] = [];
+  const exchanges: HeldExchange[] = [];
 
   function* recognise(): Generator<undefined, void> {
     for (const { firstSeq, messages: own } of splitExchanges(messages, 1)) {
-      const piece = listPiece(own);
-      const key = piece.ref + firstSeq;
+      const key = keyOf(firstSeq, own);
       let exchange = caches.exchanges.get(key);
-      if (!exchange) {
-        exchange = new PastExchange(firstSeq, own);
-        caches.exchanges.set(key, exchange, { size: bytesOfExchange(exchange) });
+      if (!exchange || !sameMessages(exchange.messages, own)) {
+        exchange = new HeldExchange(firstSeq, own);
+        caches.exchanges.set(key, exchange, { size: bytesOfExchange(exchange) * HELD_OVER_STORED });
       }
       exchanges.push(exchange);
-      pieces.push(piece);
       yield;
     }
   }
   await runSliced(recognise());
-  return { exchanges, length: messages.length, pieces };
+  return { exchanges, length: messages.length };
+}
+
+const CHARS_IN_KEY = 200;
+
+// Comparing text is far quicker than serialising and hashing it, so the key only has to find a likely match.
+function keyOf(firstSeq: number, messages: readonly Message[]): string {
+  const ends = `${messages[0]?.content.slice(0, CHARS_IN_KEY)}${messages.at(-1)?.content.slice(-CHARS_IN_KEY)}`;
+  const chars = messages.reduce((sum, { content }) => sum + content.length, 0);
+  return fingerprint(`${firstSeq} ${chars} ${messages[1]?.toolCalls?.[0]?.id} ${ends}`);
+}
+
+function sameMessages(known: readonly Message[], sent: readonly Message[]): boolean {
+  return known.length === sent.length && known.every((message, index) => sameMessage(message, sent[index]));
+}
+
+function sameMessage(a: Message, b: Message | undefined): boolean {
+  if (a.role !== b?.role || a.content !== b.content || a.name !== b.name) return false;
+  if (a.toolCallId !== b.toolCallId || a.isError !== b.isError || a.toolCalls?.length !== b.toolCalls?.length)
+    return false;
+  const sameCalls = (a.toolCalls ?? []).every(({ id, name, arguments: text }, index) => {
+    const other = b.toolCalls?.[index];
+    return id === other?.id && name === other.name && text === other.arguments;
+  });
+  // These are opaque, and the order of their keys reaches the provider.
+  const opaque = (message: Message): string | undefined =>
+    (message.attachments ?? message.reasoning) && stringifyExact([message.attachments, message.reasoning]);
+  return sameCalls && opaque(a) === opaque(b);
 }

@@ -9,8 +9,11 @@ import { listPiece } from "../window/write-tools.js";
 export function inputOf(request: TurnRequest, held: HeldConversation | undefined, known: KnownTexts): Rope {
   const whole = (value: unknown): Spliced | undefined =>
     value === undefined ? undefined : new Spliced([partOf(stringifyExact(value))]);
+  // Only the next turn of a session can share single messages.
   const each = (messages: readonly unknown[]): Spliced[] =>
-    itemsOf(messages.map((message) => listPiece([message])));
+    itemsOf(
+      request.session === undefined ? [listPiece(messages)] : messages.map((message) => listPiece([message])),
+    );
   const { history, providerHistory } = request;
   const inProviderShape = ({ format, messages }: ProviderMessages): unknown => ({
     format,
@@ -21,7 +24,9 @@ export function inputOf(request: TurnRequest, held: HeldConversation | undefined
     state: whole(request.state),
     tools: whole(request.tools),
     deliverable: whole(request.deliverable),
-    history: history && (held && !providerHistory ? itemsOf(held.pieces) : each(history)),
+    history:
+      history &&
+      (held && !providerHistory ? itemsOf(held.exchanges.map(({ piece }) => piece)) : each(history)),
     providerHistory: providerHistory && inProviderShape(providerHistory),
   };
   return ropeOf(Object.assign({}, request, pieced), known);
