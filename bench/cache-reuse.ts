@@ -92,7 +92,7 @@ export async function measureReuse(dataDir: string, { limit, layout, history }: 
 /** Compares the bodies themselves, tools first: the tokens of whole entries that are the same, over all. */
 function repeatedShare(previous: Turn, current: Turn): number {
   const entriesOf = ({ request }: Turn): string[] =>
-    [request?.tools, ...(request?.messages as unknown[])].map((entry) => JSON.stringify(entry));
+    [request?.tools, ...((request?.messages ?? []) as unknown[])].map((entry) => JSON.stringify(entry));
   const [before, now] = [entriesOf(previous), entriesOf(current)];
   const tokens = (entries: readonly string[]): number =>
     entries.reduce((sum, entry) => sum + counterFor().count(entry), 0);

@@ -1,9 +1,9 @@
 import Sqlite from "better-sqlite3";
 
 const LOCK_WAIT_MS = 2000;
-/** A turn's row is 2 to 3 kB. It overflows 2 kB pages neatly, but would leave up to half of a 4 kB page empty. */
-const PAGE_BYTES = 2048;
-const CHECKPOINT_PAGES = 4096;
+/** A turn's row is 2 to 3 kB. It fills small pages, but would leave up to half of a larger one empty. */
+const PAGE_BYTES = 1024;
+const CHECKPOINT_PAGES = 8192;
 const KEPT_LOG_BYTES = 32 * 1024 * 1024;
 
 /** A handle that may write. */
