@@ -5,7 +5,7 @@ import { audit } from "./audit.ts";
 import { DEFINITION, Writers } from "./writers.ts";
 
 const WRITERS = 16;
-const LONGEST_LIFE_MS = 250;
+const MOST_WRITES_A_LIFE = 150;
 
 /** Kills a server under load and starts it again, `kills` times, then audits the store. */
 export async function killUnderLoad({ kills, seed, ...options }) {
@@ -17,8 +17,8 @@ export async function killUnderLoad({ kills, seed, ...options }) {
     writers.start(WRITERS);
     for (let kill = 0; kill < kills && writers.faults.length === 0; kill++) {
       const server = await current;
-      await writers.until("windows");
-      await sleep(random.below(LONGEST_LIFE_MS));
+      await writers.until("acknowledged", 1 + random.below(MOST_WRITES_A_LIFE));
+      await sleep(random.below(30));
       current = server.kill().then(() => launch(options));
     }
     await writers.stop();

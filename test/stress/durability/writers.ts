@@ -24,7 +24,7 @@ const GIVEN_UP = Symbol("given up");
 export class Writers {
   jobs = [];
   faults = [];
-  counts = { acknowledged: 0, windows: 0, lost: 0, unavailable: 0, givenUp: 0, movedTurns: 0 };
+  counts = { acknowledged: 0, lost: 0, unavailable: 0, givenUp: 0, movedTurns: 0 };
   #running = [];
   #stopping = false;
 
@@ -145,7 +145,6 @@ export class Writers {
 
   #acknowledge(job, name, body) {
     this.counts.acknowledged++;
-    if (body?.receipt) this.counts.windows++;
     return (job.answers[name] = body?.receipt ? { id: body.id, print: printOf(body) } : (body ?? {}));
   }
 }

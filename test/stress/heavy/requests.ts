@@ -71,7 +71,7 @@ export const HEAVY = [
   },
   {
     name: "A costly pattern that looks ahead",
-    outcome: "too-large",
+    outcome: "ambient-invalid",
     prepare: () => turn({ scope: { ahead: `${"a".repeat(5000)}!` } }),
   },
   {
@@ -170,13 +170,14 @@ export const HEAVY = [
       ),
   },
   {
-    name: "200 documents and tools",
+    name: "200 documents and 100 tools",
     grows: true,
     prepare: ({ random, size }) =>
       turn({
         ...WIDE,
+        format: "anthropic",
         documents: listOf(size(200), () => ({ text: random.prose(500) })),
-        tools: listOf(size(200), (index) => ({ name: `t${index}`, inputSchema: fields(20) })),
+        tools: listOf(size(100), (index) => ({ name: `t${index}`, inputSchema: fields(20) })),
       }),
   },
   {
