@@ -1,4 +1,5 @@
 import type { AddressInfo } from "node:net";
+import { setFlagsFromString } from "node:v8";
 import type { FastifyInstance } from "fastify";
 import pino, { type Logger } from "pino";
 import { describeError } from "../routes/pipeline/log.js";
@@ -16,7 +17,7 @@ export interface ServerOptions extends Partial<Config> {
   readonly runtime?: Runtime;
   /** Runs before the port opens: the place to register a definition. */
   readonly prepare?: (runtime: Runtime) => Promise<unknown>;
-  /** Drains and exits on SIGTERM and SIGINT. For a process that only serves. */
+  /** For a process that only serves: drains and exits on SIGTERM and SIGINT, and keeps its heap small. */
   readonly signals?: boolean;
   /** JSON lines on standard error unless given. */
   readonly log?: Logger;
@@ -38,6 +39,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   const [exposed] = exposureFaults(config.host, config.auth);
   if (exposed) throw new ConfigError(exposed);
 
+  if (options.signals) keepHeapSmall();
   const log = options.log ?? openLog(config.logLevel);
   const runtime =
     options.runtime ?? startRuntime({ store: await openStore(config.db), limits: config.limits });
@@ -74,6 +76,11 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     log.warn("MULLION_ADMIN_KEY is short enough to guess. Make one with: openssl rand -hex 32");
   }
   return server;
+}
+
+// On a large machine V8 lets the heap reach four times what is live before it collects.
+function keepHeapSmall(): void {
+  if (!process.execArgv.join().match(/heap.growing.percent/)) setFlagsFromString("--heap-growing-percent=30");
 }
 
 // Lines are written in batches, off the event loop. A reader that stalls loses lines and stops no turn.

@@ -1,4 +1,4 @@
-import { CUT_MARK, cutToFit } from "./cut.js";
+import { CUT_MARK, searchForCut } from "./cut.js";
 import { figure } from "./defect.js";
 import { evictionTarget } from "./eviction.js";
 import type { Shown } from "./exchange.js";
@@ -14,7 +14,6 @@ export interface StepInput<E> {
   cost(exchange: E): number;
   /** The brief and the loop so far. */
   readonly turn: readonly Shown[];
-  costOfTurn(turn: readonly Shown[]): number;
   /** The sections, the tools and the fixed framing. */
   readonly frozen: number;
   readonly limit: number;
@@ -28,11 +27,14 @@ export interface FittedStep<E> {
   readonly cuts: readonly Repair[];
 }
 
+/** Work that yields each turn whose cost it needs. A cut asks for dozens, and the caller may pause between them. */
+export type Pricing<Result> = Generator<readonly Shown[], Result, number>;
+
 /** Makes room for the tool loop: past exchanges go first, then the oldest results are cut, the newest last. */
-export function fitStep<E>(input: StepInput<E>): FittedStep<E> | Overflow {
+export function* fitStep<E>(input: StepInput<E>): Pricing<FittedStep<E> | Overflow> {
   const { exchanges, turn, frozen, limit } = input;
-  const rest = frozen + input.costOfTurn(turn);
-  if (rest > limit) return cutResults(input);
+  const rest = frozen + (yield turn);
+  if (rest > limit) return yield* cutResults(input);
 
   const newestWithin = (most: number): readonly E[] => {
     let total = rest;
@@ -46,10 +48,9 @@ export function fitStep<E>(input: StepInput<E>): FittedStep<E> | Overflow {
   return { kept, turn, cuts: [] };
 }
 
-function cutResults<E>(input: StepInput<E>): FittedStep<E> | Overflow {
+function* cutResults<E>(input: StepInput<E>): Pricing<FittedStep<E> | Overflow> {
   const { turn, count } = input;
-  const fits = (candidate: readonly Shown[]): boolean =>
-    input.frozen + input.costOfTurn(candidate) <= input.limit;
+  const room = input.limit - input.frozen;
   const results = turn.filter(
     ({ message }) =>
       message.role === "tool" && (message.attachments?.length || count(message.content) > count(CUT_MARK)),
@@ -61,16 +62,13 @@ function cutResults<E>(input: StepInput<E>): FittedStep<E> | Overflow {
     );
   };
 
-  const smallest = withEmptied(results.length);
-  if (!fits(smallest)) {
-    const loop = input.costOfTurn(smallest);
-    return { needed: input.frozen + loop, parts: [{ id: "loop", tokens: loop }] };
-  }
+  const least = yield withEmptied(results.length);
+  if (least > room) return { needed: input.frozen + least, parts: [{ id: "loop", tokens: least }] };
 
   let [tooFew, enough] = [0, results.length];
   while (enough - tooFew > 1) {
     const middle = (tooFew + enough) >>> 1;
-    if (fits(withEmptied(middle))) enough = middle;
+    if ((yield withEmptied(middle)) <= room) enough = middle;
     else tooFew = middle;
   }
 
@@ -79,8 +77,8 @@ function cutResults<E>(input: StepInput<E>): FittedStep<E> | Overflow {
   const last = results[enough - 1];
   if (last) {
     const at = turn.indexOf(last);
-    const message = shorten(last.message, (candidate) =>
-      fits(fitted.with(at, { seq: last.seq, message: candidate })),
+    const message = yield* shorten(last.message, room, (candidate) =>
+      fitted.with(at, { seq: last.seq, message: candidate }),
     );
     fitted[at] = { seq: last.seq, message };
   }
@@ -95,8 +93,10 @@ function empty({ attachments: _attachments, ...result }: Message): Message {
   return { ...result, content: CUT_MARK };
 }
 
-function shorten(result: Message, fits: (candidate: Message) => boolean): Message {
-  const base = fits({ ...result, content: CUT_MARK }) ? result : empty(result);
-  const content = cutToFit(`${result.content} `, (candidate) => fits({ ...base, content: candidate }));
-  return { ...base, content: content ?? CUT_MARK };
+function* shorten(result: Message, room: number, turnWith: (result: Message) => Shown[]): Pricing<Message> {
+  const base = (yield turnWith({ ...result, content: CUT_MARK })) <= room ? result : empty(result);
+  const search = searchForCut(`${result.content} `);
+  let next = search.next();
+  while (!next.done) next = search.next((yield turnWith({ ...base, content: next.value })) <= room);
+  return { ...base, content: next.value ?? CUT_MARK };
 }

@@ -15,11 +15,11 @@ const MEGABYTE = 1024 * 1024;
  * store by the read that every turn makes, so replicas need not tell each other anything.
  */
 export class Caches {
-  readonly sessions = new LRUCache<string, SessionView>({ maxSize: 96 * MEGABYTE });
-  readonly subjects = new LRUCache<string, SubjectView>({ maxSize: 32 * MEGABYTE });
+  readonly sessions = new LRUCache<string, SessionView>({ maxSize: 48 * MEGABYTE });
+  readonly subjects = new LRUCache<string, SubjectView>({ maxSize: 16 * MEGABYTE });
   /** Exchanges of conversations that callers hold, by content. */
-  readonly exchanges = new LRUCache<string, HeldExchange>({ maxSize: 48 * MEGABYTE });
-  readonly tools = new LRUCache<string, WrittenTools>({ maxSize: 16 * MEGABYTE });
+  readonly exchanges = new LRUCache<string, HeldExchange>({ maxSize: 40 * MEGABYTE });
+  readonly tools = new LRUCache<string, WrittenTools>({ maxSize: 8 * MEGABYTE });
   /** Pieces that are known to be on an app's shelf. */
   readonly appPieces = new LRUCache<string, true>({ max: 20_000 });
   /** By session id: pieces that this process last wrote a window over, and so knows to be on its shelf. */

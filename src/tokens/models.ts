@@ -46,7 +46,8 @@ export function findModel(
   }
   const key = name === undefined ? `${format}` : `${format} ${name}`;
   let model = cache.get(key);
-  if (!model) cache.set(key, (model = describe(name, rows, format)));
+  // The name goes into a body, where providers refuse half of a surrogate pair.
+  if (!model) cache.set(key, (model = describe(name?.toWellFormed(), rows, format)));
   return model;
 }
 

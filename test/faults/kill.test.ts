@@ -10,11 +10,20 @@ import { needsPostgres } from "../support/postgres.ts";
 t.setTimeout(600_000);
 
 for (const [store, options] of Object.entries({ sqlite: {}, postgres: needsPostgres() })) {
-  t.test(`on ${store}, kill -9 under load loses no acknowledged write and halves none`, options, async (t) => {
-    const { faults, lost } = await killUnderLoad({ db: await newStore(store), source: true, kills: 3, seed: 1 });
-    t.strictSame(faults, []);
-    t.ok(lost > 0, "the kills cut writes off");
-  });
+  t.test(
+    `on ${store}, kill -9 under load loses no acknowledged write and halves none`,
+    options,
+    async (t) => {
+      const { faults, lost } = await killUnderLoad({
+        db: await newStore(store),
+        source: true,
+        kills: 3,
+        seed: 1,
+      });
+      t.strictSame(faults, []);
+      t.ok(lost > 0, "the kills cut writes off");
+    },
+  );
 }
 
 t.test("the audit notices what is lost or doubled", async (t) => {

@@ -14,7 +14,8 @@ t.teardown(() => server.kill());
 await warmUp(server);
 
 t.test("with a small heap, each limit is named by its defect", async (t) => {
-  for (const [limit, name, make] of PAST_LIMITS) t.equal((await server.send(...make())).body.limit, limit, name);
+  for (const [limit, name, make] of PAST_LIMITS)
+    t.equal((await server.send(...make())).body.limit, limit, name);
   t.equal((await server.send(...turn())).status, 201);
 });
 

@@ -14,7 +14,11 @@ import { needsPostgres } from "../support/postgres.ts";
 t.setTimeout(600_000);
 
 const MESSAGES = "/apps/default/sessions/s/messages";
-const UNAVAILABLE = { status: 503, headers: { "retry-after": /^\d+$/ }, body: { defect: "store-unavailable" } };
+const UNAVAILABLE = {
+  status: 503,
+  headers: { "retry-after": /^\d+$/ },
+  body: { defect: "store-unavailable" },
+};
 const random = new Random(1);
 
 async function start(t, store, env) {

@@ -22,7 +22,10 @@ t.test("two replicas on one PostgreSQL", needsPostgres(), async (t) => {
     for (const identity of ["You are old.", "You are new."]) {
       const { version } = await one.must("PUT", "/apps/released", { workspace: { identity } });
       await sleep(1000);
-      t.match(await other.must("POST", "/turns", { app: "released", brief: "Hi" }), { version, system: identity });
+      t.match(await other.must("POST", "/turns", { app: "released", brief: "Hi" }), {
+        version,
+        system: identity,
+      });
     }
   });
 

@@ -91,6 +91,10 @@ t.test("an unknown model gets a wide margin and a warning", async (t) => {
   }
 });
 
+t.test("a name is well formed, as it goes into a body", async (t) => {
+  t.equal(findModel("mine\ud800").name, "mine\ufffd");
+});
+
 t.test("an app's rows extend the table", async (t) => {
   const rows = {
     support: { like: "claude-sonnet-4-5" },

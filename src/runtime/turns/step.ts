@@ -2,8 +2,6 @@ import type { StepRequest, TurnRequest } from "../../../schemas/turn.js";
 import { Defect, defectAt } from "../../core/defect.js";
 import { Passage } from "../../core/passage.js";
 import type { OfferedTools } from "../../core/tools.js";
-import { shareTimeLimit } from "../../definition/index.js";
-import { withCountingBreaks } from "../../tokens/counter.js";
 import { claimFor, firstResult } from "../idempotency.js";
 import { packWindow } from "../records/record-window.js";
 import { ropeOf, stringOf } from "../records/rope.js";
@@ -38,7 +36,7 @@ export function stepTurn(runtime: Runtime, id: string, request: StepRequest, cal
 
     const { step, messages } = await prepareStep(runtime, turn, request);
     await renderAhead(step.conversation, step.writer, { tokens: limitOf(step.plan) });
-    const window = await withCountingBreaks(() => shareTimeLimit(() => writeStep(runtime.caches, step)));
+    const window = await writeStep(runtime.caches, step);
 
     const { written, ...write } = packWindow(runtime.caches, {
       app,

@@ -1,3 +1,5 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
+import type { Shown } from "../../core/exchange.js";
 import { isOverflow } from "../../core/fit.js";
 import { fitStep } from "../../core/fit-step.js";
 import { Ledger } from "../../core/ledger.js";
@@ -5,6 +7,8 @@ import type { Message } from "../../core/message.js";
 import { historyReceipt, type HistoryReceipt } from "../../core/receipt.js";
 import { showExchange, withoutStaleReasoning } from "../../core/show.js";
 import type { OfferedTools } from "../../core/tools.js";
+import { shareTimeLimit } from "../../definition/index.js";
+import { withCountingBreaks } from "../../tokens/counter.js";
 import { rawLimit } from "../../tokens/estimate.js";
 import type { Caches } from "../caches.js";
 import type { WindowRecord } from "../records/window-record.js";
@@ -13,7 +17,7 @@ import { cutAt } from "./opening.js";
 import type { Identity } from "./payload.js";
 import { limitOf, type Plan } from "./plan.js";
 import type { WrittenSection } from "./section-text.js";
-import { refuse, type Window, writeWindow } from "./window.js";
+import { type Chosen, refuse, type Window, writeWindow } from "./window.js";
 import type { Conversation } from "./write-past.js";
 import { writeTools } from "./write-tools.js";
 import type { Writer } from "./writer.js";
@@ -34,9 +38,9 @@ export interface Step {
 }
 
 /** Fits and writes a later window of a turn. */
-export function writeStep(caches: Caches, step: Step): Window {
+export async function writeStep(caches: Caches, step: Step): Promise<Window> {
   const { writer, conversation, previous } = step;
-  const window = fitAndWrite(caches, step, previous.reasoningFromSeq);
+  const window = await fitAndWrite(caches, step, previous.reasoningFromSeq);
   const { provider } = writer;
   const isSigned =
     provider?.signsPrefix && step.loop.some(({ reasoning }) => reasoning?.provider === provider.format);
@@ -50,28 +54,54 @@ export function writeStep(caches: Caches, step: Step): Window {
   );
 }
 
-function fitAndWrite(caches: Caches, step: Step, reasoningFromSeq: number | undefined): Window {
+const SLICE_MS = 10;
+
+/** Runs the stages of one piece of work, with a break for other requests once they have taken a while. */
+function inStages(): <T>(stage: () => T) => Promise<T> {
+  let breakAt = performance.now() + SLICE_MS;
+  return async (stage) => {
+    if (performance.now() > breakAt) {
+      await letOthersRun();
+      breakAt = performance.now() + SLICE_MS;
+    }
+    return withCountingBreaks(() => shareTimeLimit(stage));
+  };
+}
+
+async function fitAndWrite(
+  caches: Caches,
+  step: Step,
+  reasoningFromSeq: number | undefined,
+): Promise<Window> {
   const { identity, plan, writer, factor, sections, conversation, previous } = step;
   const { count } = writer.prices;
-  const tools = writeTools(caches, writer, step.tools);
-  const spend = frozenSpend(step);
+  const run = inStages();
+  const tools = await run(() => writeTools(caches, writer, step.tools));
+  const spend = await run(() => frozenSpend(step));
   const messages = [...briefMessages(identity), ...step.loop];
-  let turn = showExchange({ firstSeq: conversation.length + 1, messages }, writer.tools, count);
+  let turn = await run(() =>
+    showExchange({ firstSeq: conversation.length + 1, messages }, writer.tools, count),
+  );
   if (writer.provider?.signsPrefix && reasoningFromSeq !== undefined) {
     turn = withoutStaleReasoning(turn, writer.provider.format, reasoningFromSeq);
   }
 
   const inTranscript = plan.target.conversation === "system";
-  const fitted = fitStep({
+  const fitting = fitStep({
     exchanges: inTranscript ? [] : conversation.exchanges,
     cost: (exchange) => exchange.renderedBy(writer).cost,
     turn: turn.shown,
-    costOfTurn: (shown) => writer.cost(shown, true),
     frozen: tools.cost + spend.system + spend.context,
     limit: rawLimit(limitOf(plan), plan.model, factor),
     layout: plan.target.layout,
     count,
   });
+  // The fit counts results itself, where it can take no break.
+  await run(() => turn.shown.map(({ message }) => count(message.content)));
+  const costOf = (shown: readonly Shown[]): Promise<number> => run(() => writer.cost(shown, true));
+  let next = fitting.next();
+  while (!next.done) next = fitting.next(await costOf(next.value));
+  const fitted = next.value;
   if (isOverflow(fitted)) {
     const frozen = sections.filter(({ receipt }) => receipt.id !== "user");
     const parts = frozen.map(({ receipt }) => ({ id: receipt.id, tokens: receipt.usedTokens }));
@@ -85,7 +115,7 @@ function fitAndWrite(caches: Caches, step: Step, reasoningFromSeq: number | unde
 
   const kept = inTranscript ? conversation.exchanges : fitted.kept;
   const cut = cutAt(plan, kept, conversation.length, previous.cut.summaryRevision);
-  return writeWindow({
+  const chosen: Chosen = {
     identity,
     plan,
     writer,
@@ -97,11 +127,12 @@ function fitAndWrite(caches: Caches, step: Step, reasoningFromSeq: number | unde
     history: historyAfter(step, cut.fromSeq),
     cut,
     turn: { shown: fitted.turn, repairs: [...turn.repairs, ...fitted.cuts] },
-    turnCost: writer.cost(fitted.turn, true),
+    turnCost: await costOf(fitted.turn),
     reasoningFromSeq,
     warnings: [],
     previous,
-  });
+  };
+  return run(() => writeWindow(chosen));
 }
 
 function frozenSpend({ plan, writer, sections, previous }: Step): { system: number; context: number } {

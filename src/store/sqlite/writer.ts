@@ -83,9 +83,12 @@ export class Writer {
   }
 }
 
+/** The thread keeps nothing between writes, and V8's default would give it 48 MB for new objects. */
+const THREAD_HEAP = { maxYoungGenerationSizeMb: 6 };
+
 function startThread(path: string): Worker {
   // The process's own flags, such as --import and --input-type, are not meant for this thread.
-  const options = { workerData: path, execArgv: [] };
+  const options = { workerData: path, execArgv: [], resourceLimits: THREAD_HEAP };
   if (!import.meta.url.endsWith(".ts"))
     return new Worker(new URL("writer-thread.js", import.meta.url), options);
   // Run from source, the thread needs a TypeScript loader of its own.

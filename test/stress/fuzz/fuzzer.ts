@@ -96,7 +96,7 @@ export class Fuzzer {
     if (!format || format === "messages") return;
     const body = window.request ?? JSON.parse(requestJson);
     for (const fault of faultsIn(format, body, model))
-      this.#fail(request, `${format} would refuse: ${fault}`);
+      this.#fail(request, `${format} would refuse: ${fault}, in ${JSON.stringify(body).slice(0, 300)}`);
     known.bodies.push({ format, request: body });
   }
 

@@ -15,7 +15,11 @@ export class Twin {
   async send({ method, url, body, headers }) {
     const answer = await this.server.send(method, this.#reveal(url), body && this.#reveal(body), headers);
     const alias = (value) => this.#aliasOf(value);
-    const shared = answer.text.replace(CURSOR, alias).replace(ID, alias).replace(STAMP, "").replace(EDITS, '"edits":[]');
+    const shared = answer.text
+      .replace(CURSOR, alias)
+      .replace(ID, alias)
+      .replace(STAMP, "")
+      .replace(EDITS, '"edits":[]');
     return Object.assign(answer, { shared });
   }
 
