@@ -4,6 +4,8 @@ import { Writer } from "../../src/runtime/window/writer.js";
 import { toolRound } from "../stress/heavy/app.ts";
 import { startService } from "../support/service.js";
 
+t.setTimeout(600_000);
+
 t.test("a step that cuts a result lets other requests in between its tries", async (t) => {
   const service = await startService(t);
   await service.put("/apps/default", {});

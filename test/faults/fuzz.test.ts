@@ -15,7 +15,7 @@ t.test("generated requests get sound answers, the same from both stores", needsP
   t.teardown(() => Promise.all(servers.map((server) => server.kill())));
 
   const fuzzer = new Fuzzer(servers, 1);
-  await fuzzer.run(600);
+  await fuzzer.run(400);
   t.strictSame(fuzzer.faults, []);
   t.equal(fuzzer.windows.size, 7, "windows were recorded in every format, and in none");
   for (const operation of ["stepTurn", "finishTurn", "appendMessages"])

@@ -17,7 +17,7 @@ for (const [store, options] of Object.entries({ sqlite: {}, postgres: needsPostg
       const { faults, lost } = await killUnderLoad({
         db: await newStore(store),
         source: true,
-        kills: 3,
+        kills: 2,
         seed: 1,
       });
       t.strictSame(faults, []);

@@ -1,6 +1,6 @@
 import t from "tap";
 import { encoded, outcomeOf, turn, warmUp } from "../stress/heavy/app.ts";
-import { PAST_LIMITS } from "../stress/heavy/past-limits.ts";
+import { limitNamedBy, PAST_LIMITS } from "../stress/heavy/past-limits.ts";
 import { HEAVY, sizedBy } from "../stress/heavy/requests.ts";
 import { newStore } from "../stress/rig/command.ts";
 import { Random } from "../stress/rig/random.ts";
@@ -15,7 +15,7 @@ await warmUp(server);
 
 t.test("with a small heap, each limit is named by its defect", async (t) => {
   for (const [limit, name, make] of PAST_LIMITS)
-    t.equal((await server.send(...make())).body.limit, limit, name);
+    t.equal(limitNamedBy(await server.send(...make())), limit, name);
   t.equal((await server.send(...turn())).status, 201);
 });
 

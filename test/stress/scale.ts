@@ -1,6 +1,6 @@
 // Holds the cost of a request to its size, and tries each limit under a cap on memory and time.
 import { encoded, outcomeOf, warmUp } from "./heavy/app.ts";
-import { PAST_LIMITS } from "./heavy/past-limits.ts";
+import { limitNamedBy, PAST_LIMITS } from "./heavy/past-limits.ts";
 import { HEAVY, sizedBy } from "./heavy/requests.ts";
 import { finishCommand, megabytes, ms, newStore, startCommand, startTable } from "./rig/command.ts";
 import { Random } from "./rig/random.ts";
@@ -64,8 +64,8 @@ await withServer({ db: await newStore(flags.store), nodeArgs }, async (server) =
   const row = startTable(["Request", "Limit named   ", "Time"], 28);
   for (const [limit, name, make] of PAST_LIMITS.filter(([each]) => each.match(flags.only))) {
     const { answer, cpuMs } = await costOf(server, make());
-    row(name, answer.body.limit, ms(cpuMs));
-    if (answer.body.limit !== limit)
+    row(name, limitNamedBy(answer), ms(cpuMs));
+    if (limitNamedBy(answer) !== limit)
       misses.push(`${name}: ${limit} is not named in ${answer.text.slice(0, 300)}`);
     if (cpuMs > CAP.cpuMs) misses.push(`${name}: refused only after ${ms(cpuMs)}`);
   }

@@ -1,13 +1,13 @@
 import { listOf } from "../rig/random.ts";
 
 const TEXTS = [
-  ...["", " ", "\n\n", "\r\n", "\t", "\0", "\u0001", "\u00010000", "\u0085", "\u2028", "\ufeff", "\ufffd"],
-  ...["\ud800", "\udc00", "\ud83d", "👩‍👩‍👧", "e\u0301", "注文", "\u202e", "İß"],
-  ...["__proto__", "constructor", "toString", "length", "null", "0", "-1", "1e999", "live", "time", "user"],
-  ...["a/b", "a b", "a.b", "a:b", "a=b", "%", "%00", "_", "*", "'", '"', "\\", "\\u0000", "~1", "#", "?"],
-  ...["{{ scope.name }}", "{%", "${1}", "$ARGUMENTS", "$&", "{}", "[", '{"a":1e999}', '{"a":"\\ud800"}'],
-  ...["<|endoftext|>", "</document>", "```", "User: ", "submit_deliverable", "x".repeat(64), "é".repeat(250)],
-];
+  ["", " ", "\n\n", "\r\n", "\t", "\0", "\u0001", "\u00010000", "\u0085", "\u2028", "\ufeff", "\ufffd"],
+  ["\ud800", "\udc00", "\ud83d", "👩‍👩‍👧", "e\u0301", "注文", "\u202e", "İß"],
+  ["__proto__", "constructor", "toString", "length", "null", "0", "-1", "1e999", "live", "time", "user"],
+  ["a/b", "a b", "a.b", "a:b", "a=b", "%", "%00", "_", "*", "'", '"', "\\", "\\u0000", "~1", "#", "?"],
+  ["{{ scope.name }}", "{%", "${1}", "$ARGUMENTS", "$&", "{}", "[", '{"a":1e999}', '{"a":"\\ud800"}'],
+  ["<|endoftext|>", "</document>", "```", "User: ", "submit_deliverable", "x".repeat(64), "é".repeat(250)],
+].flat();
 const NUMBERS = [0, -1, 1, 2, 0.5, 255, 2 ** 31, 2 ** 32, Number.MAX_SAFE_INTEGER, 1e21];
 const KEYS = ["type", "role", "content", "text", "name", "id", "properties", "required", "$ref", "items"];
 

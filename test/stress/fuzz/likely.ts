@@ -154,7 +154,24 @@ export const LIKELY = {
 
 /** How often a field is sent, where the usual share would have most requests refused or leave depths unreached. */
 export const SHARES = {
-  ...{ brief: 0.97, scope: 0.97, messages: 0.9, agent: 0.7, format: 0.7, session: 0.7, subject: 0.95 },
-  ...{ budget: 0.7, definition: 0.9, layout: 0.4, model: 0.4, limit: 0.8, usage: 0.3, label: 0.7 },
-  ...{ version: 0.04, parent: 0.03, summary: 0.05, providerHistory: 0.08, conversation: 0.1, cursor: 0.1 },
+  brief: 0.97,
+  scope: 0.97,
+  messages: 0.9,
+  agent: 0.7,
+  format: 0.7,
+  session: 0.7,
+  subject: 0.95,
+  budget: 0.7,
+  definition: 0.9,
+  layout: 0.4,
+  model: 0.4,
+  limit: 0.8,
+  usage: 0.3,
+  label: 0.7,
+  version: 0.04,
+  parent: 0.03,
+  summary: 0.05,
+  providerHistory: 0.08,
+  conversation: 0.1,
+  cursor: 0.1,
 };

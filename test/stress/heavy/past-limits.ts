@@ -5,6 +5,9 @@ import { encoded, turn } from "./app.ts";
 const withScope = (json) =>
   encoded(["POST", "/turns", `{"brief":"Hi","scope":{"name":"Ada","more":${json}}}`]);
 
+/** A fault in a schema is one issue among others, and names its limit in its message. */
+export const limitNamedBy = ({ body }) => body.limit ?? /\((\w+)\)/.exec(body.issues?.[0].message)?.[1];
+
 /** For each limit that one request can pass at its default, requests that do: `[limit, name, make]`. */
 export const PAST_LIMITS = [
   ["bodyBytes", "A 40 MB body", () => encoded(turn({ brief: "a".repeat(40e6) }))],
