@@ -47,7 +47,7 @@ export function fitFromCutPoint<E extends Exchange>(
  */
 export function fitFromMarks<E extends Exchange>(input: FitInput<E>): Fitted<E> | Overflow {
   const { past, memoryWindow } = input;
-  const fullest = fit({ ...input, memoryWindow: undefined });
+  const fullest = fitWithSteadyContext({ ...input, memoryWindow: undefined });
   if (isOverflow(fullest)) return fullest;
 
   let fromSeq = 1;
@@ -61,6 +61,19 @@ export function fitFromMarks<E extends Exchange>(input: FitInput<E>): Fitted<E> 
     fromSeq = Math.max(fromSeq, mark);
   }
   return fromSeq === 1 && memoryWindow === undefined ? fullest : fit({ ...input, fromSeq });
+}
+
+// Documents differ in size from turn to turn. Their room is rounded up to this share of what the system text
+// leaves, or a turn with short ones would bring back the history that the turn before it evicted.
+const CONTEXT_ROUNDED_TO = 0.25;
+
+function fitWithSteadyContext<E extends Exchange>(input: FitInput<E>): Fitted<E> | Overflow {
+  const fitted = fit(input);
+  if (isOverflow(fitted) || input.draft.documents.length === 0) return fitted;
+  const { system, context } = fitted.spend;
+  const step = Math.ceil((input.limit - input.frame - system) * CONTEXT_ROUNDED_TO);
+  const unused = Math.ceil(context / step) * step - context;
+  return fit({ ...input, olderUpTo: { tokens: () => input.limit - unused, messages: Infinity } });
 }
 
 /** The first exchange from `seq` on that begins a new stride, or `seq` itself where none does. */

@@ -40,8 +40,8 @@ export function windowOverflow(facts: OverflowFacts): Defect {
 
   const who = atStep ? "This step" : agent === undefined ? "This turn" : `Agent ${JSON.stringify(agent)}`;
   const advice = atStep
-    ? "Sections are frozen once a turn opens: finish this turn, and open the next with a larger " +
-      "budget.reserveTokens to leave room for the tool loop."
+    ? "These messages were not stored. Sections are frozen once a turn opens, so send the messages with finish, " +
+      "and open the next turn with a larger budget.reserveTokens."
     : "Raise budget.contextTokens, lower budget.outputTokens or shorten the largest.";
   return new Defect(
     "window-overflow",

@@ -38,12 +38,8 @@ export class Calibrations {
   /** Learns from one call. It answers with a warning, and never fails the step, where it could not. */
   async report(app: string, model: Model, raw: number, billed: number): Promise<Warning | undefined> {
     if (model.name === undefined) return undefined;
-    if (!isPlausible({ raw, billed })) {
-      return ignored(
-        `${figure(billed)} is too far from the ${figure(raw)} counted. ` +
-          "Report the whole input of the last call, cached tokens included.",
-      );
-    }
+    const implausible = implausibleUsage(raw, billed);
+    if (implausible) return implausible;
     try {
       const byModel = await this.read(app);
       if (byModel.size >= MODELS_IN_AN_APP && !byModel.has(model.name)) {
@@ -87,6 +83,15 @@ function basisOf({ tokenizer, textRatio }: Model): string {
 
 function calibrationOf(stored: Stored | undefined, model: Model): Calibration {
   return stored?.basis === basisOf(model) ? stored : UNCALIBRATED;
+}
+
+/** The warning for a report that is too far from the count to be learnt from. */
+export function implausibleUsage(raw: number, billed: number): Warning | undefined {
+  if (isPlausible({ raw, billed })) return undefined;
+  return ignored(
+    `${figure(billed)} is too far from the ${figure(raw)} counted. ` +
+      "Report the whole input of the last call, cached tokens included.",
+  );
 }
 
 function ignored(why: string): Warning {

@@ -102,6 +102,21 @@ for (const [way, where] of Object.entries(ways)) {
   }
 }
 
+t.test("does not wander back with no session as documents grow and shrink", async (t) => {
+  const app = await startApp(t);
+  const cuts = [];
+  for (let n = 40; n < 70; n++) {
+    const documents = [{ text: words(n % 2 ? 20 : 400) }];
+    const turn = await app.dry({ layout: "cache", history: chat(n, 36), documents, budget: limit(2000) });
+    cuts.push(turn.receipt.history.dropped);
+  }
+  t.strictSame(
+    cuts,
+    cuts.toSorted((a, b) => a - b),
+  );
+  t.ok(cuts.at(-1) > cuts[0]);
+});
+
 t.test("holds a new summary back until the next eviction", async (t) => {
   const app = await startApp(t);
   await app.append("s", chat(40, 30));
@@ -131,6 +146,16 @@ t.test("starts afresh where a caller has trimmed the history that it holds", asy
   const history = chat(30, 30);
   t.ok((await app.open({ ...request, history })).receipt.history.dropped > 0);
   t.equal((await app.open({ ...request, history: chat(40, 1).slice(20) })).receipt.history.dropped, 0);
+});
+
+t.test("is not bound by the cut of a turn that had another agent, memoryWindow or history", async (t) => {
+  const app = await startApp(t, { agents: { side: { prompt: "P", budget: limit(300) } } });
+  await app.append("s", chat(20));
+  const request = { session: "s", layout: "cache" };
+  for (const odd of [{ memoryWindow: 0 }, { agent: "side" }, { history: chat(10, 50), budget: limit(300) }]) {
+    t.ok((await app.open({ ...request, ...odd })).receipt.history.dropped > 0);
+    t.equal((await app.open(request)).receipt.history.kept, 40);
+  }
 });
 
 t.test("cannot be combined with a transcript or format messages", async (t) => {

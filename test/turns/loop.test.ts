@@ -61,15 +61,18 @@ t.test("drops past exchanges first, then cuts the oldest result, and the newest 
 
 t.test("leaves the reserve free for a loop that a transcript could not make room for", async (t) => {
   const app = await startApp(t);
-  const full = await app.open({ history: chat(99, 1), budget: limit(500) });
+  const request = { history: chat(99, 1), tools: [{ name: "lookup" }] };
+  const full = await app.open({ ...request, budget: limit(500) });
+  t.strictSame(codesOf(full.receipt.warnings), ["reserve-short"]);
   const refusal = (
     await app.post(`/turns/${full.id}/steps`, {
       messages: [calling(call("c", "save", words(50))), result("c", "ok")],
     })
   ).body;
-  t.match(refusal, { defect: "window-overflow", limitTokens: 500, detail: /reserveTokens/ });
+  t.match(refusal, { defect: "window-overflow", limitTokens: 500, detail: /not stored.*reserveTokens/ });
 
-  const turn = await app.open({ history: chat(99, 1), budget: limit(500, { reserveTokens: 200 }) });
+  const turn = await app.open({ ...request, budget: limit(500, { reserveTokens: 200 }) });
+  t.strictSame(turn.receipt.warnings, []);
   t.ok(turn.receipt.maxInputTokens <= 300);
   t.match((await app.step(turn, round("c", words(150)))).receipt, {
     limitTokens: 500,
@@ -177,6 +180,16 @@ t.test("never interleaves racing turns, and tells one that asks that the session
     "a step sees the history that its turn opened with",
   );
   t.match((await app.post(`/turns/${late.id}/finish`, { ifUnchanged: true })).body, { status: 409 });
+});
+
+t.test("warns at a step of absurd usage, and of a provider that was given another's model", async (t) => {
+  const app = await startApp(t);
+  const turn = await app.open({ format: "openai-chat", model: "gpt-4o" });
+  const warnings = async (more) =>
+    codesOf((await app.step(turn, [assistant("a"), user("b")], more)).receipt.warnings);
+  t.strictSame(await warnings({ usage: { inputTokens: 9_000_000 } }), ["usage-ignored"]);
+  t.strictSame(await warnings({ format: "openai-responses" }), []);
+  t.strictSame(await warnings({ format: "anthropic" }), ["model-kept"]);
 });
 
 t.test("appends nothing where the caller holds the history", async (t) => {

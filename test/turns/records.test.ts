@@ -158,6 +158,8 @@ t.test("gives an idempotency key its first result for a day", async (t) => {
 
   const other = { brief: "Other", scope: { c: 1 } };
   t.match((await send(other)).body, { status: 409, defect: "conflict" });
+  await app.ok("DELETE", `/turns/${answers[0].body.id}`);
+  t.match((await send({ brief: "Hi", scope: { a: 1, b: 2 } })).body, { status: 409, detail: /deleted/ });
   now += 500_000;
   t.equal((await send(other)).status, 201);
 });

@@ -31,6 +31,8 @@ export interface Target extends Shape {
 /** Where a window's history began. */
 export interface Cut {
   readonly fromSeq: number;
+  /** In the cache layout: a fingerprint of the agent, the `memoryWindow` and who holds the history. */
+  readonly terms?: string;
   /** A fingerprint of the message there, to tell whether a history that the caller holds has shifted. */
   readonly anchor?: string;
   /** The stored summary that was in effect. */

@@ -27,10 +27,6 @@ export interface HeldConversation extends Conversation {
   readonly exchanges: readonly HeldExchange[];
 }
 
-export function holdsHistory(request: TurnRequest): boolean {
-  return request.history !== undefined || request.providerHistory !== undefined;
-}
-
 /** Exchanges are known again by their content, so that only those never seen are rendered and counted. */
 export async function heldConversation(
   caches: Caches,

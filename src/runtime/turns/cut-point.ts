@@ -1,23 +1,21 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
 import type { Cut, Trace } from "../records/window-record.js";
 import type { Runtime } from "../runtime.js";
-import { holdsHistory } from "../sources/held-conversation.js";
 import { readSummary, type SessionView } from "../sources/sources.js";
-import { anchorOf, type Opening } from "../window/opening.js";
-import type { Plan } from "../window/plan.js";
+import { anchorOf, type Opening, termsOf } from "../window/opening.js";
+import { holdsHistory, type Plan } from "../window/plan.js";
 import type { Conversation } from "../window/write-past.js";
 
-/** Where the session's last window began, if both are in the cache layout and of the same conversation. */
+/** Where the session's last window began, if both are in the cache layout and under the same terms. */
 export function usableCut(
   plan: Plan,
   previous: Trace | undefined,
   conversation: Conversation,
-  isHeld: boolean,
 ): Cut | undefined {
-  if (plan.target.layout !== "cache" || previous?.target.layout !== "cache") return undefined;
+  if (plan.target.layout !== "cache" || previous?.cut.terms !== termsOf(plan)) return undefined;
   const { cut } = previous;
   if (cut.fromSeq > conversation.length + 1) return undefined;
-  if (!isHeld || cut.anchor === undefined) return cut;
+  if (!plan.isHeld || cut.anchor === undefined) return cut;
   const first = conversation.exchanges.find(({ firstSeq }) => firstSeq === cut.fromSeq);
   return first && anchorOf(first) === cut.anchor ? cut : undefined;
 }

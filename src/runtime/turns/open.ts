@@ -6,7 +6,7 @@ import { claimFor, firstResult } from "../idempotency.js";
 import { packWindow } from "../records/record-window.js";
 import { parseTrace, type Seen } from "../records/window-record.js";
 import type { Call, Runtime } from "../runtime.js";
-import { heldConversation, holdsHistory } from "../sources/held-conversation.js";
+import { heldConversation } from "../sources/held-conversation.js";
 import { keepSession, readSources } from "../sources/sources.js";
 import { Tail } from "../sources/stored-conversation.js";
 import { planWindow } from "../window/plan.js";
@@ -31,16 +31,13 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
   const { app, subject } = lineage;
   const claim = request.dryRun ? undefined : await claimFor(runtime, call, app, ["turns"], request);
   const firstId = claim && (await firstResult(runtime, claim));
-  if (firstId !== undefined)
-    return answerAgain({ id: firstId, app }, (await RecordedTurn.find(runtime, firstId)).opening);
+  if (firstId !== undefined) return firstAnswer(runtime, firstId);
 
   const version = await runtime.versions.resolve(app, lineage.version, call);
   const scope = admit(version.definition.ambient, lineage.scope);
   const plan = planWindow(version, request);
   if (request.deliverable) checkFor(request.deliverable, runtime.limits);
-  const held = holdsHistory(request)
-    ? await heldConversation(runtime.caches, request, version.definition)
-    : undefined;
+  const held = plan.isHeld ? await heldConversation(runtime.caches, request, version.definition) : undefined;
 
   const sources = await readSources(runtime, {
     app,
@@ -53,7 +50,7 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
   const conversation = held ?? view?.tail ?? new Tail(0);
   checkSummary(request, conversation.length);
   const previous = sources.lastWindow && parseTrace(sources.lastWindow);
-  const cut = usableCut(plan, previous, conversation, held !== undefined);
+  const cut = usableCut(plan, previous, conversation);
   const summary = request.summary ?? (held ? undefined : view?.summary);
   const cutPoint = cut && (await cutPointOf(runtime, cut, request, view));
 
@@ -119,6 +116,19 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
   if (outcome !== "written") return AGAIN;
   write.written();
   return new Answer(head.id, app, replyTo(window), window.receipt, true);
+}
+
+async function firstAnswer(runtime: Runtime, id: string): Promise<Answer> {
+  try {
+    const turn = await RecordedTurn.find(runtime, id);
+    return await answerAgain(turn.stored, turn.opening);
+  } catch (error) {
+    if (!(error instanceof Defect) || error.defect !== "not-found") throw error;
+    throw new Defect(
+      "conflict",
+      "The turn that this Idempotency-Key opened has been deleted. Use a new key.",
+    );
+  }
 }
 
 function notTheOwner(owner: string | undefined): Defect {

@@ -1,7 +1,7 @@
 import { admit } from "../../core/admit.js";
 import type { Budget } from "../../core/settings.js";
 import type { Call, Runtime } from "../runtime.js";
-import { heldConversation, holdsHistory } from "../sources/held-conversation.js";
+import { heldConversation } from "../sources/held-conversation.js";
 import { readSummary, tailAt } from "../sources/sources.js";
 import { Tail } from "../sources/stored-conversation.js";
 import { SubjectView } from "../sources/subject-view.js";
@@ -57,9 +57,7 @@ export async function reassembleTurn(
         ? receipt.calibration
         : await runtime.calibrations.factor(app, plan.model),
     subject: { name: subject, view: entries ? new SubjectView(seen.subject, entries) : SubjectView.EMPTY },
-    conversation: holdsHistory(request)
-      ? await heldConversation(runtime.caches, request, version.definition)
-      : tail,
+    conversation: plan.isHeld ? await heldConversation(runtime.caches, request, version.definition) : tail,
     sessionId,
     summary: request.summary ?? stored?.summary,
     cutPoint:

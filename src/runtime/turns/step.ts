@@ -1,12 +1,15 @@
 import type { StepRequest, TurnRequest } from "../../../schemas/turn.js";
 import { Defect, defectAt } from "../../core/defect.js";
 import { Passage } from "../../core/passage.js";
+import type { Warning } from "../../core/receipt.js";
 import type { OfferedTools } from "../../core/tools.js";
+import { implausibleUsage } from "../calibrations.js";
 import { claimFor, firstResult } from "../idempotency.js";
 import { packWindow } from "../records/record-window.js";
 import { ropeOf, stringOf } from "../records/rope.js";
+import type { Trace } from "../records/window-record.js";
 import type { Call, Runtime } from "../runtime.js";
-import { heldConversation, holdsHistory } from "../sources/held-conversation.js";
+import { heldConversation } from "../sources/held-conversation.js";
 import { tailAt } from "../sources/sources.js";
 import { Tail } from "../sources/stored-conversation.js";
 import { limitOf, type Plan, planWindow, writerFor } from "../window/plan.js";
@@ -119,8 +122,21 @@ async function prepareStep(
     conversation: await keptConversation(runtime, turn, opened, plan),
     loop: [...loop, ...messages],
     previous,
+    warnings: stepWarnings(request, previous),
   };
   return { step, messages };
+}
+
+function stepWarnings({ usage, format, model }: StepRequest, { target, raw }: Trace): Warning[] {
+  if (target.model === undefined) return [];
+  const warnings = usage ? [implausibleUsage(raw.total, usage.inputTokens) ?? []].flat() : [];
+  const vendorOf = (name: string): string | undefined => name.split("-")[0];
+  const [from = "messages", to = from] = [target.format, format];
+  if (model === undefined && from !== "messages" && to !== "messages" && vendorOf(from) !== vendorOf(to)) {
+    const message = `The step changed provider but named no model, so the body is still for ${JSON.stringify(target.model)}.`;
+    warnings.push({ code: "model-kept", message });
+  }
+  return warnings;
 }
 
 async function frozenTools(
@@ -152,7 +168,7 @@ async function keptConversation(
   const { app, session, sessionId } = turn.stored;
   const { fromSeq } = turn.latest.record.cut;
   const { length } = turn.seen;
-  if (holdsHistory(opened)) {
+  if (plan.isHeld) {
     const { exchanges } = await heldConversation(runtime.caches, opened, plan.version.definition);
     return new Tail(length, exchanges).from(fromSeq);
   }

@@ -1,8 +1,10 @@
 import { type Draft, measureDraft, measureSummary, type Summary } from "../../core/assemble.js";
+import { figure } from "../../core/defect.js";
 import { fitFromCutPoint, fitFromMarks } from "../../core/eviction.js";
 import { fit, type FitInput, type Fitted, isOverflow } from "../../core/fit.js";
 import type { Memory } from "../../core/memory.js";
 import type { Overflow } from "../../core/overflow.js";
+import type { Warning } from "../../core/receipt.js";
 import type { Rendered } from "../../core/section.js";
 import { showExchange } from "../../core/show.js";
 import type { OfferedTools } from "../../core/tools.js";
@@ -84,9 +86,27 @@ export function writeOpening(
     cut: cutAt(plan, fitted.kept, conversation.length, summary?.revision),
     turn,
     turnCost: input.brief,
-    warnings: opening.draft.warnings,
+    warnings: opening.draft.warnings.concat(loopWarnings(opening, input, fitted)),
     previous: opening.previous,
   });
+}
+
+// About what a call with a short result takes.
+const ROOM_FOR_A_CALL = 200;
+
+/** History that is held as messages can give way at a step. Sections cannot. */
+function loopWarnings(
+  { plan, tools }: Opening,
+  input: FitInput<PastExchange>,
+  { spend }: Fitted<PastExchange>,
+): Warning[] {
+  const room =
+    input.limit + plan.budget.reserveTokens - input.frame - input.brief - spend.system - spend.context;
+  if (room >= ROOM_FOR_A_CALL || tools.declared.length + tools.added.length === 0) return [];
+  const message =
+    `The sections leave about ${figure(room)} tokens for the tool loop and are frozen now, so a step may be refused. ` +
+    "Set budget.reserveTokens.";
+  return [{ code: "reserve-short", message }];
 }
 
 function fitInLayout(
@@ -108,8 +128,14 @@ export function cutAt(
   summaryRevision?: number,
 ): Cut {
   const [first] = kept;
-  const anchor = plan.target.layout === "cache" && first ? anchorOf(first) : undefined;
-  return { fromSeq: first?.firstSeq ?? length + 1, anchor, summaryRevision };
+  const fromSeq = first?.firstSeq ?? length + 1;
+  if (plan.target.layout !== "cache") return { fromSeq, summaryRevision };
+  return { fromSeq, terms: termsOf(plan), anchor: first && anchorOf(first), summaryRevision };
+}
+
+/** A cut binds the next turn only under the same terms: a side agent that reads no history must not erase it. */
+export function termsOf({ agentName, memoryWindow, isHeld }: Plan): string {
+  return fingerprint(JSON.stringify([agentName, memoryWindow, isHeld]));
 }
 
 export function anchorOf({ messages }: PastExchange): string {

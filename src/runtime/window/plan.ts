@@ -18,11 +18,15 @@ export interface Plan {
   readonly model: Model;
   readonly budget: Required<Budget>;
   readonly memoryWindow?: number;
+  /** Whether the caller sent the conversation. */
+  readonly isHeld: boolean;
 }
 
 export interface PlanRequest extends Settings {
   readonly agent?: string;
   readonly rawRequest?: boolean;
+  readonly history?: unknown;
+  readonly providerHistory?: unknown;
 }
 
 /** `overrides` win over the request: a step's format and model, or the budget of a replay. */
@@ -56,7 +60,12 @@ export function planWindow(
     model,
     budget: fillBudget(settings.budget, model.contextTokens),
     memoryWindow: settings.memoryWindow,
+    isHeld: holdsHistory(request),
   };
+}
+
+export function holdsHistory({ history, providerHistory }: PlanRequest): boolean {
+  return history !== undefined || providerHistory !== undefined;
 }
 
 export function limitOf({ budget }: Plan): number {

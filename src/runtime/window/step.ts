@@ -4,7 +4,7 @@ import { isOverflow } from "../../core/fit.js";
 import { fitStep } from "../../core/fit-step.js";
 import { Ledger } from "../../core/ledger.js";
 import type { Message } from "../../core/message.js";
-import { historyReceipt, type HistoryReceipt } from "../../core/receipt.js";
+import { historyReceipt, type HistoryReceipt, type Warning } from "../../core/receipt.js";
 import { showExchange, withoutStaleReasoning } from "../../core/show.js";
 import type { OfferedTools } from "../../core/tools.js";
 import { shareTimeLimit } from "../../definition/index.js";
@@ -35,6 +35,7 @@ export interface Step {
   /** All messages after the brief, this step's included. */
   readonly loop: readonly Message[];
   readonly previous: WindowRecord;
+  readonly warnings: readonly Warning[];
 }
 
 /** Fits and writes a later window of a turn. */
@@ -129,7 +130,7 @@ async function fitAndWrite(
     turn: { shown: fitted.turn, repairs: [...turn.repairs, ...fitted.cuts] },
     turnCost: await costOf(fitted.turn),
     reasoningFromSeq,
-    warnings: [],
+    warnings: step.warnings,
     previous,
   };
   return run(() => writeWindow(chosen));
