@@ -13,7 +13,7 @@ import { isShortened } from "./shown.js";
 
 const HTTP = /^(\w+) (\/\S*)\n(.*?)(?:^HTTP\/1\.1 (\d+)\n(.*))?(?![^])/ms;
 const { definition: SUPPORT } = await loadFolder(join(ROOT, "examples/support"));
-const NEED_SUPPORT = ["README.md", "docs/node-client.md"];
+const SCOPE = { displayName: "Ada", plan: "plus" };
 
 /**
  * Follows one page as a reader would after `npm start` and a first turn, with a service and a working directory
@@ -66,10 +66,8 @@ export async function startReader(t, page) {
   }
 
   await send({ method: "PUT", path: "/apps/default", body: SUPPORT });
-  const first = { agent: "support", scope: { displayName: "Ada", plan: "plus" }, brief: "Hello" };
+  const first = { agent: "support", scope: SCOPE, brief: "Hello" };
   await send({ method: "POST", path: "/turns", body: first });
-  // Most pages' requests send no scope, as to a server that was given no folder.
-  if (!NEED_SUPPORT.includes(page)) await send({ method: "PUT", path: "/apps/default", body: {} });
 
   return {
     json,
@@ -102,7 +100,7 @@ export async function startReader(t, page) {
 
     /** The one quoted text is that of `sys.rules`. */
     async text({ code }) {
-      await send({ method: "POST", path: "/turns", body: { brief: "Hello", dryRun: true } });
+      await send({ method: "POST", path: "/turns", body: { scope: SCOPE, brief: "Hello", dryRun: true } });
       t.equal(code.trim(), answer.sections.find(({ id }) => id === "sys.rules").text);
     },
 
