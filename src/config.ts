@@ -25,6 +25,7 @@ export interface Config {
   readonly capacity: Capacity;
   /** Absent to keep everything. */
   readonly retentionMs?: number;
+  readonly cacheBytes?: number;
   readonly logLevel: "debug" | "info" | "warn" | "error" | "silent";
   readonly model?: ModelEndpoint;
 }
@@ -76,6 +77,7 @@ export function readConfig(flags: object = {}, env: Env = process.env): Config {
     limits,
     capacity,
     retentionMs: read(FLAGS.retention, age),
+    cacheBytes: read(FLAGS.cacheBytes, BY_UNIT.bytes),
     logLevel: read(FLAGS.logLevel, oneOf("debug", "info", "warn", "error", "silent")) ?? "info",
     model: url === undefined ? undefined : { url, name, key: env.MULLION_MODEL_KEY?.trim() || undefined },
   };

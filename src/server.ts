@@ -42,7 +42,8 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   if (options.signals) keepHeapSmall();
   const log = options.log ?? openLog(config.logLevel);
   const runtime =
-    options.runtime ?? startRuntime({ store: await openStore(config.db), limits: config.limits });
+    options.runtime ??
+    startRuntime({ store: await openStore(config.db), limits: config.limits, cacheBytes: config.cacheBytes });
   const app = buildApp({ ...config, runtime, log });
   const release = async () => (options.runtime ? undefined : runtime.store.close());
   try {
@@ -80,7 +81,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
 
 // On a large machine V8 lets the heap reach four times what is live before it collects.
 function keepHeapSmall(): void {
-  if (!process.execArgv.join().match(/heap.growing.percent/)) setFlagsFromString("--heap-growing-percent=30");
+  if (!process.execArgv.join().match(/heap.growing.percent/)) setFlagsFromString("--heap-growing-percent=20");
 }
 
 // Lines are written in batches, off the event loop. A reader that stalls loses lines and stops no turn.

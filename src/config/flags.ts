@@ -1,5 +1,5 @@
 import { type Capacity, DEFAULT_CAPACITY } from "../../routes/pipeline/traffic.js";
-import { DEFAULT_LIMITS, type Limits } from "../core/limits.js";
+import { DEFAULT_CACHE_BYTES, DEFAULT_LIMITS, type Limits } from "../core/limits.js";
 
 export interface Flag {
   /** Its key in what `readConfig` is given, which is also commander's name for it. */
@@ -62,6 +62,7 @@ export const FLAGS = {
   db: flag("db", "file|url", "a SQLite file, or a postgres:// URL", DEFAULT_DB),
   auth: flag("auth", "mode", "keys, or none behind a gateway that checks callers"),
   retention: flag("retention", "age", "remove windows and idle sessions older than this, such as 30d"),
+  cacheBytes: flag("cacheBytes", "bytes", "memory for rendered conversations", DEFAULT_CACHE_BYTES),
   logLevel: flag("logLevel", "level", "debug, info, warn, error or silent", "info"),
   drainMs: flag("drainMs", "ms", "time that requests get to finish at shutdown", DEFAULT_CAPACITY.drainMs),
   modelUrl: flag("modelUrl", "url", "an OpenAI-compatible endpoint for Studio; its key is MULLION_MODEL_KEY"),

@@ -31,3 +31,6 @@ export const DEFAULT_LIMITS: Limits = {
   templateMs: 100,
   templateOutput: 4 * 1024 * 1024,
 };
+
+/** For what a process remembers of conversations, memory and tools between turns. */
+export const DEFAULT_CACHE_BYTES = 72 * 1024 * 1024;

@@ -31,12 +31,13 @@ export interface Call {
 export interface RuntimeParts {
   readonly store: Store;
   readonly limits?: Partial<Limits>;
+  readonly cacheBytes?: number;
   readonly now?: () => number;
 }
 
-export function startRuntime({ store, limits: given, now = Date.now }: RuntimeParts): Runtime {
+export function startRuntime({ store, limits: given, cacheBytes, now = Date.now }: RuntimeParts): Runtime {
   const limits = { ...DEFAULT_LIMITS, ...given };
-  const caches = new Caches();
+  const caches = new Caches(cacheBytes);
   return {
     store,
     limits,

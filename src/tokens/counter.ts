@@ -7,7 +7,7 @@ import { isOneSlice, slicesOf } from "./slices.js";
 import { loadTokenizer } from "./tokenizer.js";
 
 // Keys are hashes, so an entry takes about 100 bytes and the cache holds no user's text.
-const CACHED_COUNTS = 100_000;
+const CACHED_COUNTS = 60_000;
 
 const MS_BETWEEN_BREAKS = 12;
 

@@ -8,7 +8,7 @@ type Encoding = typeof import("gpt-tokenizer/encoding/o200k_base");
 const AS_TEXT = { disallowedSpecial: new Set<string>() };
 
 // The merge cache keeps whole input strings alive, so it is emptied after this much input.
-const CHARS_BETWEEN_CLEARS = 4_000_000;
+const CHARS_BETWEEN_CLEARS = 1_000_000;
 
 /** Counts with no cache. An encoding takes some 50 MB, so each is loaded when it is first used. */
 export function loadTokenizer(name: Tokenizer): Count {

@@ -17,6 +17,7 @@ t.test("puts a flag over its variable, and reads units", async (t) => {
   const env = {
     MULLION_PORT: "1",
     MULLION_RETENTION: "30d",
+    MULLION_CACHE_BYTES: "1gb",
     MULLION_MAX_BODY_BYTES: "200MB",
     MULLION_ADMIN_KEY: "from-a-file\n",
     MULLION_MODEL_KEY: "model-key",
@@ -24,6 +25,7 @@ t.test("puts a flag over its variable, and reads units", async (t) => {
   t.hasStrict(readConfig({ port: "0", maxTransferMs: "5s", modelUrl: "http://localhost:11434/v1" }, env), {
     port: 0,
     retentionMs: 2_592_000_000,
+    cacheBytes: 2 ** 30,
     limits: { bodyBytes: 209_715_200 },
     capacity: { transferMs: 5000, bytesInFlight: 209_715_200 },
     auth: { mode: "keys", adminKey: "from-a-file" },
