@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { Registered } from "../../schemas/app.js";
 import type { Definition as DefinitionData } from "../../schemas/definition.js";
-import { defectAt, pointer, type Defect } from "../core/defect.js";
+import { Defect, defectAt, pointer } from "../core/defect.js";
 import type { Definition } from "../core/definition.js";
 import { stringifyExact, type JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
@@ -155,11 +155,9 @@ export class Versions {
       return notFound(isVersion(wanted) ? "version" : "label", wanted, known);
     }
     const mayList = call?.onlyApp === undefined;
-    return notFound(
-      "app",
-      app,
-      mayList ? (await this.store.definitions.listApps({ limit: APPS_COMPARED })).items : [],
-    );
+    const apps = mayList ? (await this.store.definitions.listApps({ limit: APPS_COMPARED })).items : [];
+    const { detail, facts } = notFound("app", app, apps);
+    return new Defect("not-found", `${detail} Register one with PUT /apps/{app}, or serve a folder.`, facts);
   }
 }
 

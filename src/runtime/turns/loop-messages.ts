@@ -10,11 +10,13 @@ export async function readLoopMessages(
   request: Incoming,
   loop: readonly Message[],
 ): Promise<Message[]> {
-  const toolNames = (await turn.tools()).map(({ name }) => name);
-  let messages = readIncoming(request, { toolNames });
-  const { format } = turn.latest.record.target;
-  if (format !== undefined && format !== "messages")
-    messages = withOwnToolNames(messages, providerFor(format), toolNames);
+  let messages = readIncoming(request);
+  const format = turn.latest.record.target.format ?? "messages";
+  const mappedBy = format === "messages" ? request.providerMessages?.format : format;
+  if (mappedBy && messages.some(({ role, toolCalls }) => role === "tool" || toolCalls)) {
+    const toolNames = (await turn.tools()).map(({ name }) => name);
+    messages = withOwnToolNames(messages, providerFor(mappedBy), toolNames);
+  }
 
   const callIds = new Set(
     [...loop, ...messages].flatMap(({ toolCalls }) => toolCalls?.map(({ id }) => id) ?? []),
