@@ -9,7 +9,7 @@ const MOST_RISE = 1.05;
 const SAMPLES = 200;
 const CALLERS = 32;
 
-const flags = startCommand({ turns: 1_000_000, store: "sqlite", seed: 1, minutes: 60 });
+const flags = startCommand({ turns: 1_000_000, store: "sqlite", seed: 1, minutes: 120 });
 const random = new Random(flags.seed);
 
 const DEFINITION = {

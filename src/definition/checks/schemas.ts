@@ -4,7 +4,7 @@ import type { BuildOptions } from "../build.js";
 import { NOT_LOADED } from "../code/call.js";
 import { CODE_KEYWORD } from "../code/marker.js";
 import { compileSchema } from "../schema/check.js";
-import { COMPILE_TIME, faultsOfSchema } from "../schema/faults.js";
+import { faultsOfSchema } from "../schema/faults.js";
 import { canonical, membersIn, objectIn } from "../values.js";
 import type { Findings } from "./findings.js";
 
@@ -26,7 +26,7 @@ export function* checkSchemas(data: JsonObject, options: BuildOptions, findings:
     yield;
     if (!isObject(inputSchema)) continue;
     const faults = [
-      ...faultsOfSchema(inputSchema, options.limits, COMPILE_TIME.definition),
+      ...faultsOfSchema(inputSchema, options.limits),
       ...unlessObject(inputSchema, "A tool's input"),
     ];
     findings.refuseAll(pointer("tools", name, "inputSchema"), faults);
@@ -48,7 +48,7 @@ function faultsOfCheck(schema: JsonObject, { code, limits }: BuildOptions): read
     return [{ path: pointer(CODE_KEYWORD), message }];
   }
   try {
-    compileSchema(schema, limits, COMPILE_TIME.definition);
+    compileSchema(schema, limits);
     return [];
   } catch (error) {
     if (error instanceof Defect) return error.issues;

@@ -6,7 +6,7 @@ import { isObject, RawJson, stringifyExact, type JsonObject } from "../../core/j
 import type { Limits } from "../../core/limits.js";
 import { Allowance, allowanceOf, OutOfTime } from "../time-limit.js";
 import { isDeeperThan, objectIn, weigh } from "../values.js";
-import { COMPILE_TIME, faultsOfSchema, tooDeep } from "./faults.js";
+import { faultsOfSchema, tooDeep } from "./faults.js";
 import { issuesFrom } from "./issues.js";
 import { Patterns } from "./patterns.js";
 import { extentOf, subschemasOf } from "./subschemas.js";
@@ -22,7 +22,7 @@ export function bytesOfCheck(schemaLength: number): number {
 const checks = new LRUCache<string, Check>({ maxSize: CACHE_BYTES });
 
 /** Compiles a JSON Schema. A bad one throws `request-invalid`, with issues relative to the schema. */
-export function compileSchema(schema: JsonObject, limits: Limits, times = COMPILE_TIME.turn): Check {
+export function compileSchema(schema: JsonObject, limits: Limits): Check {
   const refuse = (issues: readonly Issue[]): Defect =>
     defectFrom("request-invalid", "The schema is not valid.", issues);
   if (isDeeperThan(schema, limits.nestingDepth)) throw refuse([tooDeep(limits)]);
@@ -31,7 +31,7 @@ export function compileSchema(schema: JsonObject, limits: Limits, times = COMPIL
   let check = checks.get(key);
   if (check) return check;
 
-  const issues = faultsOfSchema(schema, limits, times, () => (check = checkAgainst(json, limits)));
+  const issues = faultsOfSchema(schema, limits, () => (check = checkAgainst(json, limits)));
   if (!check || issues.length > 0) throw refuse(issues);
   checks.set(key, check, { size: bytesOfCheck(json.length) });
   return check;

@@ -14,19 +14,14 @@ import { dialectOf, metaValidator } from "./validator.js";
 const SMALL_VALUES = 1_000;
 const SMALL_CHARACTERS = 100_000;
 
-/** How many times `templateMs` a larger one may take. A definition is registered once, by an operator. */
-export const COMPILE_TIME = { turn: 2, definition: 10 };
+/** How many times `templateMs` a larger one may take. Other requests wait for as long. */
+const COMPILE_TIME = 2;
 
 /**
  * What is wrong with a schema, with paths relative to it. `compile` is given a sound one, and must change
  * nothing outside itself until it is done.
  */
-export function faultsOfSchema(
-  schema: JsonObject,
-  limits: Limits,
-  times: number,
-  compile?: () => void,
-): Issue[] {
+export function faultsOfSchema(schema: JsonObject, limits: Limits, compile?: () => void): Issue[] {
   const dialect = dialectOf(schema);
   if (!dialect) return [{ path: "/$schema", message: "Name JSON Schema 2020-12, 2019-09 or draft-07." }];
   const meta = metaValidator(dialect);
@@ -41,10 +36,10 @@ export function faultsOfSchema(
   const small =
     weigh(schema, SMALL_VALUES, 0) <= SMALL_VALUES && weigh(schema, SMALL_CHARACTERS) <= SMALL_CHARACTERS;
   try {
-    return small ? find() : new Allowance(times * limits.templateMs).run(find);
+    return small ? find() : new Allowance(COMPILE_TIME * limits.templateMs).run(find);
   } catch (error) {
     if (!(error instanceof OutOfTime)) return [faultFrom(error, schema)];
-    const limit = `${figure(times * limits.templateMs)} ms (${times} times templateMs)`;
+    const limit = `${figure(COMPILE_TIME * limits.templateMs)} ms (${COMPILE_TIME} times templateMs)`;
     return [{ path: "", message: `Could not be compiled in ${limit}. Make it smaller.` }];
   }
 }

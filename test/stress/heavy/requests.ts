@@ -84,8 +84,13 @@ export const HEAVY = [
     prepare: () => turn({ scope: { rounds: listOf(5000, Number) } }),
   },
   {
-    name: "A registration with a costly schema",
+    name: "A registration with 300 fields in scope",
     prepare: ({ size }) => register({ ambient: { scope: fields(size(300)) } }),
+  },
+  {
+    name: "A registration with 19,000 fields in scope",
+    outcome: "definition-invalid",
+    prepare: () => register({ ambient: { scope: fields(19_000) } }),
   },
   {
     name: "A registration with doubling references",
@@ -113,6 +118,13 @@ export const HEAVY = [
       messagesOf("huge"),
       { messages: random.conversation(size(100_000), 40) },
     ],
+  },
+  {
+    name: "A million tokens added to a session",
+    async prepare(given) {
+      await given.server.must("POST", messagesOf("grown"), { messages: toolRound("Nothing.") });
+      return ["POST", messagesOf("grown"), { messages: history(given) }];
+    },
   },
   {
     name: "An import of a million tokens",
