@@ -19,7 +19,19 @@ const needsGenerator = (present, what) =>
   needs(hasGenerator && present, `Java, scripts/fetch-generator.sh, and ${what}`);
 
 const generate = (language, folder, name) =>
-  run("java", ["-jar", JAR, "generate", "-i", DOCUMENT, "-g", language, "-o", folder, "--package-name", name]);
+  run("java", [
+    "-jar",
+    JAR,
+    "generate",
+    "-i",
+    DOCUMENT,
+    "-g",
+    language,
+    "-o",
+    folder,
+    "--package-name",
+    name,
+  ]);
 
 /** Each example does the same and prints the same. */
 async function checkLoop(t, program, args, env = {}) {
@@ -58,7 +70,10 @@ t.test(
   async (t) => {
     const folder = scratchFolder(t);
     await generate("python", folder, "mullion_client");
-    await checkLoop(t, python, [inRepository("examples/clients/loop.py")], { PYTHONPATH: folder, PYTHONUTF8: "1" });
+    await checkLoop(t, python, [inRepository("examples/clients/loop.py")], {
+      PYTHONPATH: folder,
+      PYTHONUTF8: "1",
+    });
   },
 );
 
@@ -84,6 +99,10 @@ t.test("a generated TypeScript client runs a tool loop", async (t) => {
   copyFileSync(inRepository("examples/clients/loop.ts"), join(cwd, "loop.ts"));
   const node = (...args) => run(process.execPath, args, { cwd });
   await node("node_modules/openapi-typescript/bin/cli.js", DOCUMENT, "-o", "mullion-api.ts");
-  await node(..."node_modules/typescript/bin/tsc loop.ts --strict --module nodenext --types node --skipLibCheck".split(" "));
+  await node(
+    ..."node_modules/typescript/bin/tsc loop.ts --strict --module nodenext --types node --skipLibCheck".split(
+      " ",
+    ),
+  );
   await checkLoop(t, process.execPath, [join(cwd, "loop.js")]);
 });

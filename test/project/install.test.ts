@@ -9,8 +9,11 @@ import { needs } from "../support/needs.ts";
 import { inRepository, run, scratchFolder, succeeds } from "../support/programs.ts";
 import { callsTo } from "../support/service.ts";
 
+t.setTimeout(600_000);
+
 const ROOT = inRepository("");
-const versionOf = (name) => JSON.parse(readFileSync(inRepository(`node_modules/${name}/package.json`))).version;
+const versionOf = (name) =>
+  JSON.parse(readFileSync(inRepository(`node_modules/${name}/package.json`))).version;
 
 // Older than Mullion's own, so that the user's schemas come from a second copy.
 const USERS_ZOD = "zod@4.2.1";
@@ -51,10 +54,19 @@ async function checkInstall(t, folder, source) {
   mkdirSync(cwd);
   writeFileSync(join(cwd, "package.json"), '{"type": "module"}');
   const packages = [source, USERS_ZOD, `@types/node@${versionOf("@types/node")}`];
-  await run("npm", ["install", "--no-audit", "--no-fund", ...packages], { cwd, env: await offerAddon(folder) });
+  await run("npm", ["install", "--no-audit", "--no-fund", ...packages], {
+    cwd,
+    env: await offerAddon(folder),
+  });
 
   writeFileSync(join(cwd, "main.ts"), PROGRAM);
-  const tsc = [inRepository("node_modules/typescript/bin/tsc"), "--strict", "--module", "nodenext", "main.ts"];
+  const tsc = [
+    inRepository("node_modules/typescript/bin/tsc"),
+    "--strict",
+    "--module",
+    "nodenext",
+    "main.ts",
+  ];
   await run(process.execPath, [...tsc, "--skipLibCheck"], { cwd });
   t.match(await run(process.execPath, ["main.js"], { cwd }), /You are helping ADA\.[^]*\nambient-invalid\n$/);
 
@@ -67,7 +79,8 @@ async function checkInstall(t, folder, source) {
   });
   t.teardown(() => server.kill("SIGKILL"));
   let url;
-  for await (const line of createInterface(server.stdout)) if ((url = /listening on (\S+)/.exec(line)?.[1])) break;
+  for await (const line of createInterface(server.stdout))
+    if ((url = /listening on (\S+)/.exec(line)?.[1])) break;
 
   const service = callsTo(url);
   await service.put("/apps/bare", {});
@@ -83,7 +96,9 @@ async function checkInstall(t, folder, source) {
 t.test("works when installed from npm pack", async (t) => {
   const folder = scratchFolder(t);
   // Other tests are using dist/, which `npm test` has just built.
-  const packed = await run("npm", ["pack", "--ignore-scripts", "--silent", "--pack-destination", folder], { cwd: ROOT });
+  const packed = await run("npm", ["pack", "--ignore-scripts", "--silent", "--pack-destination", folder], {
+    cwd: ROOT,
+  });
   await checkInstall(t, folder, join(folder, packed.trim()));
 });
 
@@ -94,10 +109,13 @@ t.test(
     // A repository of the files as they are now, committed or not.
     const folder = scratchFolder(t);
     const cwd = join(folder, "mullion");
-    const files = await run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: ROOT });
+    const files = await run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
+      cwd: ROOT,
+    });
     for (const file of files.split("\0"))
       if (file && existsSync(inRepository(file))) cpSync(inRepository(file), join(cwd, file));
-    const git = (...args) => run("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], { cwd });
+    const git = (...args) =>
+      run("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], { cwd });
     await git("init");
     await git("add", ".");
     await git("commit", "--no-gpg-sign", "--no-verify", "--message", "Today's files");

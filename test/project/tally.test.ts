@@ -18,10 +18,13 @@ mkdirSync(inRepository(".cache"), { recursive: true });
 const folder = mkdtempSync(inRepository(".cache/tally-"));
 t.teardown(() => rmSync(folder, { recursive: true }));
 const pathOf = (name) => join(folder, `${name}.mjs`);
-for (const [name, text] of Object.entries(FILES)) writeFileSync(pathOf(name), `import t from "tap";\n${text}`);
+for (const [name, text] of Object.entries(FILES))
+  writeFileSync(pathOf(name), `import t from "tap";\n${text}`);
 
 const runTests = (names) =>
-  attempt(process.execPath, ["--import", "tsx", "scripts/test.ts", ...names.map(pathOf)], { cwd: inRepository("") });
+  attempt(process.execPath, ["--import", "tsx", "scripts/test.ts", ...names.map(pathOf)], {
+    cwd: inRepository(""),
+  });
 
 t.test("counts tests, not assertions or groups, and says why one was skipped", async (t) => {
   t.match(await runTests(["passes", "skips"]), {

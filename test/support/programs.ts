@@ -9,7 +9,8 @@ export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, imp
 /** The user's environment, without what npm and tap have added to it or what would configure a server. */
 const OWN_ENV = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(?!config_)|npm_config_(local_prefix|loglevel)|_?TAP|NODE_OPTIONS|MULLION_)/.test(name),
+    ([name]) =>
+      !/^(npm_(?!config_)|npm_config_(local_prefix|loglevel)|_?TAP|NODE_OPTIONS|MULLION_)/.test(name),
   ),
 );
 
