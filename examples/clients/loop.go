@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -74,8 +75,9 @@ func main() {
 		App: text("weather"), Agent: text("guide"), Scope: &object{"city": 7}, Brief: text("Hi"),
 	}).Execute()
 	var refusal mullion.GenericOpenAPIError
-	if errors.As(err, &refusal) {
-		problem := refusal.Model().(mullion.Problem)
+	var problem mullion.Problem
+	// The generated code does not take application/problem+json for JSON, so decode the body here.
+	if errors.As(err, &refusal) && json.Unmarshal(refusal.Body(), &problem) == nil {
 		fmt.Println("refused:", problem.Defect, problem.GetIssues()[0].Path)
 	}
 }
