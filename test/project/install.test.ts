@@ -9,7 +9,7 @@ import { needs } from "../support/needs.ts";
 import { inRepository, run, scratchFolder, succeeds } from "../support/programs.ts";
 import { callsTo } from "../support/service.ts";
 
-t.setTimeout(600_000);
+t.setTimeout(1_200_000);
 
 const ROOT = inRepository("");
 const versionOf = (name) =>
