@@ -1,4 +1,5 @@
 import { createContext, Script } from "node:vm";
+import { threadMs } from "./thread-time.js";
 
 /** Work ran past its time. */
 export class OutOfTime extends Error {}
@@ -44,14 +45,11 @@ const LONGEST_SMALL_WORK_MS = 5;
 const FAIR_SHARE = 0.5;
 const STOPPED = Symbol("stopped");
 
-// Processor time covers the process's other threads too, so the lesser of the two clocks is nearer.
+// Processor time may cover other threads, or move in steps, so the lesser of the two clocks is nearer.
 function stopwatch(): () => number {
   const started = performance.now();
-  const usage = process.cpuUsage();
-  return () => {
-    const { user, system } = process.cpuUsage(usage);
-    return Math.min(performance.now() - started, (user + system) / 1000);
-  };
+  const used = threadMs();
+  return () => Math.min(performance.now() - started, threadMs() - used);
 }
 
 // The script is fixed. The vm module is used for its timeout alone, and no caller's text is run.
