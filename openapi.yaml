@@ -2695,7 +2695,7 @@ components:
         scope:
           description: The JSON Schema that the scope of each root turn must meet.
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         private:
           description: Fields, or dotted paths, that templates see only as true or false.
           type: array
@@ -2748,7 +2748,7 @@ components:
           description: The version that each of the app's labels names.
         definition:
           type: object
-          additionalProperties: true
+          additionalProperties: {}
           description: Can be edited and registered again.
         warnings:
           type: array
@@ -2999,7 +2999,7 @@ components:
           type: string
         schema:
           type: object
-          additionalProperties: true
+          additionalProperties: {}
           description: The JSON Schema of the result.
       required:
         - description
@@ -3316,7 +3316,7 @@ components:
             $ref: "#/components/schemas/ToolCall"
         message:
           type: object
-          additionalProperties: true
+          additionalProperties: {}
           description: As the endpoint wrote it, to send on in `providerMessages`.
         usage:
           $ref: "#/components/schemas/Usage"
@@ -3468,7 +3468,7 @@ components:
           type: array
           items:
             type: object
-            additionalProperties: true
+            additionalProperties: {}
       required:
         - format
         - messages
@@ -3485,7 +3485,7 @@ components:
           type: array
           items:
             type: object
-            additionalProperties: true
+            additionalProperties: {}
       required:
         - provider
       description: Reasoning blocks and signatures. Treat them as opaque.
@@ -3585,7 +3585,7 @@ components:
         request:
           description: "With a format: send it as it is."
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         requestJson:
           description: "`request` as text, where `rawRequest` asked for it."
           type: string
@@ -3612,7 +3612,7 @@ components:
             $ref: "#/components/schemas/Section"
         input:
           type: object
-          additionalProperties: true
+          additionalProperties: {}
           description: The request that opened the turn.
         steps:
           type: array
@@ -3816,7 +3816,7 @@ components:
         definition:
           description: A candidate definition. It is checked and not stored.
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         version:
           description: A label or a version, in place of `definition`.
           type: string
@@ -3890,7 +3890,7 @@ components:
         request:
           description: "With a format: send it as it is."
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         requestJson:
           description: "`request` as text, where `rawRequest` asked for it."
           type: string
@@ -4148,7 +4148,7 @@ components:
         schema:
           description: The JSON Schema of the block's value.
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         render:
           type: string
           description: Liquid that sees `value` and `scope`.
@@ -4248,7 +4248,7 @@ components:
         request:
           description: "With a format: send it as it is."
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         requestJson:
           description: "`request` as text, where `rawRequest` asked for it."
           type: string
@@ -4256,7 +4256,7 @@ components:
           $ref: "#/components/schemas/Receipt"
         input:
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         createdAt:
           type: string
           format: date-time
@@ -4397,7 +4397,7 @@ components:
           minLength: 1
         request:
           type: object
-          additionalProperties: true
+          additionalProperties: {}
           description: A body in the provider's own shape.
         app:
           description: Counts with this app's models and calibration.
@@ -4416,7 +4416,7 @@ components:
           type: string
         inputSchema:
           type: object
-          additionalProperties: true
+          additionalProperties: {}
       required:
         - name
         - description
@@ -4464,7 +4464,7 @@ components:
         inputSchema:
           description: Reaches the model unchanged. An empty object unless given.
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         when:
           description: A Liquid condition on `scope`. The tool is offered where it holds.
           type: string
@@ -4486,7 +4486,7 @@ components:
           type: string
         inputSchema:
           type: object
-          additionalProperties: true
+          additionalProperties: {}
       required:
         - name
       additionalProperties: false
@@ -4538,7 +4538,7 @@ components:
         request:
           description: "With a format: send it as it is."
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         requestJson:
           description: "`request` as text, where `rawRequest` asked for it."
           type: string
@@ -4676,7 +4676,7 @@ components:
         definition:
           description: A candidate definition. It is checked and not stored.
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         version:
           description: A label or a version, in place of `definition`.
           type: string
@@ -4706,7 +4706,7 @@ components:
         scope:
           description: Whom the turn serves. Checked against the ambient schema.
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         brief:
           description: "The user's message. Required, except with `format: messages`."
           type: string
@@ -4744,7 +4744,7 @@ components:
         state:
           description: Values of state blocks for this turn, over the stored ones.
           type: object
-          additionalProperties: true
+          additionalProperties: {}
         documents:
           description: Retrieved text, best first.
           type: array

@@ -10,7 +10,7 @@ export const JsonObject = z
   .refine((value) => typeof value === "object" && value !== null && !Array.isArray(value), {
     error: "Expected a JSON object.",
   })
-  .meta({ type: "object", additionalProperties: true }) as z.ZodType<
+  .meta({ type: "object", additionalProperties: {} }) as z.ZodType<
   Readonly<Record<string, unknown>>,
   Readonly<Record<string, unknown>>
 >;

@@ -1,12 +1,16 @@
-import type { z } from "zod";
 import type * as Data from "../../../schemas/definition.js";
 import type { JsonObject } from "../../core/json.js";
 
-/** A zod 4 schema or a JSON Schema. */
-export type Schema = z.core.$ZodType | JsonObject;
+/** By its shape: zod's own type names its minor version, and the user's copy may be another than ours. */
+interface Zod {
+  readonly _zod: { readonly input: unknown; readonly output: unknown };
+}
 
-export type InputOf<S> = S extends z.core.$ZodType ? z.input<S> : JsonObject;
-type OutputOf<S, Otherwise> = S extends z.core.$ZodType ? z.output<S> : Otherwise;
+/** A zod 4 schema or a JSON Schema. */
+export type Schema = Zod | JsonObject;
+
+export type InputOf<S> = S extends Zod ? S["_zod"]["input"] : JsonObject;
+type OutputOf<S, Otherwise> = S extends Zod ? S["_zod"]["output"] : Otherwise;
 
 type Scalar = string | number | boolean | bigint | Date | readonly unknown[];
 
@@ -17,7 +21,7 @@ type FieldPath<T, Depth extends unknown[] = []> = Depth["length"] extends 5
     ? never
     : { [K in keyof T & string]-?: K | `${K}.${FieldPath<T[K], [...Depth, K]>}` }[keyof T & string];
 
-export type PrivatePath<S> = S extends z.core.$ZodType ? FieldPath<z.output<S>> : string;
+export type PrivatePath<S> = S extends Zod ? FieldPath<S["_zod"]["output"]> : string;
 
 type Below<Path, Key> = Path extends `${Key & string}.${infer Rest}` ? Rest : never;
 
