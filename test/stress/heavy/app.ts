@@ -1,3 +1,5 @@
+import { listOf, mapOf } from "../rig/random.ts";
+
 export const DEFINITION = {
   ambient: {
     scope: {
@@ -22,6 +24,10 @@ export const DEFINITION = {
   tools: { find: {}, list: { view: "{{ value.rows | size }} rows" } },
   agents: { helper: { prompt: "Help with $ARGUMENTS.", tools: ["find", "list"], state: ["notes"] } },
 };
+
+const twiceTheNext = (index) => ({ allOf: listOf(2, () => ({ $ref: `#/$defs/k${index + 1}` })) });
+/** A short schema that has a trillion subschemas once its references are followed. */
+export const DOUBLING = { $ref: "#/$defs/k0", $defs: { ...mapOf(40, twiceTheNext), k40: {} } };
 
 export const TURN = { agent: "helper", scope: {}, brief: "What did I note about Lisbon?" };
 export const WIDE = { format: "openai-chat", budget: { contextTokens: 100_000_000 } };

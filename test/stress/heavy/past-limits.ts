@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { listOf, mapOf } from "../rig/random.ts";
-import { encoded, turn } from "./app.ts";
+import { DOUBLING, encoded, turn } from "./app.ts";
 
 const withScope = (json) =>
   encoded(["POST", "/turns", `{"brief":"Hi","scope":{"name":"Ada","more":${json}}}`]);
@@ -29,9 +29,8 @@ export const PAST_LIMITS = [
   ["nameLength", "A 1 MB session name", () => encoded(turn({ session: "a".repeat(1e6) }))],
   [
     "schemaNodes",
-    "A schema of 50,000 fields",
-    () =>
-      encoded(turn({ deliverable: { description: "All.", schema: { properties: mapOf(5e4, () => ({})) } } })),
+    "40 doubling references",
+    () => encoded(turn({ deliverable: { description: "All.", schema: DOUBLING } })),
   ],
   ["templateMs", "A looping template", () => encoded(turn({ scope: { rounds: listOf(5000, Number) } }))],
   [

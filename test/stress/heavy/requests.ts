@@ -1,5 +1,5 @@
 import { inParallel, listOf, mapOf } from "../rig/random.ts";
-import { DEFINITION, toolRound, turn, WIDE } from "./app.ts";
+import { DEFINITION, DOUBLING, toolRound, turn, WIDE } from "./app.ts";
 
 const MILLION = 1_000_000;
 // A message of 80 words has about 100 tokens.
@@ -95,12 +95,7 @@ export const HEAVY = [
   {
     name: "A registration with doubling references",
     outcome: "definition-invalid",
-    prepare() {
-      const twice = (index) => ({ allOf: listOf(2, () => ({ $ref: `#/$defs/k${index + 1}` })) });
-      return register({
-        ambient: { scope: { $ref: "#/$defs/k0", $defs: { ...mapOf(40, twice), k40: {} } } },
-      });
-    },
+    prepare: () => register({ ambient: { scope: DOUBLING } }),
   },
   {
     name: "A registration of 200 tools and skills",
