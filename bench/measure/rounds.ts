@@ -7,7 +7,7 @@ export interface Contender {
 }
 
 /** The warm-up is longer than a round, as Node is slow to compile the hot paths. */
-export const msFor = (round: number, ms: number): number => (round === 0 ? 3 * ms : ms);
+export const msFor = (round: number, ms: number): number => (round === 0 ? 6 * ms : ms);
 
 export type Measured<C extends Contender = Contender> = C & Summary;
 

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { interleave } from "../measure/rounds.js";
 import { atLeast, type Findings, loadRow } from "../report/findings.js";
 import { figure } from "../report/print.js";
@@ -11,12 +12,17 @@ import { CONNECTIONS, type Part, SESSIONS } from "./part.js";
 export const throughput: Part = async (setting) => {
   const { folder, rounds } = setting;
   const findings: Findings = { tables: [], targets: [] };
-  const [server, plainServer] = await Promise.all([startMullion(folder), startPlain(folder)]);
+  // Each contender has a process of its own, so that none empties another's caches between rounds.
+  const [server, finishingServer, plainServer] = await Promise.all([
+    startMullion(folder),
+    startMullion(folder, join(folder, "finishing.db")),
+    startPlain(folder),
+  ]);
 
   for (const payload of PAYLOADS) {
     const shape = { size: SMALL, payload };
     const sessions = await storeSessions([server, plainServer], SESSIONS, SMALL.messages);
-    const growing = await storeSessions([server], SESSIONS, SMALL.messages);
+    const growing = await storeSessions([finishingServer], SESSIONS, SMALL.messages);
     const replies = await repliesOf(server, shape, sessions);
     const turns = openedTurns(shape, sessions);
     const measured = await interleave(rounds, [
@@ -24,7 +30,7 @@ export const throughput: Part = async (setting) => {
       underLoad(setting, "Bare Fastify", await startBare(folder, replies, "object"), turns),
       underLoad(setting, "Bare Fastify, bytes made ahead", await startBare(folder, replies, "bytes"), turns),
       underLoad(setting, "Plain service", plainServer, turns),
-      underLoad(setting, "Mullion, opened and finished", server, finishedTurns(shape, growing)),
+      underLoad(setting, "Mullion, opened and finished", finishingServer, finishedTurns(shape, growing)),
     ]);
 
     const [mullion, bare, bytes, plain] = measured;

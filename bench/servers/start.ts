@@ -9,13 +9,15 @@ const pathOf = (relative: string): string => fileURLToPath(new URL(relative, imp
 
 export const WITH_TYPESCRIPT = ["--import", import.meta.resolve("tsx")];
 
+let started = 0;
+
 /** The built `mullion serve`, told nothing but its port and its store. */
 export async function startMullion(folder: string, db = join(folder, "mullion.db")): Promise<Server> {
   const command = pathOf("../../dist/src/cli/main.js");
   if (!existsSync(command)) throw new Error("The benchmark runs the built server. Run: npm run build");
   const server = await startProcess(
     [command, "serve", "--port", "0", "--db", db],
-    join(folder, "mullion.log"),
+    join(folder, `mullion-${++started}.log`),
   );
   await ask(server, "PUT", `/apps/${APP}`, definition);
   return server;

@@ -33,4 +33,4 @@ export const DEFAULT_LIMITS: Limits = {
 };
 
 /** For what a process remembers of conversations, memory and tools between turns. */
-export const DEFAULT_CACHE_BYTES = 52 * 1024 * 1024;
+export const DEFAULT_CACHE_BYTES = 56 * 1024 * 1024;

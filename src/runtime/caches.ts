@@ -9,29 +9,41 @@ import type { LoadedVersion } from "./versions.js";
 import type { WrittenTools } from "./window/write-tools.js";
 import type { Writer } from "./window/writer.js";
 
+interface Cache<Value> {
+  get(key: string): Value | undefined;
+  set(key: string, value: Value, bytes: { readonly size: number }): void;
+}
+
+interface Shelved {
+  readonly epoch: number;
+  readonly refs: ReadonlySet<string>;
+}
+
 /**
  * What one process remembers between turns. Each entry either cannot change, or is checked against the
  * store by the read that every turn makes, so replicas need not tell each other anything.
  */
 export class Caches {
-  readonly sessions: LRUCache<string, SessionView>;
-  readonly subjects: LRUCache<string, SubjectView>;
+  readonly sessions: Cache<SessionView>;
+  readonly subjects: Cache<SubjectView>;
   /** Exchanges of conversations that callers hold, by content. */
-  readonly exchanges: LRUCache<string, HeldExchange>;
-  readonly tools: LRUCache<string, WrittenTools>;
+  readonly exchanges: Cache<HeldExchange>;
+  readonly tools: Cache<WrittenTools>;
+  /** By session id: pieces that this process last wrote a window over, and so knows to be on its shelf. */
+  readonly shelves: Cache<Shelved>;
   /** Pieces that are known to be on an app's shelf. */
   readonly appPieces = new LRUCache<string, true>({ max: 20_000 });
-  /** By session id: pieces that this process last wrote a window over, and so knows to be on its shelf. */
-  readonly shelves: LRUCache<string, { readonly epoch: number; readonly refs: ReadonlySet<string> }>;
+  private readonly all: LRUCache<string, object>;
   private readonly writers = new WeakMap<LoadedVersion, LRUCache<string, Writer>>();
 
+  /** The kinds share the bytes, so whichever a deployment uses can have them all. */
   constructor(bytes = DEFAULT_CACHE_BYTES) {
-    const share = (percent: number) => ({ maxSize: Math.ceil((bytes * percent) / 100) });
-    this.sessions = new LRUCache(share(40));
-    this.subjects = new LRUCache(share(12));
-    this.exchanges = new LRUCache(share(38));
-    this.tools = new LRUCache(share(6));
-    this.shelves = new LRUCache({ ...share(4), sizeCalculation: ({ refs }) => 300 + 120 * refs.size });
+    this.all = new LRUCache({ maxSize: Math.max(1, bytes) });
+    this.sessions = partOf(this.all, "c");
+    this.subjects = partOf(this.all, "u");
+    this.exchanges = partOf(this.all, "e");
+    this.tools = partOf(this.all, "t");
+    this.shelves = partOf(this.all, "s");
   }
 
   writersOf(version: LoadedVersion): LRUCache<string, Writer> {
@@ -42,8 +54,15 @@ export class Caches {
 
   /** Drops all that holds users' text. */
   forget(): void {
-    for (const cache of [this.sessions, this.subjects, this.exchanges, this.tools]) cache.clear();
+    this.all.clear();
   }
+}
+
+function partOf<Value extends object>(all: LRUCache<string, object>, prefix: string): Cache<Value> {
+  return {
+    get: (key) => all.get(prefix + key) as Value | undefined,
+    set: (key, value, size) => void all.set(prefix + key, value, size),
+  };
 }
 
 export function nameKey(app: string, name: string): string {

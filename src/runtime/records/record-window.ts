@@ -51,7 +51,12 @@ export function packWindow(caches: Caches, recording: Recording): PackedWindow {
     ownPieces,
     written() {
       for (const { ref } of appPieces) caches.appPieces.set(ref + app, true);
-      if (session?.epoch !== undefined) caches.shelves.set(session.id, { epoch: session.epoch, refs: edges });
+      if (session?.epoch !== undefined)
+        caches.shelves.set(
+          session.id,
+          { epoch: session.epoch, refs: edges },
+          { size: 300 + 120 * edges.size },
+        );
     },
   };
 }

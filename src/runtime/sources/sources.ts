@@ -89,7 +89,7 @@ export function keepSession(
   fromSeq: number,
 ): void {
   const key = nameKey(app, session);
-  const kept = caches.sessions.peek(key);
+  const kept = caches.sessions.get(key);
   if (kept?.tail === view.tail && kept.summary === view.summary && kept.heldSummary === view.heldSummary)
     return;
 

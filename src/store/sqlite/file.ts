@@ -7,7 +7,7 @@ import type { WriteOutput } from "../sql/writes.js";
 import { Connection } from "./connection.js";
 import { holdDescriptor } from "./descriptor.js";
 import { gatherReads } from "./gather-reads.js";
-import { openHandle } from "./handle.js";
+import { limitPageCache, openHandle } from "./handle.js";
 import { Writer } from "./writer.js";
 
 /** In WAL mode a reader waits only while a log is recovered. It is on the event loop, so not for long. */
@@ -25,6 +25,7 @@ export async function openFile(file: string): Promise<Database> {
     await assertOurs(path);
     await writer.send({ name: "migrate", input: undefined });
     const reader = new Connection(new Sqlite(path, { readonly: true, timeout: READ_WAIT_MS }));
+    limitPageCache(reader.handle);
     return {
       run: gatherReads(reader),
       write: (name, input) => writer.send({ name, input }) as Promise<WriteOutput<typeof name>>,

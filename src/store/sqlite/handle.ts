@@ -15,8 +15,14 @@ export function openHandle(path: string): Sqlite.Database {
   handle.pragma("synchronous = full");
   handle.pragma("secure_delete = on");
   handle.pragma(`journal_size_limit = ${KEPT_LOG_BYTES}`);
+  limitPageCache(handle);
   setCheckpoints(handle, "automatic");
   return handle;
+}
+
+/** The system caches the file too, so a small cache here costs little. The default is 16 MB a handle. */
+export function limitPageCache(handle: Sqlite.Database): void {
+  handle.pragma("cache_size = -4000");
 }
 
 /** When two handles switch a new file at once, SQLite fails one of them without waiting. */
