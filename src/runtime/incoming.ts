@@ -1,4 +1,3 @@
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Message as WireMessage, ProviderMessages } from "../../schemas/message.js";
 import { defectFrom, type Issue } from "../core/defect.js";
 import { stringifyExact } from "../core/json.js";
@@ -7,6 +6,7 @@ import type { Provider } from "../providers/provider.js";
 import { providerFor } from "../providers/index.js";
 import type { NewMessage } from "../store/store.js";
 import { counterFor, withCountingBreaks } from "../tokens/counter.js";
+import { letOthersRun } from "../tokens/let-others-run.js";
 
 export interface Incoming {
   readonly messages?: readonly WireMessage[];

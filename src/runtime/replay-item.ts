@@ -1,6 +1,6 @@
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { ReplayItem, SectionChange, TurnDiff } from "../../schemas/replay.js";
 import { Defect, type DefectName } from "../core/defect.js";
+import { letOthersRun } from "../tokens/let-others-run.js";
 import { compareWindows, parseWindow } from "./diff.js";
 import type { Runtime } from "./runtime.js";
 import { readOpening, reassembleTurn } from "./turns/index.js";

@@ -1,5 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import type { Sliced } from "../../schemas/parse.js";
+import { letOthersRun } from "../tokens/let-others-run.js";
 
 const SLICE_MS = 8;
 
@@ -14,6 +14,6 @@ export function runSliced<Result>(work: Sliced<Result>): Result | Promise<Result
 }
 
 async function finishLater<Result>(work: Sliced<Result>): Promise<Result> {
-  await setImmediate();
+  await letOthersRun();
   return runSliced(work);
 }

@@ -1,4 +1,3 @@
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Page } from "../../schemas/common.js";
 import type { Summary } from "../../schemas/message.js";
 import type {
@@ -13,6 +12,7 @@ import { Defect, defectAt, figure } from "../core/defect.js";
 import { parseExact } from "../core/json.js";
 import { notFound } from "../core/not-found.js";
 import type { StoredMessage, StoredSession } from "../store/store.js";
+import { letOthersRun } from "../tokens/let-others-run.js";
 import { requireApp } from "./apps.js";
 import { readPage, toPage } from "./cursor.js";
 import { claimFor, firstResult } from "./idempotency.js";

@@ -1,7 +1,7 @@
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { SubjectParams } from "../../schemas/subject.js";
 import { stringifyExact } from "../core/json.js";
 import type { Page, PageQuery, StoredEntry } from "../store/store.js";
+import { letOthersRun } from "../tokens/let-others-run.js";
 import { requireApp } from "./apps.js";
 import type { Call, Runtime } from "./runtime.js";
 import { readMessages, readSessionSummary, toSessionMessage } from "./sessions.js";

@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
-import { setImmediate as nextTurnOfTheLoop } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import type { Count } from "../core/message.js";
 import type { Tokenizer } from "../core/model.js";
+import { letOthersRun } from "./let-others-run.js";
 import { isOneSlice, slicesOf } from "./slices.js";
 import { loadTokenizer } from "./tokenizer.js";
 
@@ -55,7 +55,7 @@ export class Counter {
     let breakAt = 0;
     for (const slice of slicesOf(text)) {
       if (performance.now() > breakAt) {
-        await nextTurnOfTheLoop();
+        await letOthersRun();
         breakAt = performance.now() + MS_BETWEEN_BREAKS;
       }
       const key = keyOf(slice);

@@ -1,6 +1,6 @@
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import { notFound } from "../../core/not-found.js";
 import type { StoredPiece, StoredWindow, TurnHead, TurnStore } from "../../store/store.js";
+import { letOthersRun } from "../../tokens/let-others-run.js";
 import type { Packed } from "./pack.js";
 import { KIND, type Part, Piece, Quoted, type Rope, Run, Text } from "./rope.js";
 import { parseRecord, type WindowRecord } from "./window-record.js";

@@ -1,7 +1,7 @@
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import MiniSearch from "minisearch";
 import { stemmer } from "stemmer";
 import type { MemoryEntry } from "../../core/memory.js";
+import { letOthersRun } from "../../tokens/let-others-run.js";
 
 const CHARS_INDEXED = 8000;
 const CHARS_OF_BRIEF = 2000;

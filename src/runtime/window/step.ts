@@ -1,4 +1,3 @@
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Shown } from "../../core/exchange.js";
 import { isOverflow } from "../../core/fit.js";
 import { fitStep } from "../../core/fit-step.js";
@@ -10,6 +9,7 @@ import type { OfferedTools } from "../../core/tools.js";
 import { shareTimeLimit } from "../../definition/index.js";
 import { withCountingBreaks } from "../../tokens/counter.js";
 import { rawLimit } from "../../tokens/estimate.js";
+import { letOthersRun } from "../../tokens/let-others-run.js";
 import type { Caches } from "../caches.js";
 import type { WindowRecord } from "../records/window-record.js";
 import { briefMessages } from "./current-turn.js";

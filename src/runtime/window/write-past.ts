@@ -1,4 +1,3 @@
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import { type CallId, callIdsOf, renameCalls, type UniqueIds } from "../../core/call-ids.js";
 import type { Exchange } from "../../core/exchange.js";
 import type { Past } from "../../core/history.js";
@@ -10,6 +9,7 @@ import { showExchange, type ShownExchange, withoutStaleReasoning } from "../../c
 import { transcribe } from "../../core/transcript.js";
 import { shareTimeLimit } from "../../definition/index.js";
 import { withCountingBreaks } from "../../tokens/counter.js";
+import { letOthersRun } from "../../tokens/let-others-run.js";
 import { Piece } from "../records/rope.js";
 import { fingerprint } from "./fingerprint.js";
 import { listPiece } from "./write-tools.js";
