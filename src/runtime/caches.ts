@@ -46,6 +46,11 @@ export class Caches {
     this.shelves = partOf(this.all, "s");
   }
 
+  /** What the entries are charged, together. */
+  get bytes(): number {
+    return this.all.calculatedSize;
+  }
+
   writersOf(version: LoadedVersion): LRUCache<string, Writer> {
     let writers = this.writers.get(version);
     if (!writers) this.writers.set(version, (writers = new LRUCache({ max: 64 })));

@@ -1,4 +1,5 @@
 import t from "tap";
+import { nameKey } from "../../src/runtime/caches.js";
 import { startServer } from "../../src/server.js";
 import { Random } from "../stress/rig/random.ts";
 import { callsTo } from "../support/service.js";
@@ -19,9 +20,10 @@ t.test("the caches stay within cacheBytes, and a window is the same without them
     requests.push((await service.post("/turns", { ...turn, session: `s${index}` })).body.request);
     await service.post("/turns", { ...turn, history: messages });
   }
-  const { sessions, exchanges, subjects, tools, shelves } = server.runtime.caches;
-  const held = [sessions, exchanges, subjects, tools, shelves].map((cache) => cache.calculatedSize);
-  t.ok(held.reduce((sum, bytes) => sum + bytes) <= cacheBytes);
-  t.ok(sessions.size > 0 && sessions.size < 30, "the first session has been dropped");
+  const { caches } = server.runtime;
+  const isCached = (session) => caches.sessions.get(nameKey("default", session)) !== undefined;
+  await service.post("/turns", { ...turn, session: "s29" });
+  t.ok(caches.bytes > cacheBytes / 2 && caches.bytes <= cacheBytes);
+  t.strictSame([isCached("s0"), isCached("s29")], [false, true], "the first session has been dropped");
   t.strictSame((await service.post("/turns", { ...turn, session: "s0" })).body.request, requests[0]);
 });
