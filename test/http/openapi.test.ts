@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import t from "tap";
+import { parse } from "yaml";
 import { checkAnswer, document, exercised, mismatch, operations } from "../support/contract.js";
 import { startService } from "../support/service.js";
 
@@ -15,7 +17,9 @@ const bodyOf = ({ requestBody }) => requestBody?.content["application/json"];
 t.test("serves the committed document, and a page of it that loads nothing", async (t) => {
   const service = await startService(t);
   const committed = readFileSync(new URL("../../openapi.yaml", import.meta.url), "utf8");
-  t.ok((await service.get("/openapi.yaml")).text === committed, "run: node --import tsx scripts/openapi.ts");
+  // By content, since tap changes how the yaml package quotes a time. The drift check compares the bytes.
+  const served = (await service.get("/openapi.yaml")).text;
+  t.ok(isDeepStrictEqual(parse(served), parse(committed)), "run: npm run openapi");
 
   const { text } = await service.get("/docs");
   const anchors = new Set(Array.from(text.matchAll(/ id="([^"]+)"/g), ([, id]) => id));

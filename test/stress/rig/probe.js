@@ -33,3 +33,6 @@ process.on("message", (message) => {
 
 // The server must not outlive a command that was killed.
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
+
+// Node ignores this signal, so that a write past a file-size limit fails. Under tap, a hook would exit on it.
+process.on("SIGXFSZ", () => {});
