@@ -80,6 +80,9 @@ export async function mockProvider(t, format, calls) {
     response.end(JSON.stringify(reply));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.teardown(() => server.close().closeAllConnections?.());
+  t.teardown(() => {
+    server.close();
+    server.closeAllConnections?.();
+  });
   return { url: `http://127.0.0.1:${server.address().port}`, bodies };
 }

@@ -36,9 +36,10 @@ for (const name of ["o200k_base", "cl100k_base"]) {
     });
 
     t.test("a slice may end wherever one is looked for", async (t) => {
-      const filler = "word ".repeat(819);
+      // Just short of where the search for an end begins.
+      const filler = "word ".repeat(409);
       const addsUp = (middle) => {
-        const [first] = slicesOf(`${filler}${middle} ${filler}${filler}`);
+        const [first] = slicesOf(`${filler}${middle} ${filler}${filler}${filler}`);
         const [before, after] = [
           first.slice(filler.length),
           `${middle} word`.slice(first.length - filler.length),
