@@ -3,8 +3,6 @@ import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import fc from "fast-check";
 import t from "tap";
-import { openDatabase } from "../../src/store/open-database.ts";
-import { sqlStore } from "../../src/store/sql/sql-store.ts";
 import { APP, append, change, finish, message, newFile, open, opened, windowWrite } from "./fixtures.ts";
 
 t.setTimeout(300_000);
@@ -110,26 +108,19 @@ t.test("an erasure that a reader holds up is refused, and the next completes it"
   t.strictSame(subjectsIn(file), []);
 });
 
-t.test("an import that its process abandoned goes with its subject, or after an hour", async (t) => {
+t.test("an import that format 1 left staged goes with its subject, or after an hour", async (t) => {
   const file = newFile();
-  const database = await openDatabase(file);
-  const store = sqlStore(database);
-  t.teardown(() => store.close());
-  for (const subject of [mark(0), mark(1)]) {
-    await database.write("stageMessages", {
-      app: APP,
-      session: "s",
-      subject,
-      newId: subject,
-      messages: [message(subject)],
-      now: 1,
-      from: 0,
-    });
-  }
+  const store = await opened(t, file);
+  const handle = new Sqlite(file);
+  t.teardown(() => handle.close());
+  for (const subject of [mark(0), mark(1)]) await append(store, subject, [message(subject)], { subject });
+  handle.exec("update sessions set epoch = -1, session = printf('%-100s', 'import ' || id)");
+  const messagesLeft = () => handle.prepare("select count(*) from messages").pluck().get();
+
   await store.subjects.erase(APP, mark(0));
   await store.expire({ now: 60_000 });
   t.strictSame(subjectsIn(file), [1]);
-  t.equal((await store.sessions.listMessages(mark(1), 0, 9)).length, 1);
+  t.equal(messagesLeft(), 1);
   await store.expire({ now: 7_200_000 });
-  t.strictSame(await store.sessions.listMessages(mark(1), 0, 9), []);
+  t.equal(messagesLeft(), 0);
 });

@@ -3,9 +3,13 @@ import { rowOf, rowsOf, type DialectName, type Reader, type Transaction } from "
 import { query, rawQuery, type Builder, type Query } from "../sql/statement.js";
 import { builderFor, SCHEMA } from "../sql/builder.js";
 import { first } from "./001-first.js";
+import { unfinishedWrites } from "./002-unfinished-writes.js";
 
 /** Append only. A store's format is the number of these that it has had. */
-const MIGRATIONS: readonly ((db: Builder, dialect: DialectName) => Compilable[])[] = [first];
+const MIGRATIONS: readonly ((db: Builder, dialect: DialectName) => Compilable[])[] = [
+  first,
+  unfinishedWrites,
+];
 
 export const FORMAT = MIGRATIONS.length;
 

@@ -63,6 +63,11 @@ export class PipelinedTransaction implements Transaction {
     this.#ahead.push(toConfig(LOCKS[mode]({ name: JSON.stringify(["mullion", ...name]) })));
   }
 
+  // Other writes have connections of their own, so a long one stays one transaction.
+  ifCutOff(): void {}
+
+  async pause(): Promise<void> {}
+
   run<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>> {
     return this.#send(queries, false);
   }

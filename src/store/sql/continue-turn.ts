@@ -2,8 +2,8 @@ import type { FinishWrite, Outcome, TurnStore, WindowWrite } from "../store.js";
 import { lockClaim, putClaim } from "./claims.js";
 import { rowOf, type Transaction } from "./database.js";
 import { lockOwners } from "./locks.js";
-import { appendMessages } from "./messages.js";
-import { putPieces } from "./pieces.js";
+import { stageMessages } from "./messages.js";
+import { isLarge, putPieces, stagePieces } from "./pieces.js";
 import { joinRefs } from "./rows.js";
 import { statement } from "./statement.js";
 import type { Tables } from "./tables.js";
@@ -55,18 +55,21 @@ const insertStep = statement<Tables["steps"]>()((db, { turn_id, step, created_at
   db.insertInto("steps").values({ turn_id, step, created_at, refs, record }),
 );
 
-export async function stepTurn(
-  tx: Transaction,
-  { turnId, write }: { turnId: string; write: WindowWrite },
-): Promise<Outcome> {
+export async function stepTurn(tx: Transaction, write: WindowWrite & { turnId: string }): Promise<Outcome> {
+  const { turnId, claim } = write;
   const { step, createdAt, refs, record } = write.window;
-  const turn = await lockAtStep(tx, turnId, step - 1, "shared", { claim: write.claim, now: createdAt });
+  const large = isLarge(write);
+  const turn = await lockAtStep(tx, turnId, step - 1, large ? "exclusive" : "shared", {
+    claim,
+    now: createdAt,
+  });
   if (typeof turn === "string") return turn;
   if (turn.session_id !== null && write.epoch !== undefined && write.epoch !== turn.epoch) return "stale";
+  if (large) await stagePieces(tx, turn, write);
   await tx.end([
     insertStep({ turn_id: turnId, step, created_at: createdAt, refs: joinRefs(refs), record }),
-    putClaim(write.claim),
-    ...putPieces(turn, write),
+    putClaim(claim),
+    ...(large ? [] : putPieces(turn, write)),
   ]);
   return "written";
 }
@@ -82,11 +85,12 @@ export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnTyp
   const { session_id: id, length, tokens } = turn;
   const session = id === null || length === null || tokens === null ? undefined : { id, length, tokens };
   if (session && write.ifLength !== undefined && write.ifLength !== session.length) return "grown";
-  const lastSeq =
+  const { lastSeq, publish } =
     session && write.messages.length > 0
-      ? await appendMessages(tx, session, write.messages, write.now)
-      : undefined;
+      ? await stageMessages(tx, session, write.messages, write.now)
+      : { lastSeq: undefined, publish: [] };
   await tx.end([
+    ...publish,
     insertFinish({
       turn_id: write.turnId,
       finished_at: write.now,

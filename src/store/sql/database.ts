@@ -1,4 +1,5 @@
 import { Defect } from "../../core/defect.js";
+import type { Recovery } from "./recovery.js";
 import type { Query } from "./statement.js";
 import type { WriteInput, WriteName, WriteOutput } from "./writes.js";
 
@@ -26,12 +27,20 @@ export interface Reader {
 
 /**
  * A write sees all that was committed before each of its queries, so it first locks the names that it depends
- * on. Locks are taken in one order, which rules out deadlock: subject, session, turn, claim.
+ * on. Locks are taken before any change, and in one order, which rules out deadlock: subject, session, turn,
+ * claim.
  */
 export interface Transaction extends Reader {
   readonly dialect: DialectName;
-  /** Holds from the next query to the end. SQLite has one writer, and needs none. */
+  /** Holds from the next query to the end. */
   lock(mode: "shared" | "exclusive", ...name: readonly string[]): void;
+  /** Lets this write pause, and says how to put the store right should it never go on. */
+  ifCutOff(recovery: Recovery): void;
+  /**
+   * A SQLite file has one writer, so a write that has run for a while commits here, lets others through, and
+   * goes on with its locks still held. Readers may see the store as it stands at any pause.
+   */
+  pause(): Promise<void>;
   /** Runs the last queries, in the same round trip as the commit. */
   end<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>>;
 }

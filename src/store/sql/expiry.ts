@@ -1,10 +1,10 @@
 import { sql } from "kysely";
 import { rowOf, rowsOf, type Database, type Transaction } from "./database.js";
-import { discardAbandoned } from "./import.js";
-import { removeSession, SHELVED_FIELDS, type Shelved } from "./removal.js";
+import { deleteLockedSession } from "./removal.js";
 import { toBound } from "./rows.js";
 import { lockSession } from "./sessions.js";
 import { query, statement, type Builder } from "./statement.js";
+import { SHELVED_FIELDS, type Shelved } from "./sweep.js";
 
 const TURNS_PER_BATCH = 64;
 const SESSIONS_PER_BATCH = 16;
@@ -28,6 +28,25 @@ export async function expire(database: Database, cutoff: { before?: number; now:
   for (const { id } of sessions) await database.write("expireSession", { id, before });
   const moreRevisions = await database.write("expireRevisions", before);
   return moreClaims || moreRevisions || sessions.length === SESSIONS_PER_BATCH;
+}
+
+const ABANDONED_AFTER_MS = 3_600_000;
+
+const selectHiddenSession = statement<{ before: number }>()((db, p) =>
+  db
+    .selectFrom("sessions")
+    .select("id")
+    .where("epoch", "<", sql.lit(0))
+    .where(sql<boolean>`active_at + 0 < ${p.before}`)
+    .limit(sql.lit(1)),
+);
+
+/** Format 1 wrote a long import into a hidden session, which stayed if its process died. Removes one of those. */
+async function discardAbandoned(database: Database, now: number): Promise<boolean> {
+  const before = now - ABANDONED_AFTER_MS;
+  const abandoned = await rowOf(database, selectHiddenSession({ before }));
+  if (abandoned) await database.write("expireSession", { id: abandoned.id, before });
+  return abandoned !== undefined;
 }
 
 /** A turn is as old as its latest step. */
@@ -91,10 +110,10 @@ const selectIdleSessions = statement<{ before: number }>()((db, p) =>
 
 export async function expireSession(
   tx: Transaction,
-  { id, before, onlyStaged }: { id: string; before: number; onlyStaged?: boolean },
+  { id, before }: { id: string; before: number },
 ): Promise<void> {
   const session = await lockSession(tx, id);
-  if (!session || session.active_at >= before || (onlyStaged && session.epoch >= 0)) return;
+  if (!session || session.active_at >= before) return;
   const latest = await rowOf(
     tx,
     query((db) =>
@@ -107,7 +126,7 @@ export async function expireSession(
         .limit(1),
     ),
   );
-  if (!latest) return void (await tx.end(removeSession(session)));
+  if (!latest) return deleteLockedSession(tx, session);
   // Opening a turn does not write to its session, so the session learns of it here.
   const activeAt = Math.max(latest.created_at, before);
   await tx.end([query((db) => db.updateTable("sessions").set({ active_at: activeAt }).where("id", "=", id))]);

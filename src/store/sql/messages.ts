@@ -1,8 +1,10 @@
 import { sql, type Expression } from "kysely";
 import type { NewMessage, StoredMessage } from "../store.js";
-import { rowsOf, type Reader, type Transaction } from "./database.js";
+import { rowOf, rowsOf, type Reader, type Transaction } from "./database.js";
+import { drain } from "./drain.js";
+import { partsOf } from "./parts.js";
 import { toBound } from "./rows.js";
-import { listStatement, statement, type Builder } from "./statement.js";
+import { listStatement, statement, type Builder, type Query } from "./statement.js";
 import type { MessageRow, SessionRow } from "./tables.js";
 
 export const MESSAGE_FIELDS = [
@@ -24,13 +26,22 @@ export function firstSeqPast(db: Builder, sessionId: Expression<string>, offset:
     .limit(sql.lit(1));
 }
 
+/** Rows past a session's length belong to an append that is under way. A hidden session has no messages. */
+function lastSeqUpTo(db: Builder, p: { sessionId: string; throughSeq: number }) {
+  return db
+    .selectFrom("sessions")
+    .select(sql<number>`case when length < ${p.throughSeq} then length else ${p.throughSeq} end`.as("seq"))
+    .where("id", "=", p.sessionId)
+    .where("epoch", ">=", sql.lit(0));
+}
+
 const selectAfter = statement<{ sessionId: string; afterSeq: number; throughSeq: number }>()((db, p) =>
   db
     .selectFrom("messages")
     .select(MESSAGE_FIELDS)
     .where("session_id", "=", p.sessionId)
     .where("seq", ">", p.afterSeq)
-    .where("seq", "<=", p.throughSeq)
+    .where("seq", "<=", lastSeqUpTo(db, p))
     .orderBy("seq"),
 );
 
@@ -48,7 +59,7 @@ const selectTail = statement<{ sessionId: string; throughSeq: number; tokens: nu
   const last = db
     .selectFrom("messages as last")
     .where("last.session_id", "=", p.sessionId)
-    .where("last.seq", "<=", p.throughSeq)
+    .where("last.seq", "<=", lastSeqUpTo(db, p))
     .orderBy("last.seq", "desc")
     .limit(sql.lit(1));
   const offset = sql<number>`${last.select("last.tokens_through")} - ${p.tokens}`;
@@ -57,7 +68,7 @@ const selectTail = statement<{ sessionId: string; throughSeq: number; tokens: nu
     .select(MESSAGE_FIELDS)
     .where("session_id", "=", p.sessionId)
     .where("seq", ">=", firstSeqPast(db, sql.val(p.sessionId), offset))
-    .where("seq", "<=", p.throughSeq)
+    .where("seq", "<=", lastSeqUpTo(db, p))
     .orderBy("seq");
 });
 
@@ -93,33 +104,51 @@ const growSession = statement<{ id: string; length: number; tokens: number; now:
     .where("id", "=", p.id),
 );
 
-/** A large import is sent in parts, and the event loop runs between them. */
-const MESSAGES_AT_ONCE = 1024;
-
-/** The caller holds the session's lock. Answers the `seq` of its last message. */
-export async function appendMessages(
+/**
+ * Writes all but the last part of an append past the session's end, where no reader looks. The `publish`
+ * queries write that part and move the end. The caller holds the session's lock.
+ */
+export async function stageMessages(
   tx: Transaction,
   session: Pick<SessionRow, "id" | "length" | "tokens">,
   messages: readonly NewMessage[],
   now: number,
-): Promise<number> {
+): Promise<{ lastSeq: number; publish: Query[] }> {
   let { length, tokens } = session;
-  for (let at = 0; at < messages.length; at += MESSAGES_AT_ONCE) {
-    const rows = messages.slice(at, at + MESSAGES_AT_ONCE).map((message) => {
-      length += 1;
-      tokens += Math.ceil(message.tokens);
-      return {
-        seq: length,
+  const insert = (part: readonly NewMessage[]): Query[] =>
+    insertMessages(
+      { sessionId: session.id },
+      part.map((message) => ({
+        seq: (length += 1),
         tokens: Math.ceil(message.tokens),
         content_tokens: message.contentTokens,
-        tokens_through: tokens,
+        tokens_through: (tokens += Math.ceil(message.tokens)),
         json: message.json,
-      };
-    });
-    await tx.run([
-      ...insertMessages({ sessionId: session.id }, rows),
-      growSession({ id: session.id, length, tokens, now }),
-    ]);
+      })),
+    );
+
+  const parts = partsOf(messages, ({ json }) => json.length);
+  const last = parts.pop();
+  if (!last) return { lastSeq: length, publish: [] };
+  tx.ifCutOff({ do: "discard-messages", sessionId: session.id });
+  for (const part of parts) {
+    await tx.run(insert(part));
+    await tx.pause();
   }
-  return length;
+  const publish = [...insert(last), growSession({ id: session.id, length, tokens, now })];
+  return { lastSeq: length, publish };
+}
+
+const selectLength = statement<{ id: string }>()((db, p) =>
+  db.selectFrom("sessions").select("length").where("id", "=", p.id),
+);
+
+const drainPast = drain<{ id: string; length: number }>(
+  "messages",
+  (p) => sql`session_id = ${p.id} and seq > ${p.length}`,
+);
+
+export async function discardUnpublished(tx: Transaction, id: string): Promise<void> {
+  const session = await rowOf(tx, selectLength({ id }));
+  await drainPast(tx, { id, length: session?.length ?? 0 });
 }

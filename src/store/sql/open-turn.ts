@@ -1,10 +1,10 @@
-import { sql } from "kysely";
+import { sql, type RawBuilder, type SqlBool } from "kysely";
 import type { Outcome, TurnWrite } from "../store.js";
 import { liveClaim, lockClaim, putClaim } from "./claims.js";
 import type { Transaction } from "./database.js";
 import { lockOwners } from "./locks.js";
-import { putPieces } from "./pieces.js";
-import { listStatement, statement } from "./statement.js";
+import { isLarge, putPieces, stagePieces } from "./pieces.js";
+import { listStatement, statement, type Builder } from "./statement.js";
 import type { TurnRow } from "./tables.js";
 import { nameKey, optionalKey, tagKey } from "./text.js";
 import { toTurnRow } from "./turn-rows.js";
@@ -35,7 +35,7 @@ interface Premises {
   claimKey: string | null;
 }
 
-const insertTurn = statement<TurnRow & Premises>()((db, p) => {
+function premisesHold(db: Builder, p: TurnRow & Premises): RawBuilder<SqlBool> {
   const taken = db
     .selectFrom("sessions")
     .select("id")
@@ -49,18 +49,23 @@ const insertTurn = statement<TurnRow & Premises>()((db, p) => {
   const subject = db.selectFrom("subjects").select("id").where("id", "=", p.subjectId);
   const parent = db.selectFrom("turns").select("id").where("id", "=", p.parent);
   const claim = liveClaim(db, { app: p.claimApp as string, key: p.claimKey as string, now: p.opened_at });
-  return db
+  return sql`(cast(${p.newSession} as text) is null or not exists ${taken})
+    and (cast(${p.epoch} as bigint) is null or exists ${session})
+    and (cast(${p.subjectId} as text) is null or exists ${subject})
+    and (cast(${p.parent} as text) is null or exists ${parent})
+    and (cast(${p.claimKey} as text) is null or not exists ${claim})`;
+}
+
+const selectIfPremisesHold = statement<TurnRow & Premises>()((db, p) =>
+  db.selectNoFrom(sql.lit(1).as("holds")).where(premisesHold(db, p)),
+);
+
+const insertTurn = statement<TurnRow & Premises>()((db, p) =>
+  db
     .insertInto("turns")
     .columns(COLUMNS)
-    .expression(
-      sql`select ${sql.join(COLUMNS.map((column) => p[column]))}
-      where (cast(${p.newSession} as text) is null or not exists ${taken})
-        and (cast(${p.epoch} as bigint) is null or exists ${session})
-        and (cast(${p.subjectId} as text) is null or exists ${subject})
-        and (cast(${p.parent} as text) is null or exists ${parent})
-        and (cast(${p.claimKey} as text) is null or not exists ${claim})`,
-    );
-});
+    .expression(sql`select ${sql.join(COLUMNS.map((column) => p[column]))} where ${premisesHold(db, p)}`),
+);
 
 const insertSessionOfTurn = statement<{ turnId: string; name: string; subjectName: string | null }>()(
   (db, p) =>
@@ -107,7 +112,7 @@ const insertTags = listStatement<{ turnId: string }, { tag: string }>()((db, p, 
 
 /**
  * One round trip: the turn's row is inserted only where its premises hold, and all the rest only where that
- * row is there.
+ * row is there. A large window takes more, since its pieces go first.
  */
 export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outcome> {
   const { head, claim } = write;
@@ -126,16 +131,26 @@ export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outco
     { tag: tagKey(key, value) },
   ]);
 
-  lockOwners(tx, turn, creates === undefined ? "shared" : "exclusive");
+  const row = Object.assign(turn, premises);
+  const large = isLarge(write);
+  lockOwners(tx, turn, creates === undefined && !large ? "shared" : "exclusive");
+  const selectClaim = lockClaim(tx, claim, turn.opened_at);
+  if (large) {
+    const [taken, held] = await tx.run([selectClaim, selectIfPremisesHold(row)]);
+    if (held.rows.length === 0) return taken.rows.length > 0 ? "claimed" : "stale";
+    await stagePieces(tx, turn, write);
+    // The locks keep the other premises true. A parent that is deleted from here on went after its child came.
+    row.parent = null;
+  }
   const [claimed, inserted] = await tx.end([
-    lockClaim(tx, claim, turn.opened_at),
-    insertTurn(Object.assign(turn, premises)),
+    selectClaim,
+    insertTurn(row),
     creates === undefined
       ? undefined
       : insertSessionOfTurn({ turnId: turn.id, name: creates, subjectName: head.subject ?? null }),
     putClaim(claim, turn.id),
     ...insertTags({ turnId: turn.id }, tags),
-    ...putPieces(turn, write),
+    ...(large ? [] : putPieces(turn, write)),
   ]);
   if (inserted.changed > 0) return "written";
   return claimed.rows.length > 0 ? "claimed" : "stale";

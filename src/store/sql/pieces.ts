@@ -1,8 +1,10 @@
 import { sql } from "kysely";
 import type { StoredPiece, TurnHead, WindowWrite } from "../store.js";
-import type { Reader } from "./database.js";
+import type { Reader, Transaction } from "./database.js";
+import { partsOf } from "./parts.js";
 import { joinRefs, splitRefs } from "./rows.js";
 import { listStatement, type Query } from "./statement.js";
+import type { Shelved } from "./sweep.js";
 import type { Tables } from "./tables.js";
 import { nameKey } from "./text.js";
 
@@ -10,13 +12,17 @@ type PieceRow = Omit<Tables["pieces"], "shelf">;
 
 const appShelf = (appKey: string) => `app ${appKey}`;
 
-const insertPieces = listStatement<{ shelf: string; turnId: string }, PieceRow>()((db, p, rows) => {
+/** Where a turn is named, they are written only if it is there. */
+const insertPieces = listStatement<{ shelf: string; turnId: string | null }, PieceRow>()((db, p, rows) => {
   const values = sql.join(rows.map((row) => sql`(${row.ref}, ${row.children}, ${row.json})`));
   const turn = db.selectFrom("turns").select("id").where("id", "=", p.turnId);
   return db
     .insertInto("pieces")
     .columns(["shelf", "ref", "children", "json"])
-    .expression(sql`select ${p.shelf}, given.* from (values ${values}) as given where exists ${turn}`)
+    .expression(
+      sql`select ${p.shelf}, given.* from (values ${values}) as given
+      where cast(${p.turnId} as text) is null or exists ${turn}`,
+    )
     .onConflict((conflict) => conflict.doNothing());
 });
 
@@ -31,15 +37,43 @@ function toRows(pieces: readonly StoredPiece[]): PieceRow[] {
     .sort((a, b) => (a.ref < b.ref ? -1 : 1));
 }
 
-/** They are written only where the turn is there. */
-export function putPieces(
-  turn: { id: string; app: string; session_id: string | null },
-  write: WindowWrite,
-): Query[] {
+function shelvesOf(turn: Shelved, write: WindowWrite): [shelf: string, rows: PieceRow[]][] {
   return [
-    ...insertPieces({ shelf: appShelf(turn.app), turnId: turn.id }, toRows(write.appPieces)),
-    ...insertPieces({ shelf: turn.session_id ?? turn.id, turnId: turn.id }, toRows(write.ownPieces)),
+    [appShelf(turn.app), toRows(write.appPieces)],
+    [turn.session_id ?? turn.id, toRows(write.ownPieces)],
   ];
+}
+
+/** They are written only where the turn is there. */
+export function putPieces(turn: Shelved, write: WindowWrite): Query[] {
+  return shelvesOf(turn, write).flatMap(([shelf, rows]) => insertPieces({ shelf, turnId: turn.id }, rows));
+}
+
+const LARGE_BYTES = 1024 * 1024;
+// What a row costs beyond its text, in the time that text would take.
+const ROW_BYTES = 512;
+
+/** Whether a window has so much new text that its pieces are to be staged. */
+export function isLarge({ appPieces, ownPieces }: WindowWrite): boolean {
+  let bytes = 0;
+  for (const pieces of [appPieces, ownPieces])
+    for (const piece of pieces) bytes += ROW_BYTES + ("json" in piece ? piece.json.length : 0);
+  return bytes > LARGE_BYTES;
+}
+
+/**
+ * Writes a window's pieces ahead of the window, in parts. Nothing leads to them until it is there. The caller
+ * has the shelf to itself, and has made sure that the window will not be refused.
+ */
+export async function stagePieces(tx: Transaction, turn: Shelved, write: WindowWrite): Promise<void> {
+  const { id, app, subject, session, session_id } = turn;
+  tx.ifCutOff({ do: "discard-pieces", turn: { id, app, subject, session, session_id } });
+  for (const [shelf, rows] of shelvesOf(turn, write)) {
+    for (const part of partsOf(rows, ({ json }) => json?.length ?? 0)) {
+      await tx.run(insertPieces({ shelf, turnId: null }, part));
+      await tx.pause();
+    }
+  }
 }
 
 const selectPieces = listStatement<{ app: string; own: string }, { ref: string }>()((db, p, wanted) =>

@@ -3,7 +3,7 @@ import type { SessionAppend, SessionStore, StoredSession } from "../store.js";
 import { lockClaim, putClaim } from "./claims.js";
 import { rowOf, type Database, type Transaction } from "./database.js";
 import { lockOwners } from "./locks.js";
-import { appendMessages, listMessages, readTail } from "./messages.js";
+import { listMessages, readTail, stageMessages } from "./messages.js";
 import { query, statement } from "./statement.js";
 import type { SessionRow } from "./tables.js";
 import { nameKey, optionalKey } from "./text.js";
@@ -16,7 +16,7 @@ export const selectSession = statement<{ app: string; session: string }>()((db, 
     .where("session", "=", p.session),
 );
 
-export const selectSessionById = statement<{ id: string }>()((db, p) =>
+const selectSessionById = statement<{ id: string }>()((db, p) =>
   db.selectFrom("sessions").selectAll().where("id", "=", p.id),
 );
 
@@ -35,12 +35,13 @@ const selectSummary = statement<{ sessionId: string; revision: number }>()((db, 
     .where("revision", "=", p.revision),
 );
 
-export function sessionStore(database: Database): Omit<SessionStore, "append"> {
+export function sessionStore(database: Database): SessionStore {
   return {
     async read(app, session) {
       const row = await rowOf(database, selectSession({ app: nameKey(app), session: nameKey(session) }));
       return row && toSession(row);
     },
+    append: (append) => database.write("appendToSession", append),
     listMessages: (sessionId, afterSeq, limit) => listMessages(database, sessionId, afterSeq, limit),
     readTail: (sessionId, throughSeq, tokens) => readTail(database, sessionId, throughSeq, tokens),
     putSummary: (sessionId, json, now) => database.write("putSummary", { sessionId, json, now }),
@@ -85,24 +86,14 @@ export async function appendToSession(
 
   const [existing] = found.rows;
   if (existing && existing.subject !== owners.subject) return "not-owner";
-  if (!existing) {
-    await tx.run([
-      insertSession({
-        ...owners,
-        id: append.newId,
-        name: append.session,
-        subject_name: append.subject ?? null,
-        active_at: now,
-      }),
-    ]);
-  }
-  const lastSeq = await appendMessages(
-    tx,
-    existing ?? { id: append.newId, length: 0, tokens: 0 },
-    append.messages,
-    now,
-  );
-  await tx.end([putClaim(claim && { ...claim, resultId: String(lastSeq) })]);
+  const session = existing ?? { id: append.newId, length: 0, tokens: 0 };
+  const { lastSeq, publish } = await stageMessages(tx, session, append.messages, now);
+  const names = { name: append.session, subject_name: append.subject ?? null };
+  await tx.end([
+    existing ? undefined : insertSession({ ...owners, ...names, id: session.id, active_at: now }),
+    ...publish,
+    putClaim(claim && { ...claim, resultId: String(lastSeq) }),
+  ]);
   return { lastSeq };
 }
 

@@ -37,6 +37,7 @@ const selectNewMessages = statement<Values>()((db, p) => {
     .select(MESSAGE_FIELDS)
     .where("session_id", "=", session.select("s.id"))
     .where("seq", ">=", session.select(first.as("first")))
+    .where("seq", "<=", session.select("s.length"))
     .orderBy("seq");
 });
 

@@ -4,7 +4,6 @@ import { readClaim } from "./claims.js";
 import type { Database } from "./database.js";
 import { definitionStore } from "./definitions.js";
 import { expire } from "./expiry.js";
-import { appendInParts } from "./import.js";
 import { keyStore } from "./keys.js";
 import { sessionStore } from "./sessions.js";
 import { statement } from "./statement.js";
@@ -17,7 +16,7 @@ export function sqlStore(database: Database): Store {
   return {
     definitions: definitionStore(database),
     turns: turnStore(database),
-    sessions: { ...sessionStore(database), append: (append) => appendInParts(database, append) },
+    sessions: sessionStore(database),
     subjects: subjectStore(database),
     calibrations: calibrationStore(database),
     keys: keyStore(database),

@@ -14,7 +14,7 @@ export const ENTRY_FIELDS = [
   "entries.updated_at as updatedAt",
 ] as const;
 
-const selectSubject = statement<{ app: string; subject: string }>()((db, p) =>
+export const selectSubject = statement<{ app: string; subject: string }>()((db, p) =>
   db
     .selectFrom("subjects")
     .select(["id", "revision"])

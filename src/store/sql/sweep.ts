@@ -1,18 +1,56 @@
-import { sql } from "kysely";
+import { sql, type SqlBool } from "kysely";
 import { rowsOf, type Transaction } from "./database.js";
+import type { Owners } from "./locks.js";
+import { partsOf } from "./parts.js";
 import { splitRefs } from "./rows.js";
-import { listStatement, statement } from "./statement.js";
+import { listStatement, statement, type Query } from "./statement.js";
 
-const selectShelf = statement<{ shelf: string }>()((db, p) =>
-  db.selectFrom("pieces").select(["ref", "children"]).where("shelf", "=", p.shelf),
+/** A turn, as far as it takes to find and lock its shelf. */
+export interface Shelved extends Owners {
+  readonly id: string;
+  readonly session_id: string | null;
+}
+
+export const SHELVED_FIELDS = ["id", "app", "subject", "session", "session_id"] as const;
+
+const ROWS_A_READ = 1024;
+
+const selectPieces = statement<{ shelf: string; after: string }>()((db, p) =>
+  db
+    .selectFrom("pieces")
+    .select(["ref", "children", sql<number | null>`octet_length(json)`.as("bytes")])
+    .where("shelf", "=", p.shelf)
+    .where("ref", ">", p.after)
+    .orderBy("ref")
+    .limit(sql.lit(ROWS_A_READ)),
 );
 
-const selectWindowRefs = statement<{ app: string; session: string }>()((db, p) => {
-  const turns = db.selectFrom("turns").where("turns.session", "=", p.session).where("turns.app", "=", p.app);
-  return turns
-    .select("turns.refs")
-    .unionAll(turns.innerJoin("steps", "steps.turn_id", "turns.id").select("steps.refs"));
-});
+const selectTurns = statement<{ app: string; session: string | null; time: number; id: string }>()((db, p) =>
+  db
+    .selectFrom("turns")
+    .select(["id", "created_at", "refs"])
+    .where("session", "=", p.session)
+    .where("app", "=", p.app)
+    .where(sql<SqlBool>`(created_at, id) > (${p.time}, ${p.id})`)
+    .orderBy("created_at")
+    .orderBy("id")
+    .limit(sql.lit(ROWS_A_READ)),
+);
+
+const selectTurn = statement<{ id: string }>()((db, p) =>
+  db.selectFrom("turns").select(["id", "created_at", "refs"]).where("id", "=", p.id),
+);
+
+const selectSteps = listStatement<object, { id: string }>()((db, _, turns) =>
+  db
+    .selectFrom("steps")
+    .select("refs")
+    .where(
+      "turn_id",
+      "in",
+      turns.map(({ id }) => id),
+    ),
+);
 
 const deletePieces = listStatement<{ shelf: string }, { ref: string }>()((db, p, pieces) =>
   db
@@ -32,27 +70,60 @@ const advanceEpoch = statement<{ id: string }>()((db, p) =>
     .where("id", "=", p.id),
 );
 
-/** Removes the pieces on a session's shelf that none of its windows leads to. The caller holds its lock. */
-export async function sweepShelf(
-  tx: Transaction,
-  { id, app, session }: { id: string; app: string; session: string },
-): Promise<void> {
-  const unreached = new Map(
-    (await rowsOf(tx, selectShelf({ shelf: id }))).map((piece) => [piece.ref, piece.children]),
-  );
-  const lists = (await rowsOf(tx, selectWindowRefs({ app, session }))).map(({ refs }) => refs);
-  for (let list = lists.pop(); list !== undefined; list = lists.pop()) {
-    for (const ref of splitRefs(list)) {
-      const children = unreached.get(ref);
-      if (unreached.delete(ref) && children) lists.push(children);
+/** Removes the pieces on a turn's shelf that no window there leads to. The caller holds the shelf's lock. */
+export async function sweepShelf(tx: Transaction, turn: Shelved): Promise<void> {
+  const shelf = turn.session_id ?? turn.id;
+  const unreached = new Map<string, { ref: string; children: string | null; bytes: number | null }>();
+  for await (const pieces of pagesOf(tx, selectPieces({ shelf, after: "" }), ({ ref }) =>
+    selectPieces({ shelf, after: ref }),
+  )) {
+    for (const piece of pieces) unreached.set(piece.ref, piece);
+  }
+
+  for await (const lists of refsOfWindows(tx, turn)) {
+    for (let list = lists.pop(); list !== undefined; list = lists.pop()) {
+      for (const ref of splitRefs(list)) {
+        const children = unreached.get(ref)?.children;
+        if (unreached.delete(ref) && children) lists.push(children);
+      }
+      await tx.pause();
     }
   }
   if (unreached.size === 0) return;
-  await tx.run([
-    ...deletePieces(
-      { shelf: id },
-      [...unreached.keys()].map((ref) => ({ ref })),
-    ),
-    advanceEpoch({ id }),
-  ]);
+
+  // First, so that a sweep which is cut off has still told the writers that count on these pieces.
+  if (turn.session_id !== null) await tx.run([advanceEpoch({ id: turn.session_id })]);
+  for (const part of partsOf([...unreached.values()], ({ bytes }) => bytes ?? 0)) {
+    await tx.run(deletePieces({ shelf }, part));
+    await tx.pause();
+  }
+}
+
+async function* refsOfWindows(
+  tx: Transaction,
+  { id, app, session, session_id }: Shelved,
+): AsyncGenerator<string[]> {
+  const first =
+    session_id === null
+      ? selectTurn({ id })
+      : selectTurns({ app, session, time: Number.MIN_SAFE_INTEGER, id: "" });
+  for await (const turns of pagesOf(tx, first, (last) =>
+    selectTurns({ app, session, time: last.created_at, id: last.id }),
+  )) {
+    const steps = (await tx.run(selectSteps({}, turns))).flatMap(({ rows }) => rows);
+    yield [...turns, ...steps].map(({ refs }) => refs);
+  }
+}
+
+async function* pagesOf<Row>(
+  tx: Transaction,
+  first: Query<Row>,
+  after: (last: Row) => Query<Row>,
+): AsyncGenerator<readonly Row[]> {
+  for (let next: Query<Row> | undefined = first; next; await tx.pause()) {
+    const rows: readonly Row[] = await rowsOf(tx, next);
+    yield rows;
+    const last = rows[ROWS_A_READ - 1];
+    next = last && after(last);
+  }
 }

@@ -20,6 +20,7 @@ export interface Tables {
   claims: { app: string; key: string; body_hash: string; result_id: string; expires_at: number };
   calibrations: { app: string; model: string; name: string; json: string };
   keys: KeyRow;
+  unfinished_writes: { id: string; touched_at: number; locks: string; recovery: string };
 }
 
 export interface SessionRow {
@@ -31,7 +32,7 @@ export interface SessionRow {
   /** The sum of its messages' tokens. */
   tokens: number;
   summary_revision: number;
-  /** -1 while an import is staged in it. */
+  /** -1 where it is hidden: it is being removed, or an import of format 1 was left in it. */
   epoch: number;
   active_at: number;
   name: string;

@@ -21,7 +21,7 @@ export function turnStore(database: Database): TurnStore {
   return {
     readSources: (query) => readSources(database, query),
     open: (write) => database.write("openTurn", write),
-    step: (turnId, write) => database.write("stepTurn", { turnId, write }),
+    step: (turnId, write) => database.write("stepTurn", { turnId, ...write }),
     finish: (write) => database.write("finishTurn", write),
     readPieces: (turn, refs) => readPieces(database, turn, refs),
     list: (query) => listTurns(database, query),

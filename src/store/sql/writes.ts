@@ -4,7 +4,6 @@ import { finishTurn, stepTurn } from "./continue-turn.js";
 import type { Transaction } from "./database.js";
 import { putVersion, setLabel } from "./definitions.js";
 import { expireClaims, expireRevisions, expireSession } from "./expiry.js";
-import { publishSession, stageMessages } from "./import.js";
 import { addKey, revokeKey } from "./keys.js";
 import { openTurn } from "./open-turn.js";
 import { deleteSession, deleteTurn, deleteTurns, eraseSubject } from "./removal.js";
@@ -17,8 +16,6 @@ const WRITES = {
   putVersion,
   setLabel,
   appendToSession,
-  stageMessages,
-  publishSession,
   putSummary,
   deleteSession,
   changeEntry,

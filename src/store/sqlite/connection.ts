@@ -28,7 +28,12 @@ export class Connection implements Transaction {
     this.#rollback = handle.prepare("rollback");
   }
 
+  // A transaction has the whole database to itself. It is a `PausingWrite` that spans several.
   lock(): void {}
+
+  ifCutOff(): void {}
+
+  async pause(): Promise<void> {}
 
   async run<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>> {
     return this.#runAll(queries);

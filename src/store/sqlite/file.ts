@@ -24,6 +24,7 @@ export async function openFile(file: string): Promise<Database> {
   try {
     await assertOurs(path);
     await writer.send({ name: "migrate", input: undefined });
+    await writer.send({ name: "recover" });
     const reader = new Connection(new Sqlite(path, { readonly: true, timeout: READ_WAIT_MS }));
     limitPageCache(reader.handle);
     return {

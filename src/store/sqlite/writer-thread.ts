@@ -1,69 +1,94 @@
 import { parentPort, receiveMessageOnPort, workerData, type MessagePort } from "node:worker_threads";
 import { Defect } from "../../core/defect.js";
+import { migrate } from "../migrations/migrate.js";
 import { runWrite } from "../sql/writes.js";
-import { Connection, explain, isLocked } from "./connection.js";
+import { Connection, explain } from "./connection.js";
 import { openHandle } from "./handle.js";
-import type { Answer, Job } from "./jobs.js";
+import type { Answer, Job, Mail } from "./jobs.js";
 import { scrubSlice } from "./scrub.js";
-
-type Write = Extract<Job, { input: unknown }>;
-
-const MOST_WRITES_PER_COMMIT = 256;
+import { RETRY_MS, WriteQueue, type Result } from "./write-queue.js";
 
 const port = parentPort as MessagePort;
 const connection = new Connection(openHandle(workerData as string));
-const waiting: Job[] = [];
+const queue = new WriteQueue(connection);
+/** Jobs that need the connection to themselves. */
+const chores: { readonly id: number; run(): unknown }[] = [];
+const parcels = new Map<number, (readonly unknown[])[]>();
+const answers: Answer[] = [];
 let working = false;
+let retry: NodeJS.Timeout | undefined;
 
-port.on("message", (jobs: Job[]) => {
-  for (const job of jobs) waiting.push(job);
-  if (!working) void work();
+port.on("message", (mail: Mail[]) => {
+  mail.forEach(open);
+  void work();
 });
 
-/** Whatever arrived during one commit shares the next, and its one fsync. */
 async function work(): Promise<void> {
+  if (working) return;
   working = true;
-  for (receive(); waiting.length > 0; receive()) {
-    const other = waiting.findIndex((job) => !("input" in job));
-    const count = Math.min(other === -1 ? waiting.length : other, MOST_WRITES_PER_COMMIT);
-    if (count > 0) port.postMessage(await commit(waiting.splice(0, count) as Write[]));
-    else port.postMessage([maintain(waiting.shift() as Job)]);
+  clearTimeout(retry);
+  while (exchangeMail()) {
+    await queue.commitWaiting();
+    exchangeMail();
+    await runChore();
+    await queue.commitPart();
   }
+  if (queue.hasBlocked) retry = setTimeout(() => void work(), RETRY_MS);
   working = false;
 }
 
-function receive(): void {
-  for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) {
-    for (const job of next.message as Job[]) waiting.push(job);
+/** Answers whether there is work to do. */
+function exchangeMail(): boolean {
+  if (answers.length > 0) port.postMessage(answers.splice(0));
+  for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port))
+    (next.message as Mail[]).forEach(open);
+  return queue.hasWork || chores.length > 0;
+}
+
+function open(mail: Mail): void {
+  const { id } = mail;
+  if ("parcel" in mail) {
+    if (!parcels.has(id)) parcels.set(id, []);
+    parcels.get(id)?.push(mail.parcel);
+    return;
+  }
+  const { job, sentAhead } = mail;
+  if (sentAhead && "input" in job) {
+    Object.assign(job.input as object, { [sentAhead]: parcels.get(id)?.flat() });
+    parcels.delete(id);
+  }
+  start(id, job);
+}
+
+function start(id: number, job: Job): void {
+  const settle = (result: Result): void => answer(id, result);
+  switch (job.name) {
+    case "migrate":
+      return void chores.push({ id, run: () => connection.transaction("write", migrate) });
+    case "scrub":
+      return void chores.push({ id, run: () => scrubSlice(connection.handle, job.fd, job.from) });
+    case "close":
+      return void chores.push({ id, run: () => void connection.handle.close() });
+    case "recover":
+      return queue.recoverAll(settle);
+    default:
+      return queue.add((tx) => runWrite(tx, job.name, job.input), settle);
   }
 }
 
-async function commit(writes: readonly Write[]): Promise<Answer[]> {
-  try {
-    return await connection.transaction("write", async () => {
-      const answers: Answer[] = [];
-      for (const { name, input } of writes) answers.push({ output: await runWrite(connection, name, input) });
-      return answers;
-    });
-  } catch (error) {
-    if (writes.length === 1 || isLocked(error)) return writes.map(() => failure(error));
-    // Halving finds the write at fault and lets the others through. Savepoints would tax every write for it.
-    const half = writes.length >> 1;
-    return [...(await commit(writes.slice(0, half))), ...(await commit(writes.slice(half)))];
+async function runChore(): Promise<void> {
+  for (const { id, run } of chores.splice(0, 1)) {
+    try {
+      answer(id, { output: await run() });
+    } catch (error) {
+      answer(id, { error });
+    }
   }
 }
 
-function maintain(job: Job): Answer {
-  try {
-    if (job.name === "scrub") return { output: scrubSlice(connection.handle, job.fd, job.from) };
-    connection.handle.close();
-    return { output: undefined };
-  } catch (error) {
-    return failure(error);
-  }
-}
-
-function failure(thrown: unknown): Answer {
-  const error = explain(thrown);
-  return { error: error instanceof Error ? error.message : String(error), outage: error instanceof Defect };
+function answer(id: number, result: Result): void {
+  if ("output" in result) return void answers.push({ id, output: result.output });
+  const error = explain(result.error);
+  const message = error instanceof Error ? error.message : String(error);
+  answers.push({ id, error: message, outage: error instanceof Defect });
 }

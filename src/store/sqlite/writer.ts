@@ -1,12 +1,13 @@
 import { createRequire } from "node:module";
+import { setImmediate as nextTurnOfTheLoop } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { Defect } from "../../core/defect.js";
 import { unavailable } from "../sql/database.js";
-import type { Answer, Job } from "./jobs.js";
+import { partsOf } from "../sql/parts.js";
+import { LONG_LISTS, type Answer, type Job, type Mail } from "./jobs.js";
 
 interface Caller {
-  readonly job: Job;
   resolve(output: unknown): void;
   reject(error: unknown): void;
 }
@@ -17,70 +18,112 @@ const JOBS_A_MESSAGE = 8;
 /** The main thread's end of the writer thread. A thread that dies is replaced at the next write. */
 export class Writer {
   #thread: Worker | undefined;
-  readonly #unsent: Caller[] = [];
-  /** Those whose jobs the thread has, in order. */
-  readonly #callers: Caller[] = [];
+  readonly #unsent: Mail[] = [];
+  /** By the ids of their jobs. */
+  readonly #callers = new Map<number, Caller>();
+  #lastId = 0;
+  #onIdle: (() => void) | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(private readonly path: string) {}
 
   send(job: Job): Promise<unknown> {
-    if (this.#closing) return Promise.reject(unavailable("is closed"));
+    return this.#closing ? Promise.reject(unavailable("is closed")) : this.#ask(job);
+  }
+
+  /** Writes that were sent before it are completed. */
+  close(): Promise<void> {
+    return (this.#closing ??= this.#closeWhenIdle());
+  }
+
+  async #closeWhenIdle(): Promise<void> {
+    if (this.#callers.size > 0) await new Promise<void>((resolve) => (this.#onIdle = resolve));
+    if (!this.#thread) return;
+    await this.#ask({ name: "close" });
+    await this.#thread?.terminate();
+  }
+
+  #ask(job: Job): Promise<unknown> {
     return new Promise((resolve, reject) => {
-      const unsent = this.#unsent.push({ job, resolve, reject });
+      const id = ++this.#lastId;
+      const long = longListIn(job);
+      this.#callers.set(id, { resolve, reject });
+      if (long) return void this.#postInParcels(id, long);
+      const unsent = this.#unsent.push({ id, job });
       if (unsent === JOBS_A_MESSAGE) this.#post(this.#unsent.splice(0));
       else if (unsent === 1) setImmediate(() => this.#post(this.#unsent.splice(0)));
     });
   }
 
-  /** Writes that were sent before it are completed. */
-  close(): Promise<void> {
-    const idle = !this.#thread && this.#unsent.length === 0;
-    this.#closing ??= idle
-      ? Promise.resolve()
-      : this.send({ name: "close" }).then(async () => void (await this.#thread?.terminate()));
-    return this.#closing;
+  async #postInParcels(id: number, { job, list, parcels }: LongList): Promise<void> {
+    for (const parcel of parcels) {
+      this.#post([{ id, parcel }]);
+      await nextTurnOfTheLoop();
+    }
+    this.#post([{ id, job, sentAhead: list }]);
   }
 
-  #post(callers: readonly Caller[]): void {
-    if (callers.length === 0) return;
+  #post(given: readonly Mail[]): void {
+    // A job that has failed, with its thread or at an earlier parcel, must not reach the next thread.
+    const mail = given.filter(({ id }) => this.#callers.has(id));
+    if (mail.length === 0) return;
     try {
       this.#thread ??= this.#start();
-      this.#thread.postMessage(callers.map(({ job }) => job));
+      this.#thread.postMessage(mail);
       this.#thread.ref();
-      for (const caller of callers) this.#callers.push(caller);
     } catch (error) {
       // A job that cannot be copied to the thread fails alone.
-      if (callers.length === 1) callers[0]?.reject(error);
-      else for (const caller of callers) this.#post([caller]);
+      if (mail.length === 1) for (const { id } of mail) this.#take(id)?.reject(error);
+      else for (const one of mail) this.#post([one]);
     }
   }
 
   #start(): Worker {
     const thread = startThread(this.path);
     let cause: unknown;
-    thread.on("message", (answers: Answer[]) => this.#settle(answers));
+    thread.on("message", (answers: Answer[]) => answers.forEach((answer) => this.#settle(answer)));
     thread.on("error", (error) => (cause = error));
     thread.on("exit", () => {
       this.#thread = undefined;
       const reason = cause instanceof Error ? ` (${cause.message})` : "";
-      for (const caller of this.#callers.splice(0))
-        caller.reject(unavailable(`lost its writer${reason}`, cause));
+      for (const id of this.#callers.keys())
+        this.#take(id)?.reject(unavailable(`lost its writer${reason}`, cause));
     });
     return thread;
   }
 
-  #settle(answers: readonly Answer[]): void {
-    const callers = this.#callers.splice(0, answers.length);
-    if (this.#callers.length === 0 && !this.#closing) this.#thread?.unref();
-    answers.forEach((answer, index) => {
-      if ("output" in answer) callers[index]?.resolve(answer.output);
-      else
-        callers[index]?.reject(
-          answer.outage ? new Defect("store-unavailable", answer.error) : new Error(answer.error),
-        );
-    });
+  #settle(answer: Answer): void {
+    const caller = this.#take(answer.id);
+    if ("output" in answer) caller?.resolve(answer.output);
+    else
+      caller?.reject(answer.outage ? new Defect("store-unavailable", answer.error) : new Error(answer.error));
   }
+
+  #take(id: number): Caller | undefined {
+    const caller = this.#callers.get(id);
+    this.#callers.delete(id);
+    if (this.#callers.size > 0) return caller;
+    if (this.#closing) this.#onIdle?.();
+    else this.#thread?.unref();
+    return caller;
+  }
+}
+
+interface LongList {
+  /** Without the list. */
+  readonly job: Job;
+  readonly list: (typeof LONG_LISTS)[number];
+  readonly parcels: readonly unknown[][];
+}
+
+function longListIn(job: Job): LongList | undefined {
+  if (!("input" in job)) return undefined;
+  const input = job.input as Partial<Record<LongList["list"], readonly { json?: string }[]>> | undefined;
+  for (const list of LONG_LISTS) {
+    const parcels = partsOf(input?.[list] ?? [], ({ json }) => json?.length ?? 0);
+    if (parcels.length > 1) return { job: { ...job, input: { ...input, [list]: undefined } }, list, parcels };
+  }
+  return undefined;
 }
 
 /** The thread keeps nothing between writes, and V8's default would give it 48 MB for new objects. */

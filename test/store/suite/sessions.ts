@@ -69,18 +69,17 @@ export async function sessions(t, store) {
     t.strictSame(await again(1000), { lastSeq: 2 });
   });
 
-  await t.test("a large import lets other writes in, and yields to what they did", async (t) => {
+  await t.test("a large import and a small append to its session each stay in one piece", async (t) => {
     const messages = Array.from({ length: 4200 }, (_, index) => message(index));
-    const importing = append(store, "taken", messages, {
-      subject: "eve",
-      newId: "T",
-      claim: claim("import"),
-    });
-    t.strictSame(await append(store, "taken", [message("first")], { subject: "eve" }), { lastSeq: 1 });
-    t.strictSame(await store.subjects.listSessions(APP, "eve", { limit: 9 }), { items: ["taken"] });
-    t.strictSame(await importing, { lastSeq: 4201 });
-    t.equal(await append(store, "repeat", messages, { newId: "R", claim: claim("import") }), "claimed");
-    for (const staged of ["T", "R"]) t.strictSame(await store.sessions.listMessages(staged, 0, 1), []);
+    const ends = await Promise.all([
+      append(store, "taken", messages, { subject: "eve", claim: claim("import") }),
+      append(store, "taken", [message("small")], { subject: "eve" }),
+    ]);
+    const inOrder = ends[1].lastSeq === 1 ? [message("small"), ...messages] : [...messages, message("small")];
+    const stored = await store.sessions.listMessages((await store.sessions.read(APP, "taken")).id, 0, 9999);
+    t.equal(stored.map(({ json }) => json).join(), inOrder.map(({ json }) => json).join());
+    t.equal(await append(store, "repeat", messages, { claim: claim("import") }), "claimed");
+    t.equal(await store.sessions.read(APP, "repeat"), undefined);
   });
 
   await t.test("a large import is whole, or not there at all", async (t) => {
