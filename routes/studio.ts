@@ -67,7 +67,9 @@ export const studioRoutes: Routes<StudioOptions> = async (app, { runtime, model 
       const callerLeft = new AbortController();
       reply.raw.once("close", () => callerLeft.abort());
 
-      const turn = parseExact(await readTurn(runtime, request.body.turn, callOf(request))) as RecordedTurn;
+      const turn = parseExact(
+        (await readTurn(runtime, request.body.turn, callOf(request))).json,
+      ) as RecordedTurn;
       const body = latestBody(turn);
       const name = model.name ?? body.model;
       const { usage, ...answer } = await askModel(model, { ...body, model: name }, callerLeft.signal);

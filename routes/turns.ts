@@ -27,14 +27,14 @@ const tags = ["Turns"];
 const params = z.object({ id: Name.describe("The turn's id.") });
 
 export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (app, { runtime, metrics }) => {
-  function sendWindow(
+  async function sendWindow(
     reply: FastifyReply,
     window: Awaited<ReturnType<typeof openTurn>>,
     status: number,
-  ): void {
+  ): Promise<void> {
     metrics.countWindow(window);
     if (reply.request.flight) reply.request.flight.turn = { id: window.id, app: window.app };
-    sendJson(reply, window.bytes, status);
+    sendJson(reply, await window.toBytes(), status);
   }
 
   app.post(
@@ -75,7 +75,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
         if (named !== undefined) body.app = named;
       }
       const turn = await openTurn(runtime, body, callOf(request));
-      sendWindow(reply, turn, body.dryRun ? 200 : 201);
+      await sendWindow(reply, turn, body.dryRun ? 200 : 201);
     },
   );
 
@@ -100,7 +100,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
     },
     async (request, reply) => {
       const step = await stepTurn(runtime, request.params.id, request.body, callOf(request));
-      sendWindow(reply, step, 201);
+      await sendWindow(reply, step, 201);
     },
   );
 
@@ -158,7 +158,10 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
         response: { 200: RecordedTurn },
       },
     },
-    async (request, reply) => sendJson(reply, await readTurn(runtime, request.params.id, callOf(request))),
+    async (request, reply) => {
+      const turn = await readTurn(runtime, request.params.id, callOf(request));
+      sendJson(reply, await turn.toBytes());
+    },
   );
 
   app.delete(

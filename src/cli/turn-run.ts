@@ -20,7 +20,7 @@ export async function runTurn(dir: string, options: TurnOptions): Promise<void> 
     const opened = await openTurn(runtime, parseRequest(TurnRequest, body, runtime.limits));
     if (options.json) return printJson(parseExact(opened.json));
 
-    const turn = parseExact(await readTurn(runtime, opened.id)) as RecordedTurn;
+    const turn = parseExact((await readTurn(runtime, opened.id)).json) as RecordedTurn;
     if (options.text) print(describeSectionTexts(turn));
     print(describeWindow(turn));
     const agents = [...(await runtime.versions.resolve(APP)).definition.agents.keys()];

@@ -66,8 +66,6 @@ export interface Model {
   /** `maxInputTokens` is `inputTokens` times `ratio`, rounded up, plus `tokens`. */
   readonly margin: { readonly ratio: number; readonly tokens: number };
   readonly traits: readonly Trait[];
-  /** The same for two models only if they give the same raw counts. Stored counts are keyed by it. */
-  readonly countKey: string;
   /** The estimate for an image or a file. It ignores the caller's own figure, which no body carries. */
   readonly mediaTokens: (attachment: Attachment) => number;
 }

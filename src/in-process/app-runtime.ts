@@ -62,7 +62,7 @@ export class AppRuntime<Scope = JsonObject> {
 
   getTurn(id: string): Promise<Turns.RecordedTurn> {
     return this.#use(
-      async (runtime) => parseExact(await readTurn(runtime, this.#id(id))) as Turns.RecordedTurn,
+      async (runtime) => parseExact((await readTurn(runtime, this.#id(id))).json) as Turns.RecordedTurn,
     );
   }
 

@@ -1,3 +1,4 @@
+import type { Sliced } from "../../schemas/parse.js";
 import type { SectionReceipt } from "../../schemas/receipt.js";
 import type {
   Edit,
@@ -10,6 +11,8 @@ import type {
 } from "../../schemas/replay.js";
 import type { Section, Turn } from "../../schemas/turn.js";
 import { parseExact, stringifyExact } from "../core/json.js";
+import { readOwnJson } from "./read-json.js";
+import { runSliced } from "./run-sliced.js";
 import type { Call, Runtime } from "./runtime.js";
 import { readOpening } from "./turns/index.js";
 import { diffWords } from "./word-diff.js";
@@ -22,8 +25,8 @@ export type Window = ReplayedTurn;
 type Tool = Turn["tools"][number];
 type DiffText = (before: string, after: string) => Edit[];
 
-export function parseWindow(json: string): Window {
-  return parseExact(json) as Window;
+export async function parseWindow(json: string): Promise<Window> {
+  return (await readOwnJson(json)) as Window;
 }
 
 /** How the turn `id` differs from the turn `against`. */
@@ -33,18 +36,18 @@ export async function diffTurns(
   against: string,
   call?: Call,
 ): Promise<TurnDiff> {
-  const after = parseWindow(await readOpening(runtime, id, call));
-  const before = parseWindow(await readOpening(runtime, against, call));
+  const after = await parseWindow(await readOpening(runtime, id, call));
+  const before = await parseWindow(await readOpening(runtime, against, call));
   return diffWindows(before, after);
 }
 
-export function diffWindows(before: Window, after: Window): TurnDiff {
+export function diffWindows(before: Window, after: Window): TurnDiff | Promise<TurnDiff> {
   const deadline = performance.now() + WORD_DIFF_MS;
-  return compareWindows(before, after, (old, text) => diffWords(old, text, deadline));
+  return runSliced(compareWindows(before, after, (old, text) => diffWords(old, text, deadline)));
 }
 
 /** Without `diffText`, says what differs and not how. */
-export function compareWindows(before: Window, after: Window, diffText?: DiffText): TurnDiff {
+export function* compareWindows(before: Window, after: Window, diffText?: DiffText): Sliced<TurnDiff> {
   const sections = pairUp(before.sections, after.sections, ({ id }) => id).map(([id, old, now]) =>
     compareSection(id, old, now, diffText),
   );
@@ -53,7 +56,11 @@ export function compareWindows(before: Window, after: Window, diffText?: DiffTex
   );
   const settings = compareSettings(before, after);
   const partsDiffer = [...sections, ...tools].some(({ change }) => change !== "unchanged");
-  const sentDiffers = whatIsSent(before) !== whatIsSent(after);
+  yield;
+  const sent = whatIsSent(before);
+  yield;
+  const sentDiffers = sent !== whatIsSent(after);
+  yield;
   const history = compareHistory(before, after);
   return {
     before: { id: before.id, version: before.version, inputTokens: before.receipt.inputTokens },

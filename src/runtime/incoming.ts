@@ -6,7 +6,7 @@ import type { Provider } from "../providers/provider.js";
 import { providerFor } from "../providers/index.js";
 import type { NewMessage } from "../store/store.js";
 import { counterFor, withCountingBreaks } from "../tokens/counter.js";
-import { letOthersRun } from "../tokens/let-others-run.js";
+import { letOthersRun } from "../tokens/pace.js";
 
 export interface Incoming {
   readonly messages?: readonly WireMessage[];

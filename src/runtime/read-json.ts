@@ -24,6 +24,14 @@ export function readJson(text: string, limits: JsonLimits): unknown {
   return short ? parseSlice(text) : runSliced(parseInSlices(text, limits));
 }
 
+const NO_LIMITS: JsonLimits = { nestingDepth: Infinity, jsonValues: Infinity, objectKeys: Infinity };
+const OWN_CHARS_AT_ONCE = 1024 * 1024;
+
+/** `parseExact` for JSON that the service wrote itself. A long text is parsed in slices. */
+export async function readOwnJson(text: string): Promise<unknown> {
+  return text.length <= OWN_CHARS_AT_ONCE ? parseExact(text) : runSliced(parseInSlices(text, NO_LIMITS));
+}
+
 function parseSlice(text: string, offset?: number): unknown {
   try {
     return parseExact(text);

@@ -1,7 +1,8 @@
 import type { ReplayItem, SectionChange, TurnDiff } from "../../schemas/replay.js";
 import { Defect, type DefectName } from "../core/defect.js";
-import { letOthersRun } from "../tokens/let-others-run.js";
+import { letOthersRun } from "../tokens/pace.js";
 import { compareWindows, parseWindow } from "./diff.js";
+import { runSliced } from "./run-sliced.js";
 import type { Runtime } from "./runtime.js";
 import { readOpening, reassembleTurn } from "./turns/index.js";
 import { unlessDeleted } from "./unless-deleted.js";
@@ -27,9 +28,12 @@ export async function replayItem(
   const recorded = await unlessDeleted(readOpening(runtime, id));
   if (recorded === undefined) return undefined;
 
-  const before = parseWindow(typeof base === "string" ? base : recorded);
+  const before = await parseWindow(typeof base === "string" ? base : recorded);
   const head = { id, agent, version, createdAt, beforeTokens: before.receipt.inputTokens };
-  if (typeof after === "string") return { ...head, ...summarise(compareWindows(before, parseWindow(after))) };
+  if (typeof after === "string") {
+    const diff = await runSliced(compareWindows(before, await parseWindow(after)));
+    return { ...head, ...summarise(diff) };
+  }
   return {
     ...head,
     outcome: base instanceof Defect ? "unchanged" : "refused",

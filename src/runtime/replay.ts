@@ -3,6 +3,7 @@ import { Defect, defectAt, defectFrom } from "../core/defect.js";
 import { notFound } from "../core/not-found.js";
 import { requireApp } from "./apps.js";
 import { diffWindows, parseWindow } from "./diff.js";
+import { join } from "./records/rope.js";
 import { withMembers } from "./records/window-record.js";
 import { replayItem } from "./replay-item.js";
 import type { Call, Runtime } from "./runtime.js";
@@ -60,8 +61,9 @@ export async function replayTurn(
   const version = await loadCandidate(runtime, stored.app, request);
   const json = await reassembleTurn(runtime, id, { version, budget: request.budget }, call);
   if (!request.diff) return json;
-  const diff = diffWindows(parseWindow(await readOpening(runtime, id, call)), parseWindow(json));
-  return withMembers(json, { diff: JSON.stringify(diff) });
+  const recorded = await parseWindow(await readOpening(runtime, id, call));
+  const diff = await diffWindows(recorded, await parseWindow(json));
+  return join(withMembers([json], { diff: JSON.stringify(diff) }));
 }
 
 async function loadCandidate(

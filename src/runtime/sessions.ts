@@ -12,11 +12,12 @@ import { Defect, defectAt, figure } from "../core/defect.js";
 import { parseExact } from "../core/json.js";
 import { notFound } from "../core/not-found.js";
 import type { StoredMessage, StoredSession } from "../store/store.js";
-import { letOthersRun } from "../tokens/let-others-run.js";
+import { letOthersRun } from "../tokens/pace.js";
 import { requireApp } from "./apps.js";
 import { readPage, toPage } from "./cursor.js";
 import { claimFor, firstResult } from "./idempotency.js";
 import { readIncoming, toStoredMessages } from "./incoming.js";
+import { runStage } from "./run-sliced.js";
 import type { Call, Runtime } from "./runtime.js";
 import { AGAIN, untilWritten } from "./turns/contend.js";
 
@@ -75,7 +76,7 @@ export async function appendMessages(
   }
   // A provider may have been given these tools under other names.
   const live = labels.has("live") ? await runtime.versions.resolve(app) : undefined;
-  const incoming = readIncoming(request, { toolNames: live?.definition.tools.keys() });
+  const incoming = await runStage(() => readIncoming(request, { toolNames: live?.definition.tools.keys() }));
   const claim = await claimFor(runtime, call, app, ["sessions", session, "messages"], request);
 
   const lastSeq = await untilWritten(async () => {

@@ -1,7 +1,7 @@
 import type { SubjectParams } from "../../schemas/subject.js";
 import { stringifyExact } from "../core/json.js";
 import type { Page, PageQuery, StoredEntry } from "../store/store.js";
-import { letOthersRun } from "../tokens/let-others-run.js";
+import { letOthersRun } from "../tokens/pace.js";
 import { requireApp } from "./apps.js";
 import type { Call, Runtime } from "./runtime.js";
 import { readMessages, readSessionSummary, toSessionMessage } from "./sessions.js";
@@ -72,8 +72,8 @@ async function* writeSession(runtime: Runtime, owner: SubjectParams, name: strin
 
 async function* writeTurn(runtime: Runtime, id: string): AsyncGenerator<string> {
   await letOthersRun();
-  const json = await unlessDeleted(readTurn(runtime, id));
-  if (json !== undefined) yield json;
+  const turn = await unlessDeleted(readTurn(runtime, id));
+  if (turn) yield turn.json;
 }
 
 /** An item for which `write` gives nothing is left out. */

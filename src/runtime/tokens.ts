@@ -1,11 +1,13 @@
 import type { TokenCount, TokensRequest } from "../../schemas/tokens.js";
 import { Defect } from "../core/defect.js";
 import type { JsonObject } from "../core/json.js";
+import type { Count } from "../core/message.js";
 import type { Warning } from "../core/receipt.js";
 import { providerFor } from "../providers/index.js";
 import { withCountingBreaks } from "../tokens/counter.js";
 import { estimate } from "../tokens/estimate.js";
 import { findModel, modelWarnings, type ModelRows } from "../tokens/models.js";
+import { Pace } from "../tokens/pace.js";
 import { weigherFor } from "../tokens/weigh.js";
 import type { Call, Runtime } from "./runtime.js";
 
@@ -25,9 +27,29 @@ export async function countTokens(
   const model = findModel(name, rows, format);
 
   const factor = await runtime.calibrations.factor(app, model);
-  const count = weigherFor(model);
-  const raw = await withCountingBreaks(() => providerFor(format).countRequest(body, model, count));
+  const raw = await countInStages(weigherFor(model), (count) =>
+    providerFor(format).countRequest(body, model, count),
+  );
   return { ...estimate(raw, model, factor), warnings: [...modelWarnings(model), ...heldElsewhere(body)] };
+}
+
+/** Walking a body cannot pause. So one walk finds its texts, they are weighed with breaks, and another adds up. */
+async function countInStages(weigh: Count, walk: (count: Count) => number): Promise<number> {
+  const texts: string[] = [];
+  await withCountingBreaks(() => {
+    texts.length = 0;
+    walk((text) => texts.push(text) && text.length);
+  });
+  const weights: number[] = [];
+  const pace = new Pace();
+  for (const text of texts) {
+    if (pace.isDue) await pace.rest();
+    weights.push(await withCountingBreaks(() => weigh(text)));
+  }
+  return withCountingBreaks(() => {
+    let at = 0;
+    return walk((text) => (text === texts[at] ? weights[at++] : undefined) ?? weigh(text));
+  });
 }
 
 const HELD_BY_THE_PROVIDER = [

@@ -238,7 +238,6 @@ export interface SourcesQuery {
   readonly have?: { readonly sessionId: string; readonly length: number; readonly summaryRevision: number };
   /** What the caller has of the subject. Where it still holds, no entries are read. */
   readonly haveSubject?: StoredSubject;
-  readonly claim?: { readonly key: string; readonly now: number };
 }
 
 /** All that opening a turn reads, from one snapshot and in one round trip. */
@@ -251,7 +250,6 @@ export interface Sources {
   readonly lastWindow?: StoredWindow & { readonly turnId: string };
   readonly subject?: StoredSubject;
   readonly entries?: readonly StoredEntry[];
-  readonly claim?: Claim;
 }
 
 export interface WindowWrite {

@@ -2,14 +2,12 @@ import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { Count } from "../core/message.js";
 import type { Tokenizer } from "../core/model.js";
-import { letOthersRun } from "./let-others-run.js";
+import { Pace, SLICE_MS } from "./pace.js";
 import { isOneSlice, slicesOf } from "./slices.js";
 import { loadTokenizer } from "./tokenizer.js";
 
 // Keys are hashes, so an entry takes about 100 bytes and the cache holds no user's text.
 const CACHED_COUNTS = 60_000;
-
-const MS_BETWEEN_BREAKS = 12;
 
 interface Job {
   /** Time that may still go to tokenizing before other requests get their turn. */
@@ -51,13 +49,9 @@ export class Counter {
   }
 
   /** Counts a text for a job, with a break for other work every few milliseconds. */
-  async countAhead(text: string, counts: Map<string, number>): Promise<void> {
-    let breakAt = 0;
+  async countAhead(text: string, counts: Map<string, number>, pace: Pace): Promise<void> {
     for (const slice of slicesOf(text)) {
-      if (performance.now() > breakAt) {
-        await letOthersRun();
-        breakAt = performance.now() + MS_BETWEEN_BREAKS;
-      }
+      if (pace.isDue) await pace.rest();
       const key = keyOf(slice);
       counts.set(this.name + key, this.cache.get(key) ?? this.countAfresh(slice, key));
     }
@@ -104,16 +98,21 @@ export function counterFor(tokenizer: Tokenizer = "o200k_base"): Counter {
  * counts that it has made so far. So `work` must be safe to repeat, and must not catch what `count` throws.
  */
 export async function withCountingBreaks<T>(work: () => T): Promise<T> {
-  const job: Job = { msLeft: MS_BETWEEN_BREAKS };
+  const job: Job = { msLeft: SLICE_MS };
+  const pace = new Pace();
   for (;;) {
     const started = performance.now();
     const allowed = job.msLeft;
     const result = attempt(job, work);
-    if (!(result instanceof OutOfTime)) return result;
+    if (!(result instanceof OutOfTime)) {
+      if (pace.isOverdue) await pace.rest();
+      return result;
+    }
 
     // Each attempt gets as long to tokenize as it took to get back there, which keeps the total linear.
-    job.msLeft = Math.max(MS_BETWEEN_BREAKS, performance.now() - started - (allowed - job.msLeft));
-    await result.counter.countAhead(result.text, (job.counts ??= new Map<string, number>()));
+    job.msLeft = Math.max(SLICE_MS, performance.now() - started - (allowed - job.msLeft));
+    await pace.rest();
+    await result.counter.countAhead(result.text, (job.counts ??= new Map<string, number>()), pace);
   }
 }
 

@@ -2,7 +2,7 @@ import type { Framing, Model } from "../core/model.js";
 import type { MediaPrices } from "./media.js";
 
 /** How a family of models is counted. The model table says which names belong to it. */
-export interface Family extends Omit<Model, "name" | "known" | "countKey" | "mediaTokens"> {
+export interface Family extends Omit<Model, "name" | "known" | "mediaTokens"> {
   readonly media: MediaPrices;
 }
 

@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { figure } from "../core/defect.js";
 import type { Model, Tokenizer, Trait } from "../core/model.js";
@@ -116,13 +115,10 @@ function change(family: Family, { framing, image, ...figures }: Changes): Family
 }
 
 function toModel({ media, ...family }: Family, identity: Pick<Model, "name" | "known">): Model {
-  const { tokenizer, textRatio, surplus, framing } = family;
-  const countText = (text: string): number => Math.round(weigherFor(family)(text) * textRatio);
-  const counted = JSON.stringify([tokenizer, textRatio, surplus, framing, media]);
+  const countText = (text: string): number => Math.round(weigherFor(family)(text) * family.textRatio);
   return {
     ...identity,
     ...family,
-    countKey: hash("sha256", counted, "hex").slice(0, 16),
     mediaTokens: (attachment) => priceMedia(attachment, media, countText),
   };
 }

@@ -2,8 +2,10 @@ import t from "tap";
 import { z } from "zod";
 import { parseExact, stringifyExact } from "../../src/core/json.js";
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
-import { compileSchema } from "../../src/definition/index.js";
+import { runWhole } from "../../schemas/parse.js";
+import { compileSchema as compileInStages } from "../../src/definition/index.js";
 
+const compileSchema = (schema, limits) => runWhole(compileInStages(schema, limits));
 const check = (schema, value, limits = {}) => compileSchema(schema, { ...DEFAULT_LIMITS, ...limits })(value);
 const pathsOf = (...given) => check(...given).issues?.map(({ path }) => path) ?? [];
 const refusedAt = (path, message) => ({ defect: "request-invalid", issues: [{ path, message }] });
@@ -129,7 +131,7 @@ t.test("gives up on a schema that would take long to compile", async (t) => {
     { dependentRequired: { a: many((n) => `field${n}`) } },
     { allOf: many(() => "not a schema") },
   ]) {
-    t.throws(() => check(schema, 1, { templateMs: 20 }), refusedAt("", /2 times templateMs/));
+    t.throws(() => check(schema, 1, { templateMs: 20 }), refusedAt("", /1.5 times templateMs/));
   }
   const properties = Object.fromEntries(many((n) => [`p${n}`, { type: "string" }]).slice(0, 400));
   t.doesNotThrow(() => compileSchema({ properties }, { ...DEFAULT_LIMITS, templateMs: 1 }));

@@ -6,11 +6,18 @@ import { estimate, rawLimit } from "../../src/tokens/estimate.js";
 import { findModel, modelWarnings } from "../../src/tokens/models.js";
 import { surplusTokens } from "../../src/tokens/weigh.js";
 
-const figuresOf = ({ known, contextTokens, countKey, margin }) => ({
-  known,
-  contextTokens,
-  countKey,
-  margin,
+const countingOf = ({ tokenizer, textRatio, surplus, framing, mediaTokens }) => ({
+  tokenizer,
+  textRatio,
+  surplus,
+  framing,
+  media: [mediaTokens({ kind: "image" }), mediaTokens({ kind: "file" })],
+});
+const figuresOf = (model) => ({
+  known: model.known,
+  contextTokens: model.contextTokens,
+  margin: model.margin,
+  ...countingOf(model),
 });
 
 t.test("finds a family behind each way of writing a name", async (t) => {
@@ -107,8 +114,11 @@ t.test("an app's rows extend the table", async (t) => {
   t.match(findModel("acme-small", rows), { name: "acme-small", known: true, contextTokens: 32_000 });
   t.strictSame(findModel("acme-small", rows).margin, { ratio: 1.05, tokens: 96 });
   t.equal(findModel("acme-large-2", rows).contextTokens, 64_000, "the longest prefix wins");
-  t.not(findModel("acme-large-2", rows).countKey, findModel("acme-small", rows).countKey);
-  t.match(findModel("gpt-4o", rows), { contextTokens: 16_000, countKey: findModel("gpt-4o").countKey });
+  t.strictNotSame(countingOf(findModel("acme-large-2", rows)), countingOf(findModel("acme-small", rows)));
+  t.strictSame(figuresOf(findModel("gpt-4o", rows)), {
+    ...figuresOf(findModel("gpt-4o")),
+    contextTokens: 16_000,
+  });
   t.notOk(findModel("typo", rows).known);
   t.notOk(findModel("support").known, "another app does not see them");
 });

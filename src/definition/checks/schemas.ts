@@ -1,3 +1,4 @@
+import type { Sliced } from "../../../schemas/parse.js";
 import { Defect, pointer, type Issue } from "../../core/defect.js";
 import { isObject, type JsonObject } from "../../core/json.js";
 import type { BuildOptions } from "../build.js";
@@ -8,18 +9,18 @@ import { faultsOfSchema } from "../schema/faults.js";
 import { canonical, membersIn, objectIn } from "../values.js";
 import type { Findings } from "./findings.js";
 
-export function* checkSchemas(data: JsonObject, options: BuildOptions, findings: Findings): Generator<void> {
+export function* checkSchemas(data: JsonObject, options: BuildOptions, findings: Findings): Sliced<void> {
   const { scope } = objectIn(data.ambient);
   if (isObject(scope)) {
     findings.refuseAll("/ambient/scope", [
-      ...faultsOfCheck(scope, options),
+      ...(yield* faultsOfCheck(scope, options)),
       ...unlessObject(scope, "A scope"),
     ]);
   }
   for (const [name, { schema }] of membersIn(data.state)) {
     yield;
     if (isObject(schema))
-      findings.refuseAll(pointer("state", name, "schema"), faultsOfCheck(schema, options));
+      findings.refuseAll(pointer("state", name, "schema"), yield* faultsOfCheck(schema, options));
   }
   // Nothing is checked against a tool's schema, so it is not compiled.
   for (const [name, { inputSchema }] of membersIn(data.tools)) {
@@ -37,7 +38,7 @@ function unlessObject({ type = "object" }: JsonObject, what: string): Issue[] {
   return [type].flat().includes("object") ? [] : [{ path: "/type", message: `${what} must be an object.` }];
 }
 
-function faultsOfCheck(schema: JsonObject, { code, limits }: BuildOptions): readonly Issue[] {
+function* faultsOfCheck(schema: JsonObject, { code, limits }: BuildOptions): Sliced<readonly Issue[]> {
   const { [CODE_KEYWORD]: marker, ...described } = schema;
   if (typeof marker === "string") {
     const made = code(marker)?.schema;
@@ -48,7 +49,7 @@ function faultsOfCheck(schema: JsonObject, { code, limits }: BuildOptions): read
     return [{ path: pointer(CODE_KEYWORD), message }];
   }
   try {
-    compileSchema(schema, limits);
+    yield* compileSchema(schema, limits);
     return [];
   } catch (error) {
     if (error instanceof Defect) return error.issues;

@@ -1,12 +1,13 @@
 import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import { defectFrom, figure, type Defect, type Issue } from "../../core/defect.js";
+import type { Sliced } from "../../../schemas/parse.js";
+import { defectFrom, figure, type Issue } from "../../core/defect.js";
 import type { Check, Checked } from "../../core/definition.js";
 import { isObject, RawJson, stringifyExact, type JsonObject } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
 import { Allowance, allowanceOf, OutOfTime } from "../time-limit.js";
 import { isDeeperThan, objectIn, weigh } from "../values.js";
-import { faultsOfSchema, tooDeep } from "./faults.js";
+import { faultsOfExtent, faultsOfSchema, faultsOfStage, tooDeep } from "./faults.js";
 import { issuesFrom } from "./issues.js";
 import { Patterns } from "./patterns.js";
 import { extentOf, subschemasOf } from "./subschemas.js";
@@ -22,17 +23,27 @@ export function bytesOfCheck(schemaLength: number): number {
 const checks = new LRUCache<string, Check>({ maxSize: CACHE_BYTES });
 
 /** Compiles a JSON Schema. A bad one throws `request-invalid`, with issues relative to the schema. */
-export function compileSchema(schema: JsonObject, limits: Limits): Check {
-  const refuse = (issues: readonly Issue[]): Defect =>
-    defectFrom("request-invalid", "The schema is not valid.", issues);
-  if (isDeeperThan(schema, limits.nestingDepth)) throw refuse([tooDeep(limits)]);
+export function* compileSchema(schema: JsonObject, limits: Limits): Sliced<Check> {
+  const refuseAny = (issues: readonly Issue[]): void => {
+    if (issues.length > 0) throw defectFrom("request-invalid", "The schema is not valid.", issues);
+  };
+  refuseAny(isDeeperThan(schema, limits.nestingDepth) ? [tooDeep(limits)] : []);
   const json = stringifyExact(schema);
   const key = keyOf(json, limits);
-  let check = checks.get(key);
-  if (check) return check;
+  const cached = checks.get(key);
+  if (cached) return cached;
 
-  const issues = faultsOfSchema(schema, limits, () => (check = checkAgainst(json, limits)));
-  if (!check || issues.length > 0) throw refuse(issues);
+  let compiled: Compiled | undefined;
+  for (const stage of [
+    () => faultsOfSchema(schema, limits),
+    () => faultsOfExtent(schema, limits),
+    () => faultsOfStage(schema, limits, () => void (compiled = checkAgainst(json, limits))),
+    () => faultsOfStage(schema, limits, () => compiled?.warmUp()),
+  ]) {
+    yield;
+    refuseAny(stage());
+  }
+  const { check } = compiled as Compiled;
   checks.set(key, check, { size: bytesOfCheck(json.length) });
   return check;
 }
@@ -40,7 +51,11 @@ export function compileSchema(schema: JsonObject, limits: Limits): Check {
 /** Compiles a schema that was accepted once, whatever the limits on schemas are now. */
 export function acceptedSchema(schema: JsonObject, limits: Limits): Check {
   const json = stringifyExact(schema);
-  return checks.get(keyOf(json, limits)) ?? checkAgainst(json, limits);
+  const cached = checks.get(keyOf(json, limits));
+  if (cached) return cached;
+  const { check, warmUp } = checkAgainst(json, limits);
+  warmUp();
+  return check;
 }
 
 function keyOf(json: string, { nestingDepth, schemaNodes, templateMs }: Limits): string {
@@ -51,7 +66,13 @@ function keyOf(json: string, { nestingDepth, schemaNodes, templateMs }: Limits):
 const SMALL_CHECK = 20_000;
 const PLAIN_FORMATS = new Set<unknown>([undefined, "date", "time", "date-time", "uuid", "int32", "int64"]);
 
-function checkAgainst(json: string, limits: Limits): Check {
+interface Compiled {
+  readonly check: Check;
+  /** V8 compiles a function when it is first called, which no turn's time should go to. */
+  warmUp(): void;
+}
+
+function checkAgainst(json: string, limits: Limits): Compiled {
   const schema = JSON.parse(json) as JsonObject;
   const { nodes, finite } = extentOf(schema);
   const patterns = new Patterns();
@@ -59,10 +80,7 @@ function checkAgainst(json: string, limits: Limits): Check {
   const plain = [...subschemasOf(schema).keys()].every(({ format }) => PLAIN_FORMATS.has(format));
   const smallWeight = finite && plain && !patterns.any ? SMALL_CHECK / (nodes + 4) : 0;
 
-  // V8 compiles a function when it is first called, which no turn's time should go to.
-  if (finite) validate(undefined);
-
-  return (value) => {
+  const check: Check = (value) => {
     const run = (): Checked => {
       if (isDeeperThan(value, limits.nestingDepth)) return { issues: [tooDeep(limits)] };
       const copy = copyToCheck(value);
@@ -81,6 +99,7 @@ function checkAgainst(json: string, limits: Limits): Check {
       validate.errors = null;
     }
   };
+  return { check, warmUp: () => void (finite && validate(undefined)) };
 }
 
 function runWithPatterns<T>(run: () => T, patterns: Patterns, allowance: Allowance): T {

@@ -14,32 +14,37 @@ import { dialectOf, metaValidator } from "./validator.js";
 const SMALL_VALUES = 1_000;
 const SMALL_CHARACTERS = 100_000;
 
-/** How many times `templateMs` a larger one may take. Other requests wait for as long. */
-const COMPILE_TIME = 2;
+/** How many times `templateMs` each stage of a larger one may take. Other requests wait for as long. */
+const STAGE_TIME = 1.5;
 
-/**
- * What is wrong with a schema, with paths relative to it. `compile` is given a sound one, and must change
- * nothing outside itself until it is done.
- */
-export function faultsOfSchema(schema: JsonObject, limits: Limits, compile?: () => void): Issue[] {
+/** What is wrong with a schema, with paths relative to it. */
+export function faultsOfSchema(schema: JsonObject, limits: Limits): Issue[] {
   const dialect = dialectOf(schema);
   if (!dialect) return [{ path: "/$schema", message: "Name JSON Schema 2020-12, 2019-09 or draft-07." }];
   const meta = metaValidator(dialect);
-  const find = (): Issue[] => {
-    if (isDeeperThan(schema, limits.nestingDepth)) return [tooDeep(limits)];
-    const issues = faultsOfText(replaceExact(schema, JSON.parse) as JsonObject, meta, limits);
-    if (issues.length > 0 || !compile) return issues;
-    if (extentOf(schema).nodes > limits.schemaNodes) return [tooManyNodes(limits)];
-    compile();
-    return [];
-  };
+  return faultsOfStage(schema, limits, () =>
+    isDeeperThan(schema, limits.nestingDepth)
+      ? [tooDeep(limits)]
+      : faultsOfText(replaceExact(schema, JSON.parse) as JsonObject, meta, limits),
+  );
+}
+
+/** What keeps a sound schema from being checked against. */
+export function faultsOfExtent(schema: JsonObject, limits: Limits): Issue[] {
+  return faultsOfStage(schema, limits, () =>
+    extentOf(schema).nodes > limits.schemaNodes ? [tooManyNodes(limits)] : [],
+  );
+}
+
+/** Runs one stage of the work on a schema. It may be stopped anywhere, so it must change nothing until it is done. */
+export function faultsOfStage(schema: JsonObject, limits: Limits, stage: () => Issue[] | void): Issue[] {
   const small =
     weigh(schema, SMALL_VALUES, 0) <= SMALL_VALUES && weigh(schema, SMALL_CHARACTERS) <= SMALL_CHARACTERS;
   try {
-    return small ? find() : new Allowance(COMPILE_TIME * limits.templateMs).run(find);
+    return (small ? stage() : new Allowance(STAGE_TIME * limits.templateMs).run(stage)) ?? [];
   } catch (error) {
     if (!(error instanceof OutOfTime)) return [faultFrom(error, schema)];
-    const limit = `${figure(COMPILE_TIME * limits.templateMs)} ms (${COMPILE_TIME} times templateMs)`;
+    const limit = `${figure(STAGE_TIME * limits.templateMs)} ms (${STAGE_TIME} times templateMs)`;
     return [{ path: "", message: `Could not be compiled in ${limit}. Make it smaller.` }];
   }
 }

@@ -10,33 +10,35 @@ const HOLDS_DEFINITIONS = ["$defs", "definitions"];
 export type Located = readonly [schema: JsonObject, path: string];
 
 /** The schemas directly inside this one that apply to a value. Those under `$defs` do not. */
-export function appliedIn([schema, path]: Located): Located[] {
-  return [
-    ...HOLDS_SCHEMAS.flatMap((keyword): Located[] => {
-      const held = schema[keyword];
-      return isObject(held) ? [[held, `${path}/${keyword}`]] : membersOf(held, `${path}/${keyword}`);
-    }),
-    ...HOLDS_NAMED_SCHEMAS.flatMap((keyword) => membersOf(schema[keyword], `${path}/${keyword}`)),
-  ];
+export function appliedIn(located: Located): Located[] {
+  const [schema, path] = located;
+  const applied: Located[] = [];
+  for (const keyword of HOLDS_SCHEMAS) {
+    const held = schema[keyword];
+    if (isObject(held)) applied.push([held, `${path}/${keyword}`]);
+    else addMembers(applied, located, keyword);
+  }
+  for (const keyword of HOLDS_NAMED_SCHEMAS) addMembers(applied, located, keyword);
+  return applied;
 }
 
-function membersOf(held: unknown, path: string): Located[] {
-  if (typeof held !== "object" || held === null) return [];
-  return Object.entries(held).flatMap(([key, member]): Located[] =>
-    isObject(member) ? [[member, path + pointer(key)]] : [],
-  );
+function addMembers(found: Located[], [schema, path]: Located, keyword: string): void {
+  const held = schema[keyword];
+  if (typeof held !== "object" || held === null) return;
+  for (const [key, member] of Object.entries(held))
+    if (isObject(member)) found.push([member, `${path}/${keyword}${pointer(key)}`]);
 }
 
 /** Every subschema once, the root and any that only a reference leads to included. */
 export function subschemasOf(root: JsonObject): Map<JsonObject, string> {
   const found = new Map<JsonObject, string>([[root, ""]]);
-  for (const [schema, path] of found) {
-    const defined = HOLDS_DEFINITIONS.flatMap((keyword) => membersOf(schema[keyword], `${path}/${keyword}`));
+  for (const located of found) {
+    const [schema] = located;
+    const inside = appliedIn(located);
+    for (const keyword of HOLDS_DEFINITIONS) addMembers(inside, located, keyword);
     const target = targetOf(schema, root);
-    const referred: Located[] = isObject(target) ? [[target, String(schema.$ref).slice(1)]] : [];
-    for (const [inner, innerPath] of [...appliedIn([schema, path]), ...defined, ...referred]) {
-      if (!found.has(inner)) found.set(inner, innerPath);
-    }
+    if (isObject(target)) inside.push([target, String(schema.$ref).slice(1)]);
+    for (const [inner, path] of inside) if (!found.has(inner)) found.set(inner, path);
   }
   return found;
 }

@@ -1,5 +1,6 @@
 import type { StoredWindow, WindowWrite } from "../../store/store.js";
 import type { Caches } from "../caches.js";
+import { runStage } from "../run-sliced.js";
 import type { Window } from "../window/window.js";
 import { Packer } from "./pack.js";
 import { previewOf } from "./preview.js";
@@ -25,7 +26,11 @@ export interface PackedWindow extends Pick<WindowWrite, "window" | "appPieces" |
 }
 
 /** A window as the store takes it: a record, and the pieces that are new. */
-export function packWindow(caches: Caches, recording: Recording): PackedWindow {
+export function packWindow(caches: Caches, recording: Recording): PackedWindow | Promise<PackedWindow> {
+  return runStage(() => pack(caches, recording));
+}
+
+function pack(caches: Caches, recording: Recording): PackedWindow {
   const { app, session, window, kind } = recording;
   const packer = new Packer(storedPieces(caches, recording), session !== undefined);
 

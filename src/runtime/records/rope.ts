@@ -31,6 +31,12 @@ export class Piece {
     return (this.knownRef ??= refOf(this.fixed ? KIND.fixed : KIND.own, this.json));
   }
 
+  /** Hashes it now, for a caller that can take breaks between pieces. Packing a window cannot. */
+  named(): this {
+    this.knownRef = this.ref;
+    return this;
+  }
+
   get bytes(): Buffer {
     if (!this.encoded) {
       // Not from the shared pool, of which a cached piece would keep a whole slab alive.

@@ -1,11 +1,12 @@
 import { notFound } from "../../core/not-found.js";
 import type { StoredPiece, StoredWindow, TurnHead, TurnStore } from "../../store/store.js";
-import { letOthersRun } from "../../tokens/let-others-run.js";
+import { letOthersRun } from "../../tokens/pace.js";
 import type { Packed } from "./pack.js";
 import { KIND, type Part, Piece, Quoted, type Rope, Run, Text } from "./rope.js";
 import { parseRecord, type WindowRecord } from "./window-record.js";
 
-const PIECES_A_READ = 512;
+const PIECES_A_READ = { first: 64, most: 512 };
+const CHARS_A_READ = 1024 * 1024;
 
 /** The pieces of one turn that have been read so far. Its windows share most of them. */
 export class Shelf {
@@ -21,9 +22,13 @@ export class Shelf {
     const wanted = [...new Set(refs)].filter((ref) => !this.pieces.has(ref));
     if (wanted.length === 0) return;
     const found: StoredPiece[] = [];
-    for (let at = 0; at < wanted.length; at += PIECES_A_READ) {
+    // A piece may be a line or a megabyte, so each read is sized by the one before.
+    for (let [at, size] = [0, PIECES_A_READ.first]; at < wanted.length;) {
       if (at > 0) await letOthersRun();
-      found.push(...(await this.store.readPieces(this.turn, wanted.slice(at, at + PIECES_A_READ))));
+      const read = await this.store.readPieces(this.turn, wanted.slice(at, (at += size)));
+      found.push(...read);
+      const chars = read.reduce((sum, piece) => sum + ("json" in piece ? piece.json.length : 0), 1);
+      size = Math.min(PIECES_A_READ.most, Math.ceil((size * CHARS_A_READ) / chars));
     }
     // Pieces go only with the last window that leads to them, so the turn was deleted meanwhile.
     if (found.length < wanted.length) throw notFound("turn", this.turn.id);

@@ -135,9 +135,12 @@ export function replyOf(payload: Rope, receipt: ReceiptHead, repairs: Rope): Rop
 }
 
 /** Adds members to the JSON of an object that has some. */
-export function withMembers(json: string, members: Readonly<Record<string, string | undefined>>): string {
-  const added = Object.entries(members).map(([key, member]) =>
-    member === undefined ? "" : `,"${key}":${member}`,
+export function withMembers(
+  object: Rope,
+  members: Readonly<Record<string, Rope | string | undefined>>,
+): Rope {
+  const added = Object.entries(members).flatMap(([key, member]) =>
+    member === undefined ? [] : [`,"${key}":`, member].flat(),
   );
-  return `${json.slice(0, -1)}${added.join("")}}`;
+  return object.with(-1, (object.at(-1) as string).slice(0, -1)).concat(added, "}");
 }

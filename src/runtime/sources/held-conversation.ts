@@ -6,7 +6,7 @@ import type { Message } from "../../core/message.js";
 import { bytesOfExchange, type Caches } from "../caches.js";
 import { readIncoming } from "../incoming.js";
 import type { Piece } from "../records/rope.js";
-import { runSliced } from "../run-sliced.js";
+import { runSliced, runStage } from "../run-sliced.js";
 import { fingerprint } from "../window/fingerprint.js";
 import { type Conversation, PastExchange } from "../window/write-past.js";
 import { listPiece } from "../window/write-tools.js";
@@ -33,12 +33,14 @@ export async function heldConversation(
   request: TurnRequest,
   definition: Definition,
 ): Promise<HeldConversation> {
-  const messages = readIncoming(
-    { messages: request.history, providerMessages: request.providerHistory },
-    {
-      paths: { messages: "/history", providerMessages: "/providerHistory" },
-      toolNames: [...definition.tools.keys(), ...(request.tools ?? []).map(({ name }) => name)],
-    },
+  const messages = await runStage(() =>
+    readIncoming(
+      { messages: request.history, providerMessages: request.providerHistory },
+      {
+        paths: { messages: "/history", providerMessages: "/providerHistory" },
+        toolNames: [...definition.tools.keys(), ...(request.tools ?? []).map(({ name }) => name)],
+      },
+    ),
   );
   const exchanges: HeldExchange[] = [];
 

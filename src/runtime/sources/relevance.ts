@@ -1,11 +1,11 @@
 import MiniSearch from "minisearch";
 import { stemmer } from "stemmer";
+import { runWhole, type Sliced } from "../../../schemas/parse.js";
 import type { MemoryEntry } from "../../core/memory.js";
-import { letOthersRun } from "../../tokens/let-others-run.js";
+import { runSliced } from "../run-sliced.js";
 
 const CHARS_INDEXED = 8000;
 const CHARS_OF_BRIEF = 2000;
-const SLICE_MS = 10;
 
 // The search rewards each word of the brief that matches, so words that match everything are left out.
 const COMMON_WORDS = new Set(
@@ -34,11 +34,11 @@ export class Relevance {
 
   /** Builds the index without holding up other requests. Otherwise the first search builds it. */
   async prepare(): Promise<void> {
-    while (!this.indexUntil(performance.now() + SLICE_MS)) await letOthersRun();
+    await runSliced(this.indexTheRest());
   }
 
   scores(brief: string): Map<MemoryEntry, number> {
-    this.indexUntil(Infinity);
+    runWhole(this.indexTheRest());
     // What a long message asks is at its start or its end.
     const asked =
       brief.length > 2 * CHARS_OF_BRIEF
@@ -54,12 +54,10 @@ export class Relevance {
     return scores;
   }
 
-  private indexUntil(deadline: number): boolean {
-    for (let entry = this.entries[this.indexed]; entry; entry = this.entries[++this.indexed]) {
-      if (performance.now() > deadline) return false;
-      this.index.add({ id: this.indexed, text: entry.line.text.slice(0, CHARS_INDEXED) });
+  private *indexTheRest(): Sliced<void> {
+    for (let entry; (entry = this.entries[this.indexed]); yield) {
+      this.index.add({ id: this.indexed++, text: entry.line.text.slice(0, CHARS_INDEXED) });
     }
-    return true;
   }
 }
 

@@ -1,6 +1,8 @@
 import { notFound } from "../../core/not-found.js";
 import type { StoredSession, StoredSummary, StoredWindow } from "../../store/store.js";
+import { letOthersRun } from "../../tokens/pace.js";
 import { bytesOfExchange, nameKey } from "../caches.js";
+import { runSliced } from "../run-sliced.js";
 import type { Runtime } from "../runtime.js";
 import type { RevisedSummary } from "../window/opening.js";
 import { Tail } from "./stored-conversation.js";
@@ -30,6 +32,10 @@ export interface SourcesRequest {
   readonly tokens: number;
 }
 
+// Rows are read in one stretch, so a window longer than this takes further reads.
+const TOKENS_A_READ = 200_000;
+const MESSAGES_A_READ = 2000;
+
 /** A turn's one read. The store sends only what is newer than this process's caches. */
 export async function readSources({ store, caches }: Runtime, request: SourcesRequest): Promise<TurnSources> {
   const { app, session, subject } = request;
@@ -41,7 +47,7 @@ export async function readSources({ store, caches }: Runtime, request: SourcesRe
     app,
     session,
     subject,
-    tokens: request.tokens,
+    tokens: Math.min(request.tokens, TOKENS_A_READ),
     have: known && {
       sessionId: known.id,
       length: known.tail.length,
@@ -62,7 +68,7 @@ export async function readSources({ store, caches }: Runtime, request: SourcesRe
   const still = known?.id === id ? known : undefined;
   const sessionView: SessionView = {
     id,
-    tail: (still?.tail ?? new Tail(0)).grownTo(length, read.messages),
+    tail: await runSliced((still?.tail ?? new Tail(0)).grownTo(length, read.messages)),
     summary: read.summary ? summaryOf(read.summary) : still?.summary,
     heldSummary: still?.heldSummary,
   };
@@ -123,9 +129,36 @@ export async function readEarlier(
   tail: Tail,
   tokens: number,
 ): Promise<Tail> {
-  const earlier = await store.sessions.readTail(session.id, tail.fromSeq - 1, tokens);
-  if (earlier.length === 0) throw notFound("session", session.name);
-  return tail.withEarlier(earlier);
+  let read = tail;
+  for (let left = tokens; left > 0 && read.fromSeq > 1; left -= TOKENS_A_READ) {
+    const earlier = await store.sessions.readTail(
+      session.id,
+      read.fromSeq - 1,
+      Math.min(left, TOKENS_A_READ),
+    );
+    if (earlier.length === 0) throw notFound("session", session.name);
+    read = await runSliced(read.withEarlier(earlier));
+    await letOthersRun();
+  }
+  return read;
+}
+
+/** Reads back as far as a message. It stops short where the session has been deleted meanwhile. */
+export async function readBackTo(
+  { store }: Runtime,
+  sessionId: string,
+  tail: Tail,
+  seq: number,
+): Promise<Tail> {
+  let read = tail;
+  while (read.fromSeq > seq) {
+    if (read !== tail) await letOthersRun();
+    const count = Math.min(read.fromSeq - seq, MESSAGES_A_READ);
+    const earlier = await store.sessions.listMessages(sessionId, read.fromSeq - 1 - count, count);
+    if (earlier.length === 0) break;
+    read = await runSliced(read.withEarlier(earlier));
+  }
+  return read;
 }
 
 export async function readSummary(

@@ -1,3 +1,4 @@
+import type { Sliced } from "../../../schemas/parse.js";
 import { lastSeqOf, splitExchanges } from "../../core/exchange.js";
 import { parseExact } from "../../core/json.js";
 import type { Message } from "../../core/message.js";
@@ -18,16 +19,16 @@ export class Tail implements Conversation {
   }
 
   /** The conversation once it has `length` messages, given its last few. */
-  grownTo(length: number, newest: readonly StoredMessage[]): Tail {
+  *grownTo(length: number, newest: readonly StoredMessage[]): Sliced<Tail> {
     if (length === this.length && newest.length === 0) return this;
     const firstSeq = newest[0]?.seq ?? length + 1;
-    const added = exchangesOf(newest.map(readMessage), firstSeq);
+    const added = yield* exchangesOf(newest, firstSeq);
     return new Tail(length, firstSeq === this.length + 1 ? meet(this.exchanges, added) : added);
   }
 
   /** With the messages that come just before those read so far. */
-  withEarlier(earlier: readonly StoredMessage[]): Tail {
-    const added = exchangesOf(earlier.map(readMessage), this.fromSeq - earlier.length);
+  *withEarlier(earlier: readonly StoredMessage[]): Sliced<Tail> {
+    const added = yield* exchangesOf(earlier, this.fromSeq - earlier.length);
     return new Tail(this.length, meet(added, this.exchanges));
   }
 
@@ -54,13 +55,14 @@ export class Tail implements Conversation {
   }
 }
 
-function readMessage({ json, contentTokens }: StoredMessage): Message {
-  const message = parseExact(json) as Message;
-  counterFor().remember(message.content, contentTokens);
-  return message;
-}
-
-function exchangesOf(messages: readonly Message[], firstSeq: number): PastExchange[] {
+function* exchangesOf(stored: readonly StoredMessage[], firstSeq: number): Sliced<PastExchange[]> {
+  const messages: Message[] = [];
+  for (const { json, contentTokens } of stored) {
+    const message = parseExact(json) as Message;
+    counterFor().remember(message.content, contentTokens);
+    messages.push(message);
+    yield;
+  }
   return splitExchanges(messages, firstSeq).map(
     (exchange) => new PastExchange(exchange.firstSeq, exchange.messages),
   );

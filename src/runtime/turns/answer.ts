@@ -1,27 +1,21 @@
 import type { SectionReceipt } from "../../core/receipt.js";
-import { bytesOf } from "../records/bytes.js";
-import { join, type Rope, ropeOf, type Text } from "../records/rope.js";
+import { Reply } from "../records/reply.js";
+import { type Rope, ropeOf, type Text } from "../records/rope.js";
 import type { RecordedWindow } from "../records/unpack.js";
 import { type ReceiptHead, replyOf, withMembers } from "../records/window-record.js";
 import type { Window } from "../window/window.js";
 
 /** A window as the caller gets it. */
-export class Answer {
+export class Answer extends Reply {
   constructor(
     readonly id: string,
     readonly app: string,
-    private readonly reply: Rope,
+    reply: Rope,
     readonly receipt: ReceiptHead,
     /** False for a dry run, and for the first result of an idempotency key given again. */
     readonly recorded: boolean,
-  ) {}
-
-  get json(): string {
-    return join(this.reply);
-  }
-
-  get bytes(): Buffer {
-    return bytesOf(this.reply);
+  ) {
+    super(reply);
   }
 }
 
@@ -30,13 +24,13 @@ export function replyTo({ payload, receipt, repairs }: Window): Rope {
 }
 
 /** A window that is not recorded cannot be read back, so its reply has the text of its sections. */
-export function replyWithSections(window: Window): string {
+export function replyWithSections(window: Window): Rope {
   const texts = window.sections.map(({ text }) => text);
-  return withMembers(join(replyTo(window)), { sections: sectionsJson(window.receipt.sections, texts) });
+  return withMembers(replyTo(window), { sections: sectionsOf(window.receipt.sections, texts) });
 }
 
-export function sectionsJson(receipts: readonly SectionReceipt[], texts: readonly Text[]): string {
-  return join(ropeOf(receipts.map(({ id, ...receipt }, index) => ({ id, text: texts[index], ...receipt }))));
+export function sectionsOf(receipts: readonly SectionReceipt[], texts: readonly Text[]): Rope {
+  return ropeOf(receipts.map(({ id, ...receipt }, index) => ({ id, text: texts[index], ...receipt })));
 }
 
 export async function recordedReply(window: RecordedWindow): Promise<Rope> {

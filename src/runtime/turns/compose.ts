@@ -6,6 +6,7 @@ import { parseTime } from "../../core/time.js";
 import { offerTools } from "../../core/tools.js";
 import { shareTimeLimit } from "../../definition/index.js";
 import { withCountingBreaks } from "../../tokens/counter.js";
+import { runStage } from "../run-sliced.js";
 import type { Runtime } from "../runtime.js";
 import { readEarlier } from "../sources/sources.js";
 import { Tail } from "../sources/stored-conversation.js";
@@ -45,10 +46,19 @@ export async function compose(
 
   const { definition } = plan.version;
   const now = request.now === undefined ? parts.now : parseTime(request.now, "/now");
-  const { draft, tools } = shareTimeLimit(() => ({
-    draft: assemble({ definition, agent: plan.agent, scope, request, storedState: subject.view.state, now }),
-    tools: offerTools(definition, plan.agent, scope, request),
-  }));
+  const { draft, tools } = await runStage(() =>
+    shareTimeLimit(() => ({
+      draft: assemble({
+        definition,
+        agent: plan.agent,
+        scope,
+        request,
+        storedState: subject.view.state,
+        now,
+      }),
+      tools: offerTools(definition, plan.agent, scope, request),
+    })),
+  );
   const opening: Opening = {
     identity: { id: parts.id, session, subject: subject.name, brief, attachments },
     plan,
@@ -67,7 +77,7 @@ export async function compose(
     ? { tokens: Infinity }
     : { tokens: limitOf(plan), messages: plan.memoryWindow, fromSeq: parts.cutPoint?.fromSeq };
   let { conversation } = parts;
-  for (let tokens = Math.ceil(tokensToRead(plan) / 4); ; tokens *= 2) {
+  for (let tokens = Math.ceil(tokensToRead(plan) / 4) || 1; ; tokens *= 2) {
     await renderAhead(conversation, opening.writer, reach);
     const window = await withCountingBreaks(() => writeOpening(runtime.caches, opening, conversation));
     if (window !== "needs-earlier") return { window, conversation };

@@ -6,11 +6,12 @@ import { parseExact } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
 import type { Message } from "../../core/message.js";
 import { compileSchema } from "../../definition/index.js";
+import { runSliced, runStage } from "../run-sliced.js";
 
 /** The check of a deliverable. A bad schema is refused when the turn opens, before a model has been paid. */
-export function checkFor({ schema }: Deliverable, limits: Limits): Check {
+export async function checkFor({ schema }: Deliverable, limits: Limits): Promise<Check> {
   try {
-    return compileSchema(schema, limits);
+    return await runSliced(compileSchema(schema, limits));
   } catch (error) {
     if (!(error instanceof Defect) || error.defect === "too-large") throw error;
     const issues = under("/deliverable/schema", error.issues);
@@ -19,12 +20,12 @@ export function checkFor({ schema }: Deliverable, limits: Limits): Check {
 }
 
 /** The checked result: the one given, or else the arguments of the model's last call to deliver one. */
-export function checkDelivered(
+export async function checkDelivered(
   asked: Deliverable | undefined,
   given: unknown,
   loop: readonly Message[],
   limits: Limits,
-): unknown {
+): Promise<unknown> {
   const isGiven = given !== undefined && given !== null;
   if (!asked) {
     if (!isGiven) return undefined;
@@ -34,7 +35,8 @@ export function checkDelivered(
       "This turn asked for no deliverable. Leave the field out.",
     );
   }
-  const checked = checkFor(asked, limits)(isGiven ? given : deliveredIn(lastSubmission(loop), asked));
+  const check = await checkFor(asked, limits);
+  const checked = await runStage(() => check(isGiven ? given : deliveredIn(lastSubmission(loop), asked)));
   if ("value" in checked) return checked.value;
   const lead =
     "The deliverable does not match its schema. The turn is still open: give the model these faults in a step.";

@@ -48,7 +48,7 @@ export function finishTurn(
     const opened = await turn.request();
     const loop = await turn.loop();
     const messages = await readLoopMessages(turn, request, loop);
-    const deliverable = checkDelivered(
+    const deliverable = await checkDelivered(
       opened.deliverable,
       request.deliverable,
       [...loop, ...messages],

@@ -5,6 +5,7 @@ import type { TurnHead } from "../../store/store.js";
 import { claimFor, firstResult } from "../idempotency.js";
 import { packWindow } from "../records/record-window.js";
 import { parseTrace, type Seen } from "../records/window-record.js";
+import { runSliced, runStage } from "../run-sliced.js";
 import type { Call, Runtime } from "../runtime.js";
 import { heldConversation } from "../sources/held-conversation.js";
 import { keepSession, readSources } from "../sources/sources.js";
@@ -34,9 +35,9 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
   if (firstId !== undefined) return firstAnswer(runtime, firstId);
 
   const version = await runtime.versions.resolve(app, lineage.version, call);
-  const scope = admit(version.definition.ambient, lineage.scope);
+  const scope = await runStage(() => admit(version.definition.ambient, lineage.scope));
   const plan = planWindow(version, request);
-  if (request.deliverable) checkFor(request.deliverable, runtime.limits);
+  if (request.deliverable) await checkFor(request.deliverable, runtime.limits);
   const held = plan.isHeld ? await heldConversation(runtime.caches, request, version.definition) : undefined;
 
   const sources = await readSources(runtime, {
@@ -84,7 +85,7 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
     const kept = { id: view.id, tail: read, summary: view.summary, heldSummary: cutPoint?.summary };
     keepSession(runtime, app, session, kept, window.trace.cut.fromSeq);
   }
-  if (request.dryRun) return new Answer(head.id, app, [replyWithSections(window)], window.receipt, false);
+  if (request.dryRun) return new Answer(head.id, app, replyWithSections(window), window.receipt, false);
 
   const seen: Seen = {
     length: conversation.length,
@@ -93,12 +94,13 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
     scope: parent === undefined ? undefined : lineage.scope,
     cut,
   };
-  const write = packWindow(runtime.caches, {
+  const input = await runSliced(inputOf(request, held, window.known));
+  const write = await packWindow(runtime.caches, {
     app,
     session: head.sessionId === undefined ? undefined : { id: head.sessionId, epoch: sources.session?.epoch },
     window,
     createdAt: head.createdAt,
-    input: inputOf(request, held, window.known),
+    input,
     traceparent: call?.traceparent,
     beside: sources.lastWindow ? [sources.lastWindow] : [],
     kind: { seen },

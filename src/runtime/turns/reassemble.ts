@@ -1,5 +1,7 @@
 import { admit } from "../../core/admit.js";
 import type { Budget } from "../../core/settings.js";
+import { join } from "../records/rope.js";
+import { runStage } from "../run-sliced.js";
 import type { Call, Runtime } from "../runtime.js";
 import { heldConversation } from "../sources/held-conversation.js";
 import { readSummary, tailAt } from "../sources/sources.js";
@@ -33,7 +35,8 @@ export async function reassembleTurn(
   const { seen } = turn;
   const request = await turn.request();
   const version = changes.version ?? (await runtime.versions.resolve(app, turn.stored.version));
-  const scope = admit(version.definition.ambient, await turn.scope());
+  const sent = await turn.scope();
+  const scope = await runStage(() => admit(version.definition.ambient, sent));
   const plan = planWindow(version, request, { budget: changes.budget });
 
   const entries =
@@ -65,5 +68,5 @@ export async function reassembleTurn(
         ? await cutPointOf(runtime, seen.cut, request, stored)
         : undefined,
   });
-  return replyWithSections(window);
+  return join(replyWithSections(window));
 }

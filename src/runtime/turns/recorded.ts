@@ -1,9 +1,10 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
-import { type JsonObject, parseExact } from "../../core/json.js";
+import type { JsonObject } from "../../core/json.js";
 import type { Message, ToolSpec } from "../../core/message.js";
 import { notFound } from "../../core/not-found.js";
 import type { Repair } from "../../core/receipt.js";
 import type { TurnStore } from "../../store/store.js";
+import { readOwnJson } from "../read-json.js";
 import type { Packed } from "../records/pack.js";
 import { join } from "../records/rope.js";
 import { RecordedWindow, Shelf } from "../records/unpack.js";
@@ -66,5 +67,5 @@ export class RecordedTurn {
 }
 
 async function valueOf<Value>(window: RecordedWindow, packed: Packed): Promise<Value> {
-  return parseExact(join(await window.read(packed))) as Value;
+  return (await readOwnJson(join(await window.read(packed)))) as Value;
 }

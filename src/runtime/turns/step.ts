@@ -8,9 +8,10 @@ import { claimFor, firstResult } from "../idempotency.js";
 import { packWindow } from "../records/record-window.js";
 import { ropeOf, stringOf } from "../records/rope.js";
 import type { Trace } from "../records/window-record.js";
+import { runStage } from "../run-sliced.js";
 import type { Call, Runtime } from "../runtime.js";
 import { heldConversation } from "../sources/held-conversation.js";
-import { tailAt } from "../sources/sources.js";
+import { readBackTo, tailAt } from "../sources/sources.js";
 import { Tail } from "../sources/stored-conversation.js";
 import { limitOf, type Plan, planWindow, writerFor } from "../window/plan.js";
 import { printOf, type WrittenSection } from "../window/section-text.js";
@@ -41,15 +42,17 @@ export function stepTurn(runtime: Runtime, id: string, request: StepRequest, cal
     await renderAhead(step.conversation, step.writer, { tokens: limitOf(step.plan) });
     const window = await writeStep(runtime.caches, step);
 
-    const { written, ...write } = packWindow(runtime.caches, {
+    const input = await runStage(() => ropeOf(request));
+    const added = await runStage(() => ropeOf(messages));
+    const { written, ...write } = await packWindow(runtime.caches, {
       app,
       session: sessionId === undefined ? undefined : { id: sessionId, epoch },
       window,
       createdAt: runtime.now(),
-      input: ropeOf(request),
+      input,
       traceparent: call?.traceparent,
       beside: [turn.opening.stored, turn.latest.stored],
-      kind: { step: latestStep + 1, messages: ropeOf(messages) },
+      kind: { step: latestStep + 1, messages: added },
     });
     const outcome = await runtime.store.turns.step(id, {
       ...write,
@@ -150,12 +153,14 @@ async function frozenTools(
 
 async function frozenSections({ opening }: RecordedTurn): Promise<WrittenSection[]> {
   const texts = await opening.sectionTexts();
-  return opening.record.receipt.sections.flatMap((receipt, index) => {
-    const text = texts[index];
-    return text
-      ? { receipt, text, passage: Passage.of(stringOf(text)), print: printOf(receipt.id, text) }
-      : [];
-  });
+  return runStage(() =>
+    opening.record.receipt.sections.flatMap((receipt, index) => {
+      const text = texts[index];
+      return text
+        ? { receipt, text, passage: Passage.of(stringOf(text)), print: printOf(receipt.id, text) }
+        : [];
+    }),
+  );
 }
 
 /** The past exchanges that the turn's latest window held, whatever the session has gained since. */
@@ -174,9 +179,11 @@ async function keptConversation(
   }
   if (session === undefined || sessionId === undefined) return new Tail(0);
 
-  const tail = tailAt(runtime, app, session, sessionId, length);
-  if (tail.fromSeq <= fromSeq) return tail.from(fromSeq);
-  return tail.withEarlier(
-    await runtime.store.sessions.listMessages(sessionId, fromSeq - 1, tail.fromSeq - fromSeq),
+  const tail = await readBackTo(
+    runtime,
+    sessionId,
+    tailAt(runtime, app, session, sessionId, length),
+    fromSeq,
   );
+  return tail.from(fromSeq);
 }

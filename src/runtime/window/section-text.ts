@@ -33,7 +33,7 @@ function partsOf({ chunks, listing }: Passage): Part[] {
   return [...partsFor(chunks.slice(0, 1)), items, ...partsFor(chunks.slice(-1))];
 }
 
-function pieceOf(chunk: Chunk): Piece {
+export function pieceOf(chunk: Chunk): Piece {
   let piece = pieces.get(chunk);
   if (!piece) pieces.set(chunk, (piece = new Piece(escape(chunk.text), chunk.fixed)));
   return piece;

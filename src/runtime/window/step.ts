@@ -9,7 +9,7 @@ import type { OfferedTools } from "../../core/tools.js";
 import { shareTimeLimit } from "../../definition/index.js";
 import { withCountingBreaks } from "../../tokens/counter.js";
 import { rawLimit } from "../../tokens/estimate.js";
-import { letOthersRun } from "../../tokens/let-others-run.js";
+import { Pace } from "../../tokens/pace.js";
 import type { Caches } from "../caches.js";
 import type { WindowRecord } from "../records/window-record.js";
 import { briefMessages } from "./current-turn.js";
@@ -55,16 +55,11 @@ export async function writeStep(caches: Caches, step: Step): Promise<Window> {
   );
 }
 
-const SLICE_MS = 10;
-
 /** Runs the stages of one piece of work, with a break for other requests once they have taken a while. */
 function inStages(): <T>(stage: () => T) => Promise<T> {
-  let breakAt = performance.now() + SLICE_MS;
+  const pace = new Pace();
   return async (stage) => {
-    if (performance.now() > breakAt) {
-      await letOthersRun();
-      breakAt = performance.now() + SLICE_MS;
-    }
+    if (pace.isDue) await pace.rest();
     return withCountingBreaks(() => shareTimeLimit(stage));
   };
 }

@@ -9,9 +9,10 @@ import { showExchange, type ShownExchange, withoutStaleReasoning } from "../../c
 import { transcribe } from "../../core/transcript.js";
 import { shareTimeLimit } from "../../definition/index.js";
 import { withCountingBreaks } from "../../tokens/counter.js";
-import { letOthersRun } from "../../tokens/let-others-run.js";
+import { letOthersRun, Pace } from "../../tokens/pace.js";
 import { Piece } from "../records/rope.js";
 import { fingerprint } from "./fingerprint.js";
+import { pieceOf } from "./section-text.js";
 import { listPiece } from "./write-tools.js";
 import type { Writer, WrittenMessages } from "./writer.js";
 
@@ -75,6 +76,9 @@ function render(past: Exchange, writer: Writer): Rendering {
   if (writer.shape.conversation === "system") {
     const { text, repairs } = transcribe(shown);
     const lines = Passage.of(text);
+    // The fit and the record would otherwise do these for all exchanges at once.
+    lines.tokens(writer.prices.count);
+    for (const chunk of lines.chunks) pieceOf(chunk).named();
     const plain = { piece: NO_ITEMS, print: fingerprint(text), repairs, repairsPiece: listPiece(repairs) };
     return {
       writerKey: writer.key,
@@ -108,7 +112,7 @@ function serialise(
   const last = written.items.at(-1);
   if (markedBy && last) items[items.length - 1] = stringifyExact(markedBy.markCache(last));
   const repairs = [...earlierRepairs, ...written.repairs];
-  return { piece: new Piece(items.join(",")), print, repairs, repairsPiece: listPiece(repairs) };
+  return { piece: new Piece(items.join(",")).named(), print, repairs, repairsPiece: listPiece(repairs) };
 }
 
 // One mark ends the history. The other is where the last turn put its own, in case the provider does not
@@ -141,8 +145,6 @@ function sameIds(a: readonly string[] = [], b: readonly string[] = []): boolean 
   return a.length === b.length && a.every((id, index) => id === b[index]);
 }
 
-const SLICE_MS = 10;
-
 /** Renders the newest exchanges, as far back as a window can reach, without holding up other requests. */
 export async function renderAhead(
   { exchanges, length }: Conversation,
@@ -153,7 +155,7 @@ export async function renderAhead(
   let next = exchanges.length - 1;
   let tokens = 0;
   const renderSome = (): "done" | "more" => {
-    for (const until = performance.now() + SLICE_MS; performance.now() < until; next--) {
+    for (const pace = new Pace(); !pace.isDue; next--) {
       const exchange = exchanges[next];
       if (!exchange || exchange.firstSeq < fromSeq || tokens > reach.tokens) return "done";
       tokens += exchange.renderedBy(writer).cost;

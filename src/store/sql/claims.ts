@@ -17,12 +17,8 @@ export function liveClaim(db: Builder, p: { app: string; key: string; now: numbe
 
 const selectClaim = statement<{ app: string; key: string; now: number }>()(liveClaim);
 
-export function claimQuery(app: string, key: string, now: number): Query<ClaimRow> {
+function claimQuery(app: string, key: string, now: number): Query<ClaimRow> {
   return selectClaim({ app: nameKey(app), key: nameKey(key), now });
-}
-
-export function toClaim(app: string, key: string, row: ClaimRow): Claim {
-  return { app, key, bodyHash: row.body_hash, resultId: row.result_id, expiresAt: row.expires_at };
 }
 
 export async function readClaim(
@@ -32,7 +28,7 @@ export async function readClaim(
   now: number,
 ): Promise<Claim | undefined> {
   const row = await rowOf(reader, claimQuery(app, key, now));
-  return row && toClaim(app, key, row);
+  return row && { app, key, bodyHash: row.body_hash, resultId: row.result_id, expiresAt: row.expires_at };
 }
 
 /** Locks the key, and gives the query that finds whether it is in use. */

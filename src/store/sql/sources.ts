@@ -1,6 +1,5 @@
 import { sql } from "kysely";
 import type { Sources, SourcesQuery } from "../store.js";
-import { claimQuery, toClaim } from "./claims.js";
 import type { Reader } from "./database.js";
 import { firstSeqPast, MESSAGE_FIELDS } from "./messages.js";
 import { splitRefs, toBound } from "./rows.js";
@@ -109,7 +108,7 @@ function unless<Row>(
 
 /** No query here needs another's answer, so they travel together. */
 export async function readSources(reader: Reader, query: SourcesQuery): Promise<Sources> {
-  const { have, haveSubject, claim } = query;
+  const { have, haveSubject } = query;
   const values: Values = {
     app: nameKey(query.app),
     session: optionalKey(query.session),
@@ -129,18 +128,16 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
     id === null || (id === values.haveSubjectId && revision === values.haveRevision);
 
   const ofSession = values.session !== null;
-  const [found, messages, summaries, windows, entries, claims] = await reader.run([
+  const [found, messages, summaries, windows, entries] = await reader.run([
     selectHeads(values),
     ofSession && query.tokens > 0 ? unless(hasMessages, selectNewMessages(values)) : undefined,
     ofSession ? unless(hasSummary, selectNewSummary(values)) : undefined,
     ofSession ? selectLastWindow(values) : undefined,
     values.subject === null ? undefined : unless(hasEntries, selectNewEntries(values)),
-    claim && claimQuery(query.app, claim.key, claim.now),
   ]);
 
   const heads = found.rows[0] as Heads;
   const [window] = windows.rows;
-  const [claimed] = claims.rows;
   return {
     session: heads.id === null ? undefined : toSession(heads as Parameters<typeof toSession>[0]),
     messages: messages.rows,
@@ -148,6 +145,5 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
     lastWindow: window && { ...window, refs: splitRefs(window.refs) },
     subject: heads.subject_id === null ? undefined : { id: heads.subject_id, revision: heads.revision ?? 0 },
     entries: hasEntries(heads) ? undefined : sortEntries(entries.rows),
-    claim: claim && claimed && toClaim(query.app, claim.key, claimed),
   };
 }

@@ -105,10 +105,7 @@ export async function turns(t, store) {
   await t.test("a claim is written with its result, and stops a repeat", async (t) => {
     const { id } = await open(store, {}, { claim: claim("open") });
     t.equal(await store.turns.open(await turnWrite(store, {}, { claim: claim("open") })), "claimed");
-    t.strictSame(
-      (await store.turns.readSources({ app: APP, tokens: 0, claim: { key: "open", now: 1 } })).claim,
-      claim("open"),
-    );
+    t.strictSame(await store.readClaim(APP, "open", 1), claim("open"));
     const step = () => store.turns.step(id, windowWrite(1, { claim: claim("step") }));
     t.strictSame([await step(), await step()], ["written", "claimed"]);
     const end = () => finish(store, id, { step: 1, claim: claim("finish") });

@@ -93,6 +93,11 @@ export const HEAVY = [
     prepare: () => register({ ambient: { scope: fields(19_000) } }),
   },
   {
+    name: "A deliverable with 19,000 fields",
+    outcome: "request-invalid",
+    prepare: () => turn({ deliverable: { description: "All.", schema: fields(19_000) } }),
+  },
+  {
     name: "A registration with doubling references",
     outcome: "definition-invalid",
     prepare: () => register({ ambient: { scope: DOUBLING } }),
@@ -158,6 +163,44 @@ export const HEAVY = [
   {
     name: "A million tokens, a step",
     prepare: (given) => step(given, toolRound("Nothing."), { ...WIDE, history: history(given) }),
+  },
+  {
+    name: "A million tokens, stored, a step",
+    async prepare(given) {
+      const [, , opening] = await longTurn(given, "stepped");
+      return step(given, toolRound("Nothing."), { ...opening, format: undefined });
+    },
+  },
+  {
+    name: "A million tokens, at a finish",
+    async prepare(given) {
+      const { id } = await given.server.must(...turn({ session: "finished" }));
+      const messages = history(given).map(({ content }) => ({ role: "assistant", content }));
+      return ["POST", `/turns/${id}/finish`, { messages }];
+    },
+  },
+  {
+    name: "A million tokens, a turn deleted",
+    async prepare(given) {
+      const { id } = await given.server.must(...turn({ ...WIDE, session: "swept", history: history(given) }));
+      return ["DELETE", `/turns/${id}`];
+    },
+  },
+  {
+    name: "A turn on 100,000 one-word messages",
+    async prepare({ server, random, size }) {
+      await server.must("POST", messagesOf("terse"), { messages: random.conversation(size(100_000), 1) });
+      return turn({ session: "terse", format: "openai-chat" });
+    },
+  },
+  {
+    name: "A session of 100,000 messages deleted",
+    prepare: async (given) => {
+      await given.server.must("POST", messagesOf("deleted"), {
+        messages: given.random.conversation(given.size(100_000), 1),
+      });
+      return ["DELETE", "/apps/default/sessions/deleted"];
+    },
   },
   {
     name: "A million tokens, counted",

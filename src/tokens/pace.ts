@@ -1,0 +1,41 @@
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+
+export const SLICE_MS = 10;
+
+// A small turn is read, looks up its session, and posts its write in as many turns of the event loop.
+const TURNS_OF_THE_LOOP = 3;
+
+// After a stretch this long, the turns that waited get the time to hear from the disk too. Otherwise they
+// would wait out the next stretch as well.
+const LONG_STRETCH_MS = 30;
+const LONG_REST_MS = 15;
+
+/** A break in long work. With a shorter one, a small turn would wait out a slice of that work at each stage. */
+export async function letOthersRun(): Promise<void> {
+  for (let turn = 0; turn < TURNS_OF_THE_LOOP; turn++) await setImmediate();
+}
+
+/** Times one piece of work since its last break. */
+export class Pace {
+  private since = performance.now();
+
+  get workedMs(): number {
+    return performance.now() - this.since;
+  }
+
+  /** Whether work that goes on should rest first. */
+  get isDue(): boolean {
+    return this.workedMs > SLICE_MS;
+  }
+
+  /** Whether work that has ended should rest too, before whatever follows it. */
+  get isOverdue(): boolean {
+    return this.workedMs > LONG_STRETCH_MS;
+  }
+
+  async rest(): Promise<void> {
+    if (this.isOverdue) await sleep(LONG_REST_MS);
+    await letOthersRun();
+    this.since = performance.now();
+  }
+}
