@@ -17,13 +17,15 @@ interface Snapshot {
 
 /** How long a replica may go without seeing what the others have learned. */
 const FRESH_MS = 1000;
-const CACHED_APPS = 256;
+const CACHE_BYTES = 8 * 1024 * 1024;
+// With its name and its samples.
+const BYTES_A_MODEL = 1500;
 // Any string is a model's name, and an app's calibrations are read together.
 const MODELS_IN_AN_APP = 200;
 
 /** Corrects estimates by the usage that callers report, for each app and model. */
 export class Calibrations {
-  private readonly snapshots = new LRUCache<string, Snapshot>({ max: CACHED_APPS });
+  private readonly snapshots = new LRUCache<string, Snapshot>({ maxSize: CACHE_BYTES });
 
   constructor(
     private readonly store: Pick<Store, "calibrations">,
@@ -70,8 +72,13 @@ export class Calibrations {
     const byModel = this.store.calibrations
       .readAll(app)
       .then((rows) => new Map([...rows].map(([name, json]) => [name, JSON.parse(json) as Stored])));
-    this.snapshots.set(app, { readAt: now, byModel });
-    byModel.catch(() => this.snapshots.delete(app));
+    const keep = (models: number): void =>
+      void this.snapshots.set(app, { readAt: now, byModel }, { size: (1 + models) * BYTES_A_MODEL });
+    keep(0);
+    byModel.then(
+      ({ size }) => this.snapshots.peek(app)?.byModel === byModel && keep(size),
+      () => this.snapshots.delete(app),
+    );
     return byModel;
   }
 }

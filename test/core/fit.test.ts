@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import t from "tap";
-import { cutToFit } from "../../src/core/cut.js";
+import { CUT_MARK, cutToFit } from "../../src/core/cut.js";
 import { splitExchanges } from "../../src/core/exchange.js";
 import { fit, isOverflow } from "../../src/core/fit.js";
 import { Passage } from "../../src/core/passage.js";
@@ -177,6 +177,12 @@ t.test("drops nothing that would have fitted", async (t) => {
     for (const addition of additions) assert.ok(costOf(given, { ...chosen, ...addition }) > given.limit);
   });
   t.doesNotThrow(() => fc.assert(property, run));
+});
+
+t.test("counts a cut again after moving it back, since a shorter start can have more tokens", async (t) => {
+  // The longest start that fits ends inside the family, and the boundary before that does not fit.
+  const fits = (candidate) => candidate.length <= CUT_MARK.length + 9 && candidate !== `abcdefg${CUT_MARK}`;
+  t.equal(cutToFit("abcdefg👩‍👩‍👧 and more", fits), `abcdef${CUT_MARK}`);
 });
 
 t.test("cuts on a grapheme boundary, within the budget, mark included", async (t) => {

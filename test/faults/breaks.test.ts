@@ -1,7 +1,10 @@
 import t from "tap";
+import { runStage } from "../../src/runtime/run-sliced.js";
 import { stepTurn } from "../../src/runtime/turns/index.js";
 import { Writer } from "../../src/runtime/window/writer.js";
+import { newFile } from "../store/fixtures.ts";
 import { toolRound } from "../stress/heavy/app.ts";
+import { Random } from "../stress/rig/random.ts";
 import { startService } from "../support/service.js";
 
 t.setTimeout(600_000);
@@ -28,4 +31,75 @@ t.test("a step that cuts a result lets other requests in between its tries", asy
   t.ok(receipt.inputTokens <= 900);
   t.ok(tries.all > 10);
   t.equal(tries.mostInARow, 1);
+});
+
+t.test("a long session is read a part at a time, and none of it is missed", async (t) => {
+  const service = await startService(t);
+  await service.put("/apps/default", {});
+  const messages = Array.from({ length: 4500 }, (_, index) => ({
+    role: index % 3 === 0 ? "user" : "assistant",
+    content: `${index}${" word".repeat(100)}`,
+  }));
+  await service.post("/apps/default/sessions/long/messages", { messages });
+  const { sessions, turns } = service.runtime.store;
+  const rowsRead = [];
+  for (const [owner, method] of [
+    [sessions, "readTail"],
+    [sessions, "listMessages"],
+    [turns, "readSources"],
+  ]) {
+    const read = owner[method];
+    owner[method] = async (...args) => {
+      const answer = await read(...args);
+      rowsRead.push((answer.messages ?? answer).length);
+      return answer;
+    };
+  }
+
+  const request = { session: "long", brief: "Hi", conversation: "messages", budget: { contextTokens: 1e7 } };
+  const opened = (await service.post("/turns", request)).body;
+  service.runtime.forget();
+  const stepped = (await service.post(`/turns/${opened.id}/steps`, { messages: toolRound("Found.") })).body;
+  const recorded = (await service.get(`/turns/${opened.id}`)).body;
+  for (const { history } of [opened, stepped, recorded])
+    t.equal(JSON.stringify(history), JSON.stringify(messages));
+  t.equal(
+    rowsRead.reduce((sum, rows) => sum + rows),
+    2 * messages.length,
+  );
+  t.ok(Math.max(...rowsRead) <= 2000);
+});
+
+for (const session of [undefined, "linked"]) {
+  t.test(`a long held history reads back as it was sent, with ${session ? "a" : "no"} session`, async (t) => {
+    const service = await startService(t, { db: newFile() });
+    await service.put("/apps/default", {});
+    const messages = new Random(1).conversation(1200, 250);
+    const providerHistory = { format: "anthropic", messages };
+    const request = {
+      session,
+      brief: "Hi",
+      format: "openai-chat",
+      providerHistory,
+      budget: { contextTokens: 1e7 },
+    };
+    const opened = (await service.post("/turns", request)).body;
+    const stepped = (await service.post(`/turns/${opened.id}/steps`, { messages: toolRound("Found.") })).body;
+    const recorded = (await service.get(`/turns/${opened.id}`)).body;
+    const sent = [opened, stepped, recorded, recorded.steps[0]].map((each) =>
+      each.request.messages.slice(1, 1201),
+    );
+    for (const copy of [...sent, recorded.input.providerHistory.messages])
+      t.ok(JSON.stringify(copy) === JSON.stringify(messages));
+  });
+}
+
+t.test("what follows a long stage starts only after others have had their turn", async (t) => {
+  let others = 0;
+  setTimeout(() => others++, 0);
+  t.equal(
+    await runStage(() => (Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 40), "long")),
+    "long",
+  );
+  t.equal(others, 1);
 });

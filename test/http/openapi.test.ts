@@ -46,6 +46,19 @@ t.test("has nothing that trips a generated client", async (t) => {
     nodes.filter((node) => node.oneOf || node.anyOf || (node.type && "default" in node)),
     [],
   );
+  t.equal(document.openapi, "3.0.3");
+  t.strictSame(
+    [...refs].filter(
+      (ref) =>
+        ref &&
+        !ref
+          .split("/")
+          .slice(1)
+          .reduce((node, key) => node?.[key], document),
+    ),
+    [],
+    "each reference names a component",
+  );
   t.equal(schemas.Problem.properties.defect.enum, undefined);
   t.equal(schemas.SectionReceipt.properties.reason.enum, undefined);
   t.equal(schemas.TurnRequest.additionalProperties, false);

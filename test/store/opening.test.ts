@@ -4,6 +4,7 @@ import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
 import t from "tap";
 import { openStore } from "../../src/store/index.ts";
+import { openHandle } from "../../src/store/sqlite/handle.ts";
 import { APP, append, message, newFile, open, opened } from "./fixtures.ts";
 
 t.setTimeout(300_000);
@@ -31,6 +32,18 @@ const runScript = (script, shell = 'exec "$@"') =>
     "-e",
     `import { openStore } from ${JSON.stringify(import.meta.resolve("../../src/store/index.ts"))}; ${script}`,
   ]);
+
+t.test("a commit waits for the disk, which in WAL mode is not the default", async (t) => {
+  const file = newFile();
+  await opened(t, file);
+  const handle = openHandle(file);
+  t.teardown(() => handle.close());
+  const FULL = 2;
+  t.strictSame(
+    ["journal_mode", "synchronous"].map((name) => handle.pragma(name, { simple: true })),
+    ["wal", FULL],
+  );
+});
 
 t.test("refuses a store from a newer release", async (t) => {
   const file = newFile();

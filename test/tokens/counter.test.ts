@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import fc from "fast-check";
 import t from "tap";
 import { get_encoding } from "tiktoken";
@@ -16,6 +17,27 @@ const bits = (minLength, maxLength) =>
 /** Text that no earlier call has counted. */
 let serial = 0;
 const freshWords = (words) => Array.from({ length: words }, () => (++serial * 7919).toString(36)).join(" ");
+
+const require = createRequire(import.meta.url);
+
+await t.test("loads an encoding only when it is first used", async (t) => {
+  const isLoaded = () => require.resolve("gpt-tokenizer/encoding/cl100k_base") in require.cache;
+  counterFor().count("Hello");
+  t.notOk(isLoaded());
+  counterFor("cl100k_base");
+  t.ok(isLoaded());
+});
+
+await t.test(
+  "empties the tokenizer's merge cache, which keeps its input alive, every megabyte",
+  async (t) => {
+    const clears = t.capture(require("gpt-tokenizer/encoding/o200k_base"), "clearMergeCache");
+    const counter = new Counter("o200k_base");
+    for (let text = 0; counter.tokenizedChars < 2_500_000; text++)
+      counter.count(`${text}${" the".repeat(1000)}`);
+    t.equal(clears().length, 2);
+  },
+);
 
 for (const name of ["o200k_base", "cl100k_base"]) {
   t.test(name, async (t) => {

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { allPages, append, change, open } from "../fixtures.ts";
+import { allPages, append, change, message, open } from "../fixtures.ts";
 
 /** Text that does not compress, so that it takes its full room in an index. */
 const noise = (length, min, max) =>
@@ -67,6 +67,12 @@ export async function strings(t, store) {
       ];
       t.strictSame([...read, ...others], Array(17).fill(name), JSON.stringify(name.slice(0, 12)));
     }
+  });
+
+  await t.test("JSON keeps the order of its keys, and its white space", async (t) => {
+    const json = '{"zebra": 1, "a":2,"10":3,"9":4,"a":5}';
+    await append(store, "ordered", [{ ...message(""), json }], { newId: "ORDERED" });
+    t.equal((await store.sessions.listMessages("ORDERED", 0, 1))[0].json, json);
   });
 
   await t.test("names sort the same on every database", async (t) => {

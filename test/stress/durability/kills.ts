@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import Sqlite from "better-sqlite3";
 import { Random } from "../rig/random.ts";
 import { launch } from "../rig/server.ts";
 import { audit } from "./audit.ts";
@@ -7,9 +8,20 @@ import { DEFINITION, Writers } from "./writers.ts";
 const WRITERS = 16;
 const MOST_WRITES_A_LIFE = 150;
 
+function holdsUnfinishedWrite(db) {
+  if (db.startsWith("postgres")) return false;
+  const handle = new Sqlite(db, { readonly: true });
+  try {
+    return handle.prepare("select 1 from unfinished_writes").get() !== undefined;
+  } finally {
+    handle.close();
+  }
+}
+
 /** Kills a server under load and starts it again, `kills` times, then audits the store. */
 export async function killUnderLoad({ kills, seed, ...options }) {
   const random = new Random(seed);
+  let betweenParts = 0;
   let current = launch(options);
   const writers = new Writers(() => current, random);
   try {
@@ -19,11 +31,14 @@ export async function killUnderLoad({ kills, seed, ...options }) {
       const server = await current;
       await writers.until("acknowledged", 1 + random.below(MOST_WRITES_A_LIFE));
       await sleep(random.below(30));
-      current = server.kill().then(() => launch(options));
+      current = server.kill().then(() => {
+        if (holdsUnfinishedWrite(options.db)) betweenParts++;
+        return launch(options);
+      });
     }
     await writers.stop();
     const faults = [...writers.faults, ...(await audit(await current, writers.jobs))];
-    return { ...writers.counts, faults };
+    return { ...writers.counts, betweenParts, faults };
   } finally {
     await (await current).kill();
   }

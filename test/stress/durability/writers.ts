@@ -14,6 +14,10 @@ export const messagesOf = (session) => `/apps/default/sessions/${session}/messag
 export const printOf = ({ system, tools, request, receipt }) =>
   hash("sha256", JSON.stringify([system, tools, request, receipt]));
 
+// A write of so many messages is made in several commits on SQLite.
+const LONG = 2500;
+const SHARE_OF_LONG = 0.15;
+
 const GIVEN_UP = Symbol("given up");
 
 /**
@@ -78,6 +82,10 @@ export class Writers {
       layout: this.random.pick(["system", "cache"]),
       budget: { contextTokens: 2500, outputTokens: 500 },
       tags: { job: job.id },
+      // Too long for the window, but recorded with the request.
+      ...(this.random.chance(SHARE_OF_LONG / 4) && {
+        documents: listOf(40, (n) => ({ text: `${job.id} ${n}`.padEnd(60_000, " long") })),
+      }),
     });
     const openedOn = job.server;
     await this.#call(job, "step", "POST", `/turns/${id}/steps`, { messages: job.messages.slice(1, 3) });
@@ -87,13 +95,13 @@ export class Writers {
 
   async import(job) {
     job.session = this.random.pick(SESSIONS);
-    job.messages = this.#conversation(job, this.random.pick([2, 6, 300]));
+    job.messages = this.#conversation(job, this.#lengthOr(this.random.pick([2, 6, 300])));
     await this.#append(job, messagesOf(job.session), { messages: job.messages });
   }
 
   async subject(job) {
     const path = `/apps/default/subjects/${job.id}`;
-    job.messages = this.#conversation(job, 4);
+    job.messages = this.#conversation(job, this.#lengthOr(4));
     await this.#call(job, "sessions", "POST", messagesOf(job.id), {
       subject: job.id,
       messages: job.messages,
@@ -101,11 +109,16 @@ export class Writers {
     await this.#call(job, "memory", "POST", `${path}/memory`, { text: job.id });
     await this.#call(job, "state", "PUT", `${path}/state/profile`, { value: job.id });
     await this.#call(job, "turns", "POST", "/turns", { subject: job.id, session: job.id, brief: job.id });
-    if (this.random.chance(0.3)) await this.#call(job, "erase", "DELETE", path);
+    if (this.random.chance(job.messages.length === LONG ? 0.8 : 0.3))
+      await this.#call(job, "erase", "DELETE", path);
   }
 
   async release(job) {
     await this.#call(job, "put", "PUT", `/apps/${job.id}`, { workspace: { identity: job.id } });
+  }
+
+  #lengthOr(usual) {
+    return this.random.chance(SHARE_OF_LONG) ? LONG : usual;
   }
 
   #conversation({ id }, length) {

@@ -65,6 +65,10 @@ export const HEAVY = [
       }),
   },
   {
+    name: "The first turn in a second encoding",
+    prepare: () => turn({ format: "openai-chat", model: "gpt-4-turbo" }),
+  },
+  {
     name: "A costly pattern",
     outcome: "ambient-invalid",
     prepare: () => turn({ scope: { code: `${"a".repeat(5000)}!` } }),
