@@ -84,6 +84,19 @@ t.test("closing completes the writes under way, and refuses later calls", async 
   t.equal((await (await opened(t, file)).sessions.read(APP, "s")).length, 1);
 });
 
+t.test("closing completes a long write that is still on its way to the writer", async (t) => {
+  const file = newFile();
+  const store = await openStore(file);
+  const writing = append(
+    store,
+    "s",
+    Array.from({ length: 5000 }, (_, index) => message(index)),
+  );
+  await store.close();
+  t.strictSame(await writing, { lastSeq: 5000 });
+  t.match(await (await opened(t, file)).sessions.read(APP, "s"), { length: 5000 });
+});
+
 t.test("a write that cannot be sent to the writer fails alone", async (t) => {
   const store = await opened(t, newFile());
   const outcomes = await Promise.allSettled([

@@ -13,7 +13,7 @@ export const LONG_LISTS = ["messages", "ownPieces"] as const;
 /** Copying a long list to the thread would hold up the event loop, so it is sent ahead of its job, in parcels. */
 export type Mail =
   | { readonly id: number; readonly job: Job; readonly sentAhead?: (typeof LONG_LISTS)[number] }
-  | { readonly id: number; readonly parcel: readonly unknown[] };
+  | { readonly id: number; readonly forJob: number; readonly parcel: readonly unknown[] };
 
 /** An error loses its class between threads, so an outage is marked as one. */
 export type Answer = { readonly id: number } & (

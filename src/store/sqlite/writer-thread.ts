@@ -13,7 +13,7 @@ const connection = new Connection(openHandle(workerData as string));
 const queue = new WriteQueue(connection);
 /** Jobs that need the connection to themselves. */
 const chores: { readonly id: number; run(): unknown }[] = [];
-const parcels = new Map<number, (readonly unknown[])[]>();
+const parcels = new Map<number, unknown[]>();
 const answers: Answer[] = [];
 let working = false;
 let retry: NodeJS.Timeout | undefined;
@@ -42,19 +42,20 @@ function exchangeMail(): boolean {
   if (answers.length > 0) port.postMessage(answers.splice(0));
   for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port))
     (next.message as Mail[]).forEach(open);
-  return queue.hasWork || chores.length > 0;
+  return queue.hasWork || chores.length + answers.length > 0;
 }
 
 function open(mail: Mail): void {
   const { id } = mail;
   if ("parcel" in mail) {
-    if (!parcels.has(id)) parcels.set(id, []);
-    parcels.get(id)?.push(mail.parcel);
-    return;
+    const items = parcels.get(mail.forJob) ?? [];
+    items.push(...mail.parcel);
+    parcels.set(mail.forJob, items);
+    return answer(id, { output: undefined });
   }
   const { job, sentAhead } = mail;
   if (sentAhead && "input" in job) {
-    Object.assign(job.input as object, { [sentAhead]: parcels.get(id)?.flat() });
+    Object.assign(job.input as object, { [sentAhead]: parcels.get(id) });
     parcels.delete(id);
   }
   start(id, job);

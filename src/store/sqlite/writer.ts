@@ -1,5 +1,4 @@
 import { createRequire } from "node:module";
-import { setImmediate as nextTurnOfTheLoop } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { Defect } from "../../core/defect.js";
@@ -55,16 +54,24 @@ export class Writer {
     });
   }
 
-  async #postInParcels(id: number, { job, list, parcels }: LongList): Promise<void> {
-    for (const parcel of parcels) {
-      this.#post([{ id, parcel }]);
-      await nextTurnOfTheLoop();
+  /** Each parcel waits for the last to be taken, or other jobs would queue behind them all. */
+  async #postInParcels(forJob: number, { job, list, parcels }: LongList): Promise<void> {
+    try {
+      for (const parcel of parcels) {
+        await new Promise((resolve, reject) => {
+          const id = ++this.#lastId;
+          this.#callers.set(id, { resolve, reject });
+          this.#post([{ id, forJob, parcel }]);
+        });
+      }
+      this.#post([{ id: forJob, job, sentAhead: list }]);
+    } catch (error) {
+      this.#take(forJob)?.reject(error);
     }
-    this.#post([{ id, job, sentAhead: list }]);
   }
 
   #post(given: readonly Mail[]): void {
-    // A job that has failed, with its thread or at an earlier parcel, must not reach the next thread.
+    // A job that has failed with its thread must not reach the next thread.
     const mail = given.filter(({ id }) => this.#callers.has(id));
     if (mail.length === 0) return;
     try {
