@@ -1,7 +1,7 @@
 import type { Readable, Transform } from "node:stream";
 import { createBrotliDecompress, createGunzip, createInflate } from "node:zlib";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import { Defect, figure, type Limits, tooLarge } from "../../src/runtime/index.js";
+import { Defect, figure, letOthersRun, type Limits, tooLarge } from "../../src/runtime/index.js";
 import { type JsonLimits, readJson } from "../../src/runtime/read-json.js";
 import { decode } from "./charset.js";
 import { HttpDefect } from "./problem.js";
@@ -20,6 +20,8 @@ export function unsupportedType(): Defect {
   return new HttpDefect(415, "request-invalid", "Send JSON, with the header Content-Type: application/json.");
 }
 
+const LARGE_BODY_BYTES = 128 * 1024;
+
 /** Reads every body as JSON. An empty one is left undefined. */
 export function readBodies(app: FastifyInstance, limits: Limits & JsonLimits, traffic: Traffic): void {
   app.removeAllContentTypeParsers();
@@ -29,6 +31,8 @@ export function readBodies(app: FastifyInstance, limits: Limits & JsonLimits, tr
     if (bytes.length === 0) return undefined;
     const type = request.headers["content-type"] ?? "";
     if (!JSON_TYPE.test(type)) throw unsupportedType();
+    // Large bodies that end together would otherwise all start their work in one turn of the event loop.
+    if (bytes.length > LARGE_BODY_BYTES) await letOthersRun();
     return readJson(await decode(bytes, type), limits);
   });
 }

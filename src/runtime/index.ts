@@ -9,3 +9,4 @@ export { nearestNames, notFound } from "../core/not-found.js";
 export { parseRequest, parseRequestSliced, tooDeep, tooLarge } from "./request.js";
 export { runSliced } from "./run-sliced.js";
 export type { Call, Runtime } from "./runtime.js";
+export { letOthersRun } from "../tokens/pace.js";

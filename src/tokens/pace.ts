@@ -10,9 +10,17 @@ const TURNS_OF_THE_LOOP = 3;
 const LONG_STRETCH_MS = 30;
 const LONG_REST_MS = 15;
 
-/** A break in long work. With a shorter one, a small turn would wait out a slice of that work at each stage. */
-export async function letOthersRun(): Promise<void> {
-  for (let turn = 0; turn < TURNS_OF_THE_LOOP; turn++) await setImmediate();
+let lastInLine: Promise<void> = Promise.resolve();
+
+/**
+ * A break in long work. With a shorter one, a small turn would wait out a slice of that work at each stage. All
+ * long work stands in one line, so however much of it there is, only one slice runs between two breaks.
+ */
+export function letOthersRun(restMs = 0): Promise<void> {
+  return (lastInLine = lastInLine.then(async () => {
+    if (restMs > 0) await sleep(restMs);
+    for (let turn = 0; turn < TURNS_OF_THE_LOOP; turn++) await setImmediate();
+  }));
 }
 
 /** Times one piece of work since its last break. */
@@ -34,8 +42,7 @@ export class Pace {
   }
 
   async rest(): Promise<void> {
-    if (this.isOverdue) await sleep(LONG_REST_MS);
-    await letOthersRun();
+    await letOthersRun(this.isOverdue ? LONG_REST_MS : 0);
     this.since = performance.now();
   }
 }

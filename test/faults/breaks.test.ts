@@ -2,6 +2,7 @@ import t from "tap";
 import { runStage } from "../../src/runtime/run-sliced.js";
 import { stepTurn } from "../../src/runtime/turns/index.js";
 import { Writer } from "../../src/runtime/window/writer.js";
+import { letOthersRun } from "../../src/tokens/pace.js";
 import { newFile } from "../store/fixtures.ts";
 import { toolRound } from "../stress/heavy/app.ts";
 import { Random } from "../stress/rig/random.ts";
@@ -103,3 +104,20 @@ t.test("what follows a long stage starts only after others have had their turn",
   );
   t.equal(others, 1);
 });
+
+t.test(
+  "however much long work there is, one slice of it runs between two turns of the event loop",
+  async (t) => {
+    const slices = { all: 0, pending: 0, mostInARow: 0 };
+    async function work() {
+      for (let slice = 0; slice < 3; slice++) {
+        await letOthersRun();
+        slices.all++;
+        slices.mostInARow = Math.max(slices.mostInARow, ++slices.pending);
+        setImmediate(() => slices.pending--);
+      }
+    }
+    await Promise.all(Array.from({ length: 5 }, work));
+    t.match(slices, { all: 15, mostInARow: 1 });
+  },
+);

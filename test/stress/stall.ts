@@ -12,10 +12,12 @@ const flags = startCommand({ size: 1, store: "sqlite", only: "", seed: 1, minute
 const random = new Random(flags.seed);
 const misses = [];
 
-async function besideSmallTurns(server, request) {
+async function besideSmallTurns(server, requests) {
   const started = performance.now();
   let heavyMs;
-  const heavy = server.send(...request).finally(() => (heavyMs = performance.now() - started));
+  const heavy = Promise.all(requests.map((request) => server.send(...request))).finally(
+    () => (heavyMs = performance.now() - started),
+  );
   const waits = [];
   async function sendSmallTurns() {
     // One more follows the heavy answer, to meet any work that it left behind.
@@ -26,19 +28,22 @@ async function besideSmallTurns(server, request) {
       waits.push(performance.now() - sent);
     }
   }
-  const [answer] = await Promise.all([heavy, sendSmallTurns()]);
-  return { answer, heavyMs, waits };
+  const [answers] = await Promise.all([heavy, sendSmallTurns()]);
+  return { answers, heavyMs, waits };
 }
 
 await withServer({ db: await newStore(flags.store) }, async (server) => {
   await warmUp(server);
   const row = startTable(["In flight", "Outcome", "Its time", "Small turns", "Slowest", "Longest block"], 42);
-  for (const { name, prepare, outcome = "served" } of HEAVY.filter((each) => each.name.match(flags.only))) {
-    const request = encoded(
-      await prepare({ server, random: new Random(random.below(1e9)), size: sizedBy(flags.size) }),
-    );
+  for (const { name, prepare, outcome = "served", atOnce = 1 } of HEAVY.filter((each) =>
+    each.name.match(flags.only),
+  )) {
+    const given = { server, random: new Random(random.below(1e9)), size: sizedBy(flags.size) };
+    const requests = [];
+    while (requests.length < atOnce) requests.push(encoded(await prepare(given)));
     await server.watch();
-    const { answer, heavyMs, waits } = await besideSmallTurns(server, request);
+    const { answers, heavyMs, waits } = await besideSmallTurns(server, requests);
+    const answer = answers.find((each) => outcomeOf(each) !== outcome) ?? answers[0];
     const { longestBlockMs } = await server.usage();
     const slowest = Math.max(...waits);
     row(name, outcomeOf(answer), ms(heavyMs), waits.length, ms(slowest), ms(longestBlockMs));

@@ -36,7 +36,7 @@ async function longTurn(given, session) {
 /**
  * Requests that cost far more than most. `prepare({server, random, size})` answers `[method, path, body]`, and
  * `size(n)` scales a usual amount. One is served unless it has an `outcome`. One that `grows` is also tried at
- * ten times its size.
+ * ten times its size. Where `atOnce` is set, so many are sent together.
  */
 export const HEAVY = [
   {
@@ -44,6 +44,7 @@ export const HEAVY = [
     grows: true,
     prepare: (given) => turn({ ...WIDE, brief: word(given) }),
   },
+  { name: "Eight of those at once", atOnce: 8, prepare: (given) => turn({ ...WIDE, brief: word(given) }) },
   { name: "A 1 MB word as a document", prepare: (given) => turn({ documents: [{ text: word(given) }] }) },
   { name: "A 1 MB word as a tool result", prepare: (given) => step(given, toolRound(word(given))) },
   { name: "A 1 MB word in the scope", prepare: (given) => turn({ scope: { name: word(given) } }) },
@@ -134,6 +135,11 @@ export const HEAVY = [
     name: "An import of a million tokens",
     grows: true,
     prepare: (given) => ["POST", messagesOf("import"), { messages: history(given) }],
+  },
+  {
+    name: "Eight such imports at once",
+    atOnce: 8,
+    prepare: (given) => ["POST", messagesOf(given.random.word(8)), { messages: history(given) }],
   },
   {
     name: "A million tokens, held",
