@@ -9,15 +9,12 @@ export class RawJson {
 
   /** `JSON.stringify` would write the wrapper in place of the value, so it is stopped. */
   toJSON(): never {
-    throw new HoldsRawJson();
+    throw HOLDS_RAW_JSON;
   }
 }
 
-class HoldsRawJson extends TypeError {
-  constructor() {
-    super("This value holds exact JSON text. Serialise it with stringifyExact.");
-  }
-}
+// Made once: `stringifyExact` meets it at every tool call, and taking a stack trace costs more than the rest.
+const HOLDS_RAW_JSON = new TypeError("This value holds exact JSON text. Serialise it with stringifyExact.");
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof RawJson);
@@ -28,7 +25,7 @@ export function stringifyExact(value: unknown): string {
   try {
     return JSON.stringify(value);
   } catch (error) {
-    if (error instanceof HoldsRawJson) return writeMembers(value);
+    if (error === HOLDS_RAW_JSON) return writeMembers(value);
     throw error;
   }
 }

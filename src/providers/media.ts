@@ -74,6 +74,8 @@ export function sourceAt(url: string): Pick<Attachment, "url" | "data" | "mediaT
 
 /** Padded standard base64, or nothing where `data` is no base64. Python's Gemini SDK dumps the URL-safe kind. */
 export function standardBase64(data: string): string | undefined {
+  // Most files are in this form already, and have megabytes to go through.
+  if (data !== "" && Buffer.from(data, "base64").toString("base64") === data) return data;
   const digits = data.replace(/\s+/g, "").replace(/={1,2}$/, "");
   if (digits === "" || digits.length % 4 === 1 || /[^\w+/-]/.test(digits)) return undefined;
   const padded = digits.padEnd(Math.ceil(digits.length / 4) * 4, "=");

@@ -95,8 +95,12 @@ export function escape(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
-export function stringOf(text: Text): string {
-  return JSON.parse(`"${join([text])}"`) as string;
+/** The string that a text stands for, a part at a time. No part ends inside an escape. */
+export function* stringsOf({ rope }: Text): Iterable<string> {
+  for (const part of rope) {
+    for (const leaf of part instanceof Run ? part.pieces : [part])
+      yield JSON.parse(`"${join([leaf])}"`) as string;
+  }
 }
 
 /** Stands in a value for a rope: a whole JSON value or, in an array, several items. */

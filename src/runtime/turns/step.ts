@@ -1,14 +1,15 @@
+import type { Sliced } from "../../../schemas/parse.js";
 import type { StepRequest, TurnRequest } from "../../../schemas/turn.js";
 import { Defect, defectAt } from "../../core/defect.js";
-import { Passage } from "../../core/passage.js";
-import type { Warning } from "../../core/receipt.js";
+import { type Chunk, Passage } from "../../core/passage.js";
+import type { SectionReceipt, Warning } from "../../core/receipt.js";
 import type { OfferedTools } from "../../core/tools.js";
 import { implausibleUsage } from "../calibrations.js";
 import { claimFor, firstResult } from "../idempotency.js";
 import { packWindow } from "../records/record-window.js";
-import { ropeOf, stringOf } from "../records/rope.js";
+import { ropeOf, stringsOf, type Text } from "../records/rope.js";
 import type { Trace } from "../records/window-record.js";
-import { runStage } from "../run-sliced.js";
+import { runSliced, runStage } from "../run-sliced.js";
 import type { Call, Runtime } from "../runtime.js";
 import { heldConversation } from "../sources/held-conversation.js";
 import { readBackTo, tailAt } from "../sources/sources.js";
@@ -93,6 +94,7 @@ async function prepareStep(
     );
   }
 
+  const { opening } = turn;
   const previous = turn.latest.record;
   const plan = planWindow(await runtime.versions.resolve(app, version), opened, {
     ...previous.target,
@@ -121,7 +123,7 @@ async function prepareStep(
     writer: writerFor(runtime.caches, plan, tools),
     factor: await runtime.calibrations.factor(app, plan.model),
     tools,
-    sections: await frozenSections(turn),
+    sections: await runSliced(frozenSections(opening.record.receipt.sections, await opening.sectionTexts())),
     conversation: await keptConversation(runtime, turn, opened, plan),
     loop: [...loop, ...messages],
     previous,
@@ -151,16 +153,22 @@ async function frozenTools(
   return { declared: all.slice(0, declared), added: all.slice(declared) };
 }
 
-async function frozenSections({ opening }: RecordedTurn): Promise<WrittenSection[]> {
-  const texts = await opening.sectionTexts();
-  return runStage(() =>
-    opening.record.receipt.sections.flatMap((receipt, index) => {
-      const text = texts[index];
-      return text
-        ? { receipt, text, passage: Passage.of(stringOf(text)), print: printOf(receipt.id, text) }
-        : [];
-    }),
-  );
+function* frozenSections(
+  receipts: readonly SectionReceipt[],
+  texts: readonly Text[],
+): Sliced<WrittenSection[]> {
+  const sections: WrittenSection[] = [];
+  for (const [index, receipt] of receipts.entries()) {
+    const text = texts[index];
+    if (!text) continue;
+    const chunks: Chunk[] = [];
+    for (const part of stringsOf(text)) {
+      chunks.push({ text: part });
+      yield;
+    }
+    sections.push({ receipt, text, passage: new Passage(chunks), print: printOf(receipt.id, text) });
+  }
+  return sections;
 }
 
 /** The past exchanges that the turn's latest window held, whatever the session has gained since. */
