@@ -65,6 +65,25 @@ t.test("a disk with no room refuses writes whole, serves reads, and recovers", n
   file.close();
 });
 
+t.test("a disk that fills in the middle of a long write leaves none of it", needsPrlimit, async (t) => {
+  const server = await start(t, "sqlite");
+  const limitFiles = (bytes) => execFileSync("prlimit", [`--pid=${server.pid}`, `--fsize=${bytes}:`]);
+  const file = new Sqlite(server.db, { readonly: true });
+  t.teardown(() => file.close());
+  const rows = () => file.prepare("select count(*) from messages").pluck().get();
+  const append = (count) => server.send("POST", MESSAGES, { messages: random.conversation(count, 10) });
+  await append(2);
+
+  limitFiles(7_000_000);
+  t.match(await append(60_000), UNAVAILABLE);
+  t.ok(rows() > 2, "some of its parts had been written");
+  t.equal((await server.list(MESSAGES)).length, 2);
+
+  limitFiles("unlimited");
+  t.match((await append(2)).body, { lastSeq: 4 });
+  t.equal(rows(), 4);
+});
+
 /** Each takes a lock that keeps turns from being written, and answers a function that gives it up. */
 const LOCKS = {
   async sqlite(db) {
