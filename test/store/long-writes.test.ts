@@ -202,6 +202,15 @@ t.test("a write to a subject that is being erased lands afterwards, and stays", 
   t.strictSame(await rig.store.subjects.listSessions(APP, "ada", { limit: 9 }), { items: ["s"] });
 });
 
+t.test("a write does not wait without end for a long one", async (t) => {
+  const rig = stepped(t, undefined, { patienceMs: 20 });
+  const erasure = await rig.start(REMOVALS["an erasure"]);
+  const small = await rig.start((store) => append(store, "s", [message("a")], { subject: "ada" }));
+  while (!small.done) await sleep(10).then(() => rig.queue.commitWaiting());
+  await t.rejects(small.result, { defect: "store-unavailable" });
+  await t.resolves(rig.complete(erasure));
+});
+
 t.test("a session that is being removed is whole or has no messages", async (t) => {
   const rig = stepped(t);
   const lengths = new Set();

@@ -10,7 +10,7 @@ export interface Timing {
   readonly sliceMs: number;
   /** A paused write that has not gone on for this long is taken to be cut off. */
   readonly leaseMs: number;
-  /** How long a write waits for one that is not running here. */
+  /** How long a write waits for the locks of a paused one. */
   readonly patienceMs: number;
 }
 
@@ -26,8 +26,9 @@ interface Write {
   readonly work: Work;
   /** Told once the outcome is durable. */
   readonly settle: (result: Result) => void;
-  /** When it was first blocked by a write that is not running here. */
-  strandedAt?: number;
+  /** Whether it outwaits any write that is running here. */
+  readonly isPatient?: boolean;
+  blockedAt?: number;
 }
 
 interface Paused {
@@ -69,10 +70,11 @@ export class WriteQueue {
   /** Settles once each write that is noted now has been recovered, or has shown that it is alive. */
   recoverAll(settle: Write["settle"]): void {
     let noted: Set<string> | undefined;
-    this.add(async (tx) => {
+    const work: Work = async (tx) => {
       noted ??= new Set((await readNotes(tx)).map(({ id }) => id));
       tx.waitFor((note) => noted?.has(note.id) || this.#isHere(note));
-    }, settle);
+    };
+    this.#ready.push({ work, settle, isPatient: true });
   }
 
   /** Commits the writes that are waiting. */
@@ -135,7 +137,8 @@ export class WriteQueue {
 
   #block(write: Write, by: Note): void {
     const now = performance.now();
-    if (!this.#isHere(by) && now - (write.strandedAt ??= now) > this.timing.patienceMs)
+    const hasWaited = now - (write.blockedAt ??= now) > this.timing.patienceMs;
+    if (hasWaited && !(write.isPatient && this.#isHere(by)))
       return write.settle({ error: unavailable("is locked by a long write that has not been completed") });
     if (!this.hasBlocked) this.#retryAt = now + RETRY_MS;
     this.#blocked.push(write);
