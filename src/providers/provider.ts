@@ -32,6 +32,7 @@ export interface BodyParts {
   /** Opaque: an entry may stand for several items. Empty where there are none. */
   readonly tools: readonly unknown[];
   readonly messages: readonly unknown[];
+  /** Only Anthropic takes a cap of 0, which warms its cache. Elsewhere that is left out or refused. */
   readonly outputTokens: number;
   /** In the cache layout. `key` is the same for windows that share a start, and names nobody. */
   readonly cache?: { readonly key: string };

@@ -159,6 +159,21 @@ t.test("the cache layout marks the system text and the last block, or sends a ke
   t.equal(providerFor("bedrock").markCache(item, modelOf("bedrock", LLAMA)), item, "Llama has no cache");
 });
 
+t.test("writes an output cap of 0 only for the provider that takes one", async (t) => {
+  const bodyOf = (format) =>
+    providerFor(format).writeBody({
+      model: modelOf(format),
+      system: "",
+      tools: [],
+      messages: [],
+      outputTokens: 0,
+    });
+  t.equal(bodyOf("anthropic").max_tokens, 0);
+  t.strictSame(Object.keys(bodyOf("openai-chat")), ["model", "messages"]);
+  t.strictSame(Object.keys(bodyOf("gemini")), ["contents"]);
+  t.strictSame(Object.keys(bodyOf("bedrock")), ["messages"]);
+});
+
 t.test("refuses an output cap that the Responses API would", async (t) => {
   const parts = { model: modelOf("openai-responses"), system: "", tools: [], messages: [], outputTokens: 15 };
   const defect = defectOf(() => providerFor("openai-responses").writeBody(parts));

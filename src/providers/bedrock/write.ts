@@ -81,6 +81,6 @@ export function writeBody({ model, system, tools, messages, outputTokens, cache 
     toolConfig: tools.length > 0 ? { tools } : undefined,
     system: isBlank(system) ? undefined : [{ text: system }, ...marks],
     messages,
-    inferenceConfig: { maxTokens: outputTokens },
+    inferenceConfig: outputTokens > 0 ? { maxTokens: outputTokens } : undefined,
   });
 }

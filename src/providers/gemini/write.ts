@@ -117,6 +117,6 @@ export function writeBody({ system, tools, messages, outputTokens }: BodyParts):
     systemInstruction: isBlank(system) ? undefined : { parts: [{ text: system }] },
     tools: tools.length > 0 ? [{ functionDeclarations: tools }] : undefined,
     contents: messages,
-    generationConfig: { maxOutputTokens: outputTokens },
+    generationConfig: outputTokens > 0 ? { maxOutputTokens: outputTokens } : undefined,
   });
 }

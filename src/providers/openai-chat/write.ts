@@ -119,7 +119,7 @@ export function writeBody({ model, system, tools, messages, outputTokens, cache 
     model: model.name,
     messages: isBlank(system) ? messages : [{ role: "system", content: system }, ...messages],
     tools: unlessEmpty(tools),
-    max_completion_tokens: outputTokens,
+    max_completion_tokens: outputTokens > 0 ? outputTokens : undefined,
     prompt_cache_key: cache?.key,
   });
 }

@@ -116,8 +116,11 @@ export const LIKELY = {
   label: oneOf("next"),
   block: oneOf("mood", "plan"),
   name: oneOf("research", "research", "extra", "more tools", "find"),
-  id: (random, world) =>
-    world.path.includes("memory") ? recent(random, world.memories, "none") : turnId(random, world),
+  // An id of the service's own differs between twins, so it stands only where it is not kept or counted.
+  id(random, world) {
+    if (!world.inUrl) return random.word(4);
+    return world.path.includes("memory") ? recent(random, world.memories, "none") : turnId(random, world);
+  },
   parent: turnId,
   against: turnId,
   cursor: (random, { cursors }) => recent(random, cursors, ""),

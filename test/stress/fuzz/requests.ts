@@ -69,7 +69,7 @@ export function nextRequest(random, known) {
   return {
     operation: operation.operationId,
     method: operation.method,
-    url: urlOf(random, world, operation),
+    url: urlOf(random, { ...world, inUrl: true }, operation),
     body: bodyOf(random, world, operation),
     headers: random.chance(0.2) ? { "idempotency-key": `key-${random.below(1e6)}` } : {},
   };

@@ -40,7 +40,7 @@ const ASSISTANT_BLOCKS = {
 
 export function checkAnthropic(body, need) {
   onlyKeys(body, ["model", "max_tokens", "system", "tools", "messages"], "the body", need);
-  need(isCap(body.max_tokens), "no output cap");
+  need(isCap(body.max_tokens, 0), "no output cap");
   const tools = body.tools?.map(({ name, input_schema }) => ({ name, schema: input_schema }));
   checkTools(tools, { property: CLAUDE_PROPERTY }, need);
   const system = blocksOf(body.system);

@@ -4,7 +4,7 @@ import {
   checkTurns,
   hasText,
   isBase64,
-  isCap,
+  isOptionalCap,
   isRecord,
   isUnique,
   matches,
@@ -46,7 +46,7 @@ const membersOf = (blocks, kind) => blocks.filter((block) => kind in block).map(
 
 export function checkBedrock(body, need, model) {
   onlyKeys(body, ["toolConfig", "system", "messages", "inferenceConfig"], "the body", need);
-  need(isCap(body.inferenceConfig?.maxTokens), "no output cap");
+  need(isOptionalCap(body.inferenceConfig?.maxTokens), "an output cap below 1");
   const specs = body.toolConfig && membersOf(body.toolConfig.tools, "toolSpec");
   const tools = specs?.map(({ name, inputSchema }) => ({ name, schema: inputSchema.json }));
   checkTools(tools, /claude/.test(model) ? { property: CLAUDE_PROPERTY } : {}, need);

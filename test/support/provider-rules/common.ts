@@ -4,6 +4,7 @@ export const matches = (pattern, text) => typeof text === "string" && pattern.te
 export const isBase64 = (data) => hasText(data) && Buffer.from(data, "base64").toString("base64") === data;
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 export const isUnique = (list) => new Set(list).size === list.length;
+export const isOptionalCap = (tokens) => tokens === undefined || isCap(tokens);
 export const isCap = (tokens, least = 1) => Number.isInteger(tokens) && tokens >= least;
 
 export const PLAIN_NAME = /^[A-Za-z0-9_-]{1,64}$/;

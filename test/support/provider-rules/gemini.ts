@@ -3,7 +3,7 @@ import {
   checkTurns,
   hasText,
   isBase64,
-  isCap,
+  isOptionalCap,
   isRecord,
   matches,
   onlyKeys,
@@ -27,7 +27,7 @@ const membersOf = (content, kind) =>
 
 export function checkGemini(body, need, model) {
   onlyKeys(body, ["systemInstruction", "tools", "contents", "generationConfig"], "the body", need);
-  need(isCap(body.generationConfig?.maxOutputTokens), "no output cap");
+  need(isOptionalCap(body.generationConfig?.maxOutputTokens), "an output cap below 1");
   need(body.systemInstruction?.parts.every(({ text }) => hasText(text)) ?? true, "the system text is blank");
   const declared = body.tools?.flatMap((tool) => tool.functionDeclarations);
   const tools = declared?.map(({ name, parametersJsonSchema }) => ({ name, schema: parametersJsonSchema }));

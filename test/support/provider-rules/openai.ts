@@ -1,4 +1,14 @@
-import { checkTools, hasText, isBase64, isCap, isUnique, matches, onlyKeys, PLAIN_NAME } from "./common.js";
+import {
+  checkTools,
+  hasText,
+  isBase64,
+  isCap,
+  isOptionalCap,
+  isUnique,
+  matches,
+  onlyKeys,
+  PLAIN_NAME,
+} from "./common.js";
 
 const isData = (url, type) =>
   matches(new RegExp(`^data:${type};base64,`), url) && isBase64(url.split(",")[1]);
@@ -18,7 +28,7 @@ export function checkChat(body, need) {
     "the body",
     need,
   );
-  need(isCap(body.max_completion_tokens), "no output cap");
+  need(isOptionalCap(body.max_completion_tokens), "an output cap below 1");
   need((body.prompt_cache_key ?? "").length <= 64, "the cache key is too long");
   need(body.messages.length > 0, "no messages");
   const tools = body.tools?.map((tool) => ({ name: tool.function.name, schema: tool.function.parameters }));
