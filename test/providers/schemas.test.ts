@@ -37,6 +37,31 @@ t.test("states what a schema left unsaid", async (t) => {
   t.strictSame(adapted(t, lists).properties.a.anyOf, [{ type: ["array", "null"], items: {} }]);
 });
 
+t.test("mends the empty maps and absent keywords that other languages write", async (t) => {
+  const empty = { type: "object", properties: {} };
+  t.strictSame(adapted(t, { type: "object", properties: [] }), empty);
+  t.strictSame(adapted(t, { type: "object", properties: null, required: null }), empty);
+  const inner = { type: "array", items: null, description: null, default: null };
+  t.strictSame(
+    adapted(t, { type: "object", properties: { required: inner, b: { ...empty, properties: [] } } }),
+    {
+      type: "object",
+      properties: { required: { type: "array", default: null, items: {} }, b: empty },
+    },
+  );
+});
+
+t.test("refuses a map of schemas that is something else", async (t) => {
+  for (const inputSchema of [
+    { type: "object", properties: 2 },
+    { properties: { a: { properties: ["b"] } } },
+    { $defs: "none" },
+  ]) {
+    const defect = defectOf(() => toolsFor("gemini", [{ ...FIND, inputSchema }]));
+    t.match(defect, { defect: "format-unsupported", detail: /"find".*(properties|defs) is no object/ });
+  }
+});
+
 t.test("writes a draft-07 tuple with prefixItems, and follows references into it", async (t) => {
   const pair = { type: "array", items: [text, text], additionalItems: false };
   const properties = { pair, first: { $ref: "#/properties/pair/items/0" } };

@@ -2,7 +2,7 @@ import { pointer } from "../../core/defect.js";
 import { isObject, type JsonObject } from "../../core/json.js";
 
 /** Keywords that hold a schema, or a list of them. All else (`enum`, `default`, `const`) is data. */
-const HOLDS_SCHEMAS = new Set([
+export const HOLDS_SCHEMAS = new Set([
   "items",
   "prefixItems",
   "additionalItems",
@@ -20,7 +20,7 @@ const HOLDS_SCHEMAS = new Set([
   "else",
 ]);
 
-const HOLDS_NAMED_SCHEMAS = new Set([
+export const HOLDS_NAMED_SCHEMAS = new Set([
   "properties",
   "patternProperties",
   "dependentSchemas",

@@ -1,11 +1,11 @@
 import { Defect, pointer } from "../../core/defect.js";
-import type { JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../core/json.js";
 import type { ToolSpec } from "../../core/message.js";
 import { wellFormed } from "../../core/well-formed.js";
 import { omit } from "../members.js";
 import { quote } from "../quote.js";
 import { flattenRoot, isCombined, NoPlainRoot, takesObjects } from "./schema-root.js";
-import { changeSchemas, membersOf, type Move } from "./schema-walk.js";
+import { changeSchemas, HOLDS_NAMED_SCHEMAS, HOLDS_SCHEMAS, membersOf, type Move } from "./schema-walk.js";
 
 type Note = (change: string) => void;
 
@@ -22,7 +22,9 @@ export function adaptSchema(
   const given = wellFormed(tool.inputSchema);
   if (given !== tool.inputSchema) note("each lone surrogate is U+FFFD");
 
-  let schema = changeSchemas(plainRoot(given, tool.name, note), (each, move) => withItems(each, move, note));
+  let schema = changeSchemas(plainRoot(given, tool.name, note), (each, move) =>
+    withItems(withMapsMended(each, tool.name, note), move, note),
+  );
   if (changes.has(TUPLES)) schema = omit(schema, ["$schema"]);
   if (propertyName)
     schema = changeSchemas(schema, (each, move) => withNamesTaken(each, propertyName, move, note));
@@ -47,6 +49,27 @@ function plainRoot(root: JsonObject, tool: string, note: Note): JsonObject {
   if (root.type === "object" && "properties" in root) return root;
   note("the root states its type and properties");
   return { ...root, type: "object", properties: membersOf(root.properties) };
+}
+
+const NEVER_NULL = new Set([...HOLDS_SCHEMAS, "type", "required", "enum", "title", "description", "format"]);
+
+/** A turn's own tools come as their language writes them: an empty map is `[]` in PHP, and null in Go. */
+function withMapsMended(schema: JsonObject, tool: string, note: Note): JsonObject {
+  let mended = schema;
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (value === null && NEVER_NULL.has(keyword)) {
+      note("keywords that are null are left out");
+      mended = omit(mended, [keyword]);
+    } else if (HOLDS_NAMED_SCHEMAS.has(keyword) && value !== undefined && !isObject(value)) {
+      if (value !== null && !(Array.isArray(value) && value.length === 0)) {
+        const fault = `The inputSchema of tool ${quote(tool)} cannot be sent to a provider: its ${keyword} is no object.`;
+        throw new Defect("format-unsupported", `${fault} Give it a schema for each name.`);
+      }
+      note("empty maps are written as objects");
+      mended = { ...mended, [keyword]: {} };
+    }
+  }
+  return mended;
 }
 
 const TUPLES = "tuples are written with prefixItems";
