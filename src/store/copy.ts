@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { sql } from "kysely";
 import { describeStore, isPostgresUrl, openDatabase } from "./open-database.js";
 import { rowOf, rowsOf, type Reader, type Transaction } from "./sql/database.js";
-import { recover, type Recovery } from "./sql/recovery.js";
+import { recover } from "./sql/recovery.js";
 import { query } from "./sql/statement.js";
 import type { Tables } from "./sql/tables.js";
+import { readNotes } from "./sqlite/unfinished.js";
 
 type Table = Exclude<keyof Tables, "mullion_format" | "unfinished_writes">;
 type Row = Record<string, unknown>;
@@ -60,7 +61,8 @@ export async function copyStore(
           tx.lock("exclusive", "copy");
           await assertEmpty(tx, to);
           const copied = await copyTables(reader, tx, onProgress);
-          await recoverUnfinished(reader, tx);
+          // A snapshot of a store in use may catch a long write between two of its parts.
+          for (const { recovery } of await readNotes(reader)) await recover(tx, recovery);
           return copied;
         }),
       );
@@ -107,13 +109,6 @@ async function copyTables(
     }
   }
   return copied;
-}
-
-/** A snapshot of a store in use may catch a long write between two of its parts. */
-async function recoverUnfinished(source: Reader, target: Transaction): Promise<void> {
-  const unfinished = query((db) => db.selectFrom("unfinished_writes").select("recovery"));
-  for (const { recovery } of await rowsOf(source, unfinished))
-    await recover(target, JSON.parse(recovery) as Recovery);
 }
 
 /** A row may be ten bytes or ten megabytes, so each batch is sized by the one before. */

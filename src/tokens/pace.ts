@@ -27,7 +27,7 @@ export function letOthersRun(restMs = 0): Promise<void> {
 export class Pace {
   private since = performance.now();
 
-  get workedMs(): number {
+  private get workedMs(): number {
     return performance.now() - this.since;
   }
 

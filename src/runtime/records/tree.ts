@@ -1,3 +1,4 @@
+import { partsOf } from "../../core/parts.js";
 import { KIND, Piece, refOf, type Run } from "./rope.js";
 
 export interface Branch {
@@ -11,7 +12,6 @@ export type Node = Piece | Branch;
 
 const USUAL_BRANCHING = 4;
 const USUAL_BUNDLE = 64;
-const MOST_CHARS_BUNDLED = 256 * 1024;
 
 // A list longer than this is more rows than one write should hold.
 const MOST_LEAVES = 2000;
@@ -24,7 +24,9 @@ export function treeOf({ pieces, separator }: Run, share: boolean): readonly Nod
   if (pieces.length <= USUAL_BRANCHING) return pieces;
   if ((share && pieces.length <= MOST_LEAVES) || pieces.some(({ fixed }) => fixed)) return fold(pieces);
   const { groups, rest } = group(pieces, USUAL_BUNDLE);
-  const bundles = [...groups, rest].flatMap(cutToSize).map((members) => {
+  // A bundle is one row, and a write cannot pause inside a row.
+  const parts = [...groups, rest].flatMap((members) => partsOf(members, ({ json }) => json.length));
+  const bundles = parts.map((members) => {
     const ref = refOf(KIND.own, `bundle${separator}${refsOf(members)}`);
     return new Piece(
       members.reduce((all, { json }, n) => (n === 0 ? json : all + separator + json), ""),
@@ -33,21 +35,6 @@ export function treeOf({ pieces, separator }: Run, share: boolean): readonly Nod
     );
   });
   return fold(bundles);
-}
-
-/** A bundle is one row, and a write cannot pause inside a row. */
-function cutToSize(pieces: readonly Piece[]): Piece[][] {
-  const parts: Piece[][] = [];
-  let chars = Infinity;
-  for (const piece of pieces) {
-    if (chars + piece.json.length > MOST_CHARS_BUNDLED) {
-      parts.push([]);
-      chars = 0;
-    }
-    parts.at(-1)?.push(piece);
-    chars += piece.json.length;
-  }
-  return parts;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { sql, type DeleteQueryBuilder, type DeleteResult, type SqlBool } from "kysely";
+import { sql, type DeleteQueryBuilder, type DeleteResult, type RawBuilder, type SqlBool } from "kysely";
 import type { Transaction } from "./database.js";
 import { statement } from "./statement.js";
 import type { Tables } from "./tables.js";
@@ -9,7 +9,7 @@ const ROWS_AT_ONCE = 4;
 /** Declares the deletion of any number of rows. On SQLite they go a few at a time, with a pause after each few. */
 export function drain<Values extends object>(
   table: keyof Tables,
-  condition: (values: Values) => ReturnType<typeof sql<SqlBool>>,
+  condition: (values: Values) => RawBuilder<SqlBool>,
 ): (tx: Transaction, values: Values) => Promise<void> {
   type Deletion = DeleteQueryBuilder<Tables, keyof Tables, DeleteResult>;
   const all = statement<Values>()((db, p): Deletion => db.deleteFrom(table).where(condition(p)));
