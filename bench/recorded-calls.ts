@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { JsonObject } from "../src/core/json.js";
+import type { JsonObject } from "../src/base/json.js";
 import type { ProviderFormat } from "../src/core/settings.js";
 import { providerFor } from "../src/providers/index.js";
 import { estimate, type Estimate } from "../src/tokens/estimate.js";

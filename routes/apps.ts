@@ -14,7 +14,14 @@ import {
 } from "../schemas/app.js";
 import { PageQuery } from "../schemas/common.js";
 import { Definition } from "../schemas/definition.js";
-import { listApps, listVersions, readApp, readSkill, registerApp, setLabel } from "../src/runtime/apps.js";
+import {
+  listApps,
+  listVersions,
+  readApp,
+  readSkill,
+  registerApp,
+  setLabel,
+} from "../src/runtime/apps/apps.js";
 import { callOf, type Routes } from "./route.js";
 
 const tags = ["Apps"];

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Health } from "../schemas/health.js";
 import { Caller } from "../schemas/keys.js";
-import { Defect } from "../src/runtime/index.js";
+import { Defect } from "../src/core/defect.js";
 import type { Metrics } from "./pipeline/metrics.js";
 import type { RouteOptions, Routes } from "./route.js";
 

@@ -9,8 +9,8 @@ import {
   TurnDiff,
   TurnReplayRequest,
 } from "../schemas/replay.js";
-import { diffTurns } from "../src/runtime/diff.js";
-import { replayTurn, replayTurns } from "../src/runtime/replay.js";
+import { diffTurns } from "../src/runtime/replay/diff.js";
+import { replayTurn, replayTurns } from "../src/runtime/replay/replay.js";
 import { callOf, type Routes, sendJson } from "./route.js";
 
 const tags = ["Replay"];

@@ -2,7 +2,9 @@ import type { FastifyPluginAsyncZod } from "@fastify/type-provider-zod";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import type { Caller } from "../schemas/keys.js";
-import { type Call, Defect, type DefectName, type Runtime } from "../src/runtime/index.js";
+import type { Runtime } from "../src/runtime/runtime.js";
+import type { Call } from "../src/runtime/access.js";
+import { Defect, type DefectName } from "../src/core/defect.js";
 
 /**
  * Who may call a route: anyone (`open`), a key of `any` role, or a key of the role named. An `admin` key may

@@ -14,7 +14,7 @@ import {
   putSummary,
   readSession,
   readSummary,
-} from "../src/runtime/sessions.js";
+} from "../src/runtime/sessions/sessions.js";
 import { callOf, NoContent, type Routes } from "./route.js";
 
 const tags = ["Sessions"];

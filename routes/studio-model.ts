@@ -2,7 +2,8 @@ import { request } from "undici";
 import { z } from "zod";
 import { JsonObject } from "../schemas/common.js";
 import type { ModelAnswer } from "../schemas/studio.js";
-import { Defect, figure, stringifyExact } from "../src/runtime/index.js";
+import { Defect, figure } from "../src/core/defect.js";
+import { stringifyExact } from "../src/base/json.js";
 
 /** An OpenAI-compatible endpoint. Only the operator sets it. */
 export interface ModelEndpoint {

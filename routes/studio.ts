@@ -1,6 +1,7 @@
 import { ModelAnswer, ModelQuestion, StudioModel } from "../schemas/studio.js";
 import type { RecordedTurn } from "../schemas/turn.js";
-import { Defect, defectAt, type JsonObject, parseExact } from "../src/runtime/index.js";
+import { Defect, defectAt } from "../src/core/defect.js";
+import { type JsonObject, parseExact } from "../src/base/json.js";
 import { readTurn } from "../src/runtime/turns/index.js";
 import { callOf, type RouteOptions, type Routes } from "./route.js";
 import { askModel, type ModelEndpoint } from "./studio-model.js";

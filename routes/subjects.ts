@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { SubjectExport, SubjectParams } from "../schemas/subject.js";
-import { eraseSubject, exportSubject } from "../src/runtime/subjects.js";
+import { eraseSubject, exportSubject } from "../src/runtime/subjects/subjects.js";
 import { callOf, NoContent, type Routes } from "./route.js";
 import { memoryRoutes } from "./subjects/memory.js";
 import { stateRoutes } from "./subjects/state.js";

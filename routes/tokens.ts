@@ -1,5 +1,5 @@
 import { TokenCount, TokensRequest } from "../schemas/tokens.js";
-import { countTokens } from "../src/runtime/tokens.js";
+import { countTokens } from "../src/runtime/usage/count-tokens.js";
 import { callOf, ownApp, type Routes } from "./route.js";
 
 export const tokenRoutes: Routes = async (app, { runtime }) => {

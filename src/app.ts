@@ -16,7 +16,7 @@ import { type ModelEndpoint, studioRoutes } from "../routes/studio.js";
 import { subjectRoutes } from "../routes/subjects.js";
 import { tokenRoutes } from "../routes/tokens.js";
 import { turnRoutes } from "../routes/turns.js";
-import type { Runtime } from "./runtime/index.js";
+import type { Runtime } from "./runtime/runtime.js";
 
 export interface AppOptions {
   readonly runtime: Runtime;

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { Name } from "../schemas/common.js";
-import type { JsonObject } from "./core/json.js";
+import type { JsonObject } from "./base/json.js";
 import { DEFAULT_LIMITS, type Limits } from "./core/limits.js";
 import type { AppConfig, InputOf, PrivatePath, Schema } from "./definition/index.js";
 import { AppRuntime } from "./in-process/app-runtime.js";
 import { Lifetime } from "./in-process/lifetime.js";
-import { parseRequest } from "./runtime/request.js";
+import { parseRequest } from "./request/parse-request.js";
 import { startRuntime } from "./runtime/runtime.js";
 import { openStore } from "./store/index.js";
 

@@ -1,6 +1,6 @@
 export * from "./client/index.js";
 export { Defect, type DefectName, type Issue } from "./core/defect.js";
-export { RawJson, stringifyExact } from "./core/json.js";
+export { RawJson, stringifyExact } from "./base/json.js";
 export type { Limits } from "./core/limits.js";
 export { createRuntime, type RuntimeOptions } from "./create-runtime.js";
 export { defineAmbient, defineApp, type AmbientConfig, type AppConfig } from "./definition/index.js";

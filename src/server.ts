@@ -6,7 +6,7 @@ import { describeError } from "../routes/pipeline/log.js";
 import { watchProcess } from "../routes/pipeline/metrics.js";
 import { buildApp } from "./app.js";
 import { type Config, ConfigError, exposureFaults, readConfig } from "./config.js";
-import { startRetention } from "./runtime/retention.js";
+import { startRetention } from "./runtime/sessions/retention.js";
 import { type Runtime, startRuntime } from "./runtime/runtime.js";
 import { openStore } from "./store/index.js";
 import { counterFor } from "./tokens/counter.js";

@@ -2,8 +2,9 @@ import { timingSafeEqual } from "node:crypto";
 import { isIPv4 } from "node:net";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import type { Caller } from "../../schemas/keys.js";
-import { Defect, type Runtime } from "../../src/runtime/index.js";
-import { hashKey, KeyReader } from "../../src/runtime/keys.js";
+import type { Runtime } from "../../src/runtime/runtime.js";
+import { Defect } from "../../src/core/defect.js";
+import { hashKey, KeyReader } from "../../src/runtime/apps/keys.js";
 import { type Access, ownApp } from "../route.js";
 
 /** `local` trusts this machine, `keys` asks for a key, and `none` leaves callers to a gateway. */

@@ -1,8 +1,11 @@
 import type { Readable, Transform } from "node:stream";
 import { createBrotliDecompress, createGunzip, createInflate } from "node:zlib";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import { Defect, figure, letOthersRun, type Limits, tooLarge } from "../../src/runtime/index.js";
-import { type JsonLimits, readJson } from "../../src/runtime/read-json.js";
+import { tooLarge } from "../../src/request/parse-request.js";
+import type { Limits } from "../../src/core/limits.js";
+import { Defect, figure } from "../../src/core/defect.js";
+import { letOthersRun } from "../../src/base/pace.js";
+import { type JsonLimits, readJson } from "../../src/request/read-json.js";
 import { decode } from "./charset.js";
 import { HttpDefect } from "./problem.js";
 import type { Traffic } from "./traffic.js";

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { StringDecoder } from "node:string_decoder";
 import { TextDecoder } from "node:util";
-import type { Sliced } from "../../schemas/parse.js";
-import { Defect, runSliced } from "../../src/runtime/index.js";
+import { Defect } from "../../src/core/defect.js";
+import { paced, type Pausable } from "../../src/base/pace.js";
 import { HttpDefect } from "./problem.js";
 
 const SLICE_BYTES = 1024 * 1024;
@@ -12,12 +12,12 @@ export function decode(bytes: Buffer, contentType: string): string | Promise<str
   const marked = markedCharset(bytes);
   const charset = marked ?? /;\s*charset="?([^";\s]+)/i.exec(contentType)?.[1] ?? "utf-8";
   // ASCII is a part of UTF-8, where TextDecoder would take it for Windows-1252.
-  if (!/^(utf-?8|(us-)?ascii)$/i.test(charset)) return runSliced(decodeInSlices(bytes, decoderFor(charset)));
+  if (!/^(utf-?8|(us-)?ascii)$/i.test(charset)) return paced(decodeInSlices(bytes, decoderFor(charset)));
 
   if (!isUtf8(bytes)) throw notInCharset("UTF-8");
   const content = marked ? bytes.subarray(3) : bytes;
   if (content.length <= SLICE_BYTES) return content.toString();
-  return runSliced(decodeInSlices(content, new StringDecoder()));
+  return paced(decodeInSlices(content, new StringDecoder()));
 }
 
 interface Decoder {
@@ -25,7 +25,7 @@ interface Decoder {
   end(): string;
 }
 
-function* decodeInSlices(bytes: Buffer, decoder: Decoder): Sliced<string> {
+function* decodeInSlices(bytes: Buffer, decoder: Decoder): Pausable<string> {
   const parts = [];
   for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
     parts.push(decoder.write(bytes.subarray(start, start + SLICE_BYTES)));

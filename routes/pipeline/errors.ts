@@ -1,7 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest, HTTPMethods } from "fastify";
-import { Defect, figure, nearestNames } from "../../src/runtime/index.js";
+import { nearestNames } from "../../src/base/nearest.js";
+import { Defect, figure } from "../../src/core/defect.js";
 import { unsupportedType } from "./body.js";
 import { HttpDefect, problem, PROBLEM_TYPE, type ProblemDocument, problemOf } from "./problem.js";
 

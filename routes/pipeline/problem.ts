@@ -1,4 +1,4 @@
-import { Defect, type DefectName } from "../../src/runtime/index.js";
+import { Defect, type DefectName } from "../../src/core/defect.js";
 
 export const PROBLEM_TYPE = "application/problem+json";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { Defect, figure } from "../../src/runtime/index.js";
-import type { JsonLimits } from "../../src/runtime/read-json.js";
+import { Defect, figure } from "../../src/core/defect.js";
+import type { JsonLimits } from "../../src/request/read-json.js";
 import { HttpDefect } from "./problem.js";
 
 /** The limits that only a server has. */

@@ -1,12 +1,9 @@
 import type { FastifyInstance } from "fastify";
 import type { z } from "zod";
-import {
-  Defect,
-  type Limits,
-  parseRequest,
-  parseRequestSliced,
-  stringifyExact,
-} from "../../src/runtime/index.js";
+import { parseRequest, parseRequestSliced } from "../../src/request/parse-request.js";
+import type { Limits } from "../../src/core/limits.js";
+import { Defect } from "../../src/core/defect.js";
+import { stringifyExact } from "../../src/base/json.js";
 
 /** Checks each part of a request against its route's zod schema. */
 export function validateRequests(app: FastifyInstance, limits: Limits): void {

@@ -6,7 +6,7 @@ import {
   MemoryRequest,
   SubjectParams,
 } from "../../schemas/subject.js";
-import { addMemory, deleteMemory, editMemory, listMemory } from "../../src/runtime/subject-memory.js";
+import { addMemory, deleteMemory, editMemory, listMemory } from "../../src/runtime/subjects/memory.js";
 import { callOf, NoContent, type Routes } from "../route.js";
 
 const tags = ["Subjects"];

@@ -1,7 +1,7 @@
 import { VersionQuery } from "../../schemas/app.js";
 import { PageQuery } from "../../schemas/common.js";
 import { StatePage, StateParams, StateRequest, StateValue, SubjectParams } from "../../schemas/subject.js";
-import { deleteState, listState, putState, readState } from "../../src/runtime/subject-state.js";
+import { deleteState, listState, putState, readState } from "../../src/runtime/subjects/state.js";
 import { callOf, NoContent, type Routes } from "../route.js";
 
 const tags = ["Subjects"];

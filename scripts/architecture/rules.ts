@@ -13,60 +13,96 @@ export interface Rule {
   readonly pure?: boolean;
 }
 
+const BASE = "src/base/";
 const CORE = "src/core/";
 const SCHEMAS = "schemas/";
+const src = (...folders: string[]): string[] => folders.map((folder) => `src/${folder}/`);
 const HTTP = /^(fastify|@fastify\/.*|undici|(node:)?(https?|http2))$/;
 
-const part = (folder: string, ...more: string[]): Rule => ({
-  folder,
-  imports: [CORE, ...more],
+const part = (name: string, ...more: string[]): Rule => ({
+  folder: `src/${name}/`,
+  imports: [BASE, CORE, ...more],
   notPackages: HTTP,
-  reason: "Definition, tokens, providers and store stand alone: the runtime hands in what they need.",
+  reason: "This part stands alone: the runtime hands in what it needs.",
 });
 
 export const RULES: readonly Rule[] = [
   {
-    folder: CORE,
+    folder: SCHEMAS,
     imports: [],
-    onlyPackages: ["fastest-levenshtein"],
+    onlyPackages: ["zod"],
+    reason: "The wire contract must not change because the code behind it does.",
+  },
+  { folder: BASE, imports: [], notPackages: HTTP, reason: "Base knows nothing of Mullion." },
+  {
+    folder: CORE,
+    imports: [`${BASE}json.js`, `${BASE}nearest.js`],
+    types: [`${BASE}pace.js`],
+    onlyPackages: [],
     pure: true,
     reason: "A window must come out the same when replayed, so core is pure: hand in what it needs.",
   },
+  part("request", SCHEMAS),
+  part("definition", SCHEMAS, ...src("request")),
+  part("tokens"),
+  part("providers"),
+  part("search"),
+  part("store"),
   {
-    folder: SCHEMAS,
-    imports: [],
-    onlyPackages: ["zod", "fastest-levenshtein"],
-    reason: "The wire contract must not change because the code behind it does.",
+    folder: "src/window/",
+    imports: [BASE, CORE, ...src("definition", "tokens", "providers", "search")],
+    types: [SCHEMAS],
+    notPackages: HTTP,
+    reason: "A window is made from its inputs alone: load what it needs into TurnInputs.",
   },
-  part("src/definition/", SCHEMAS),
-  part("src/tokens/"),
-  part("src/providers/"),
-  part("src/store/"),
+  {
+    folder: "src/records/",
+    imports: [BASE, CORE, ...src("window")],
+    types: ["src/store/"],
+    notPackages: HTTP,
+    reason: "Records turn a window into its stored form and back: the runtime reads and writes them.",
+  },
+  {
+    folder: "src/upstream/",
+    imports: [BASE, CORE],
+    reason: "Upstream only carries calls: the runtime says what to send.",
+  },
   {
     folder: "src/runtime/",
-    imports: [CORE, SCHEMAS, "src/definition/", "src/tokens/", "src/providers/", "src/store/"],
+    imports: [
+      BASE,
+      CORE,
+      SCHEMAS,
+      ...src("request", "definition", "tokens", "providers", "search"),
+      ...src("window", "records", "store", "upstream"),
+    ],
     notPackages: HTTP,
     reason: "The runtime also runs in process, so it knows no HTTP.",
   },
   {
     folder: "routes/",
-    imports: [SCHEMAS, "src/runtime/"],
+    imports: [
+      BASE,
+      SCHEMAS,
+      ...["defect", "limits", "not-found"].map((name) => `${CORE}${name}.js`),
+      ...src("request", "runtime"),
+    ],
     reason: "A route only translates: put the rule in the runtime.",
   },
   {
     folder: "src/client/",
-    imports: ["src/core/defect.js", "src/core/json.js"],
+    imports: [`${CORE}defect.js`, `${BASE}json.js`],
     types: [SCHEMAS],
     reason: "The client speaks only the public API.",
   },
   {
     folder: "src/cli/",
     imports: [
+      BASE,
       SCHEMAS,
-      ...["defect", "json", "limits"].map((name) => `${CORE}${name}.js`),
-      ...["client/", "config", "definition/", "index.js", "runtime/", "server.js", "store/"].map(
-        (name) => `src/${name}`,
-      ),
+      ...["defect", "limits"].map((name) => `${CORE}${name}.js`),
+      ...["config", "index.js", "server.js"].map((name) => `src/${name}`),
+      ...src("client", "request", "definition", "runtime", "store"),
     ],
     reason: "The command fits and counts nothing itself: ask the runtime.",
   },

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Warning } from "../../schemas/common.js";
 import { Defect, defectAt, pointer } from "../core/defect.js";
-import type { JsonObject } from "../core/json.js";
+import type { JsonObject } from "../base/json.js";
 import type { Limits } from "../core/limits.js";
 import { describePlace, type Finding, loadFolder } from "../definition/folder/index.js";
 import { counted, note, oneLine } from "./terminal.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { Command } from "commander";
 import { Role } from "../../schemas/keys.js";
 import { DEFAULT_DB, FLAGS } from "../config/flags.js";
-import { createKey, type KeyInfo, listKeys, revokeKey } from "../runtime/keys.js";
+import { createKey, type KeyInfo, listKeys, revokeKey } from "../runtime/apps/keys.js";
 import type { KeyStore } from "../store/store.js";
 import { appFlag, flag } from "./options.js";
 import { note, print, printJson, table } from "./terminal.js";

@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError } from "commander";
 import type { ReplayItem } from "../../schemas/replay.js";
 import type { Client } from "../client/index.js";
 import { Defect } from "../core/defect.js";
-import type { JsonObject } from "../core/json.js";
+import type { JsonObject } from "../base/json.js";
 import { EXIT_FAILED } from "./failure.js";
 import { appFlag, connect, dirArgument, flag, keyFlag, type RemoteOptions, urlFlag } from "./options.js";
 import { findFailures, type Gate, parseGrowth, turns } from "./replay-gate.js";

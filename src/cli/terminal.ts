@@ -1,4 +1,4 @@
-import { parseExact, RawJson, stringifyExact } from "../core/json.js";
+import { parseExact, RawJson, stringifyExact } from "../base/json.js";
 
 // Controls start escape sequences, and the direction marks reorder what is shown.
 const UNSAFE = /(?![\t\n])[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;

@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { type RecordedTurn, TurnRequest } from "../../schemas/turn.js";
-import { isObject, parseExact } from "../core/json.js";
+import { isObject, parseExact } from "../base/json.js";
 import { decodeText } from "../definition/folder/decode.js";
 import { Findings } from "../definition/folder/findings.js";
-import { parseRequest } from "../runtime/index.js";
+import { parseRequest } from "../request/parse-request.js";
 import { openTurn, readTurn } from "../runtime/turns/index.js";
 import { withScratchRuntime } from "./scratch-runtime.js";
 import { acceptFolder } from "./folder.js";

@@ -1,6 +1,6 @@
 import type { Problem } from "../../schemas/common.js";
 import { Defect, type DefectName } from "../core/defect.js";
-import { isObject } from "../core/json.js";
+import { isObject } from "../base/json.js";
 
 /** A defect that a server answered with. A newer server may name one that `DefectName` does not list. */
 export class RemoteDefect extends Defect {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { figure } from "../core/defect.js";
-import { parseExact, stringifyExact } from "../core/json.js";
+import { parseExact, stringifyExact } from "../base/json.js";
 import { ConnectionError, isProblem, RemoteDefect } from "./errors.js";
 import { mayRetry, waitMs } from "./retry.js";
 import { type Query, queryString } from "./target.js";

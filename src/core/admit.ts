@@ -1,6 +1,6 @@
 import { defectFrom, type Issue } from "./defect.js";
 import type { Ambient, Scope } from "./definition.js";
-import { isObject, type JsonObject } from "./json.js";
+import { isObject, type JsonObject } from "../base/json.js";
 
 /** The gate that every turn passes first. What it answers holds no private value. */
 export function admit(ambient: Ambient | undefined, scope: JsonObject | undefined): Scope {

@@ -1,7 +1,7 @@
 import type { Agent, Definition, Scope } from "./definition.js";
 import { type Deliverable, deliveryInstructions } from "./delivery.js";
 import { type InstructionRequest, instructionsFor, takesArguments } from "./instructions.js";
-import type { JsonObject } from "./json.js";
+import type { JsonObject } from "../base/json.js";
 import type { Count } from "./message.js";
 import { Passage } from "./passage.js";
 import { type Document, fenceDocument } from "./quoting.js";

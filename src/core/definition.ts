@@ -1,5 +1,5 @@
 import type { Issue } from "./defect.js";
-import type { JsonObject } from "./json.js";
+import type { JsonObject } from "../base/json.js";
 import type { ToolSpec } from "./message.js";
 import type { Settings } from "./settings.js";
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "./json.js";
+import { isObject, type JsonObject } from "../base/json.js";
 import type { ToolSpec } from "./message.js";
 import { Passage } from "./passage.js";
 

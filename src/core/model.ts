@@ -1,4 +1,4 @@
-import type { Attachment } from "./message.js";
+import type { Attachment, Count } from "./message.js";
 import type { ProviderFormat } from "./settings.js";
 
 export type Tokenizer = "o200k_base" | "cl100k_base";
@@ -67,5 +67,5 @@ export interface Model {
   readonly margin: { readonly ratio: number; readonly tokens: number };
   readonly traits: readonly Trait[];
   /** The estimate for an image or a file. It ignores the caller's own figure, which no body carries. */
-  readonly mediaTokens: (attachment: Attachment) => number;
+  readonly mediaTokens: (attachment: Attachment, count: Count) => number;
 }

@@ -1,7 +1,7 @@
 import { under } from "./admit.js";
 import { defectFrom, type Issue, pointer } from "./defect.js";
 import type { Agent, Definition, Scope } from "./definition.js";
-import type { JsonObject } from "./json.js";
+import type { JsonObject } from "../base/json.js";
 import { notFound } from "./not-found.js";
 import { Passage } from "./passage.js";
 import type { Warning } from "./receipt.js";

@@ -1,6 +1,6 @@
 import { defectAt, pointer } from "./defect.js";
 import type { Agent, Definition, Scope } from "./definition.js";
-import type { JsonObject } from "./json.js";
+import type { JsonObject } from "../base/json.js";
 import type { ToolSpec } from "./message.js";
 import { DELIVERY_TOOL, deliveryTool, type Deliverable } from "./delivery.js";
 

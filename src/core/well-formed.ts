@@ -1,4 +1,4 @@
-import { isObject } from "./json.js";
+import { isObject } from "../base/json.js";
 
 export const TEXT_REPAIRED = {
   code: "text-repaired",

@@ -7,7 +7,7 @@ import {
   type StateDefinition,
   type ToolDefinition,
 } from "../../schemas/definition.js";
-import { checkShape } from "../../schemas/parse.js";
+import { checkShape } from "../request/check-shape.js";
 import { pointer, type Issue } from "../core/defect.js";
 import type {
   Agent,
@@ -19,7 +19,7 @@ import type {
   StateBlock,
   Tool,
 } from "../core/definition.js";
-import { parseExact, stringifyExact, type JsonObject } from "../core/json.js";
+import { parseExact, stringifyExact, type JsonObject } from "../base/json.js";
 import type { Limits } from "../core/limits.js";
 import { blaming, callable, loaded, readText } from "./code/call.js";
 import type { FindCode } from "./code/loaded-code.js";

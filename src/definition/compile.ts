@@ -1,8 +1,9 @@
 import { Definition as DefinitionData } from "../../schemas/definition.js";
-import { checkInSlices, runWhole, type Sliced } from "../../schemas/parse.js";
+import { checkInSlices } from "../request/check-shape.js";
+import { runWhole, type Pausable } from "../base/pace.js";
 import { defectFrom, figure, type Issue } from "../core/defect.js";
 import type { Definition } from "../core/definition.js";
-import type { JsonObject } from "../core/json.js";
+import type { JsonObject } from "../base/json.js";
 import type { Limits } from "../core/limits.js";
 import type { Warning } from "../core/receipt.js";
 import { buildDefinition, type BuildOptions } from "./build.js";
@@ -22,7 +23,7 @@ export interface CompileOptions {
   /** A real token count. */
   readonly count: (text: string) => number | Promise<number>;
   /** Runs the checks, which can be paused for other requests. At one go unless given. */
-  readonly run?: <T>(work: Sliced<T>) => T | Promise<T>;
+  readonly run?: <T>(work: Pausable<T>) => T | Promise<T>;
   /** The app's code, for the markers in the definition. */
   readonly code?: FindCode;
 }
@@ -74,7 +75,7 @@ function* check(
   code: LoadedCode,
   options: BuildOptions,
   findings: Findings,
-): Sliced<{ shaped?: DefinitionData; fixed: readonly FixedText[] }> {
+): Pausable<{ shaped?: DefinitionData; fixed: readonly FixedText[] }> {
   const unreadable: Issue[] = [];
   const given = extractCode(input, code, unreadable);
   if (isDeeperThan(given, options.limits.nestingDepth)) {
@@ -92,7 +93,7 @@ function* check(
   return { shaped: shape.ok ? shape.value : undefined, fixed };
 }
 
-function* checkMeaning(data: JsonObject, options: BuildOptions, findings: Findings): Sliced<FixedText[]> {
+function* checkMeaning(data: JsonObject, options: BuildOptions, findings: Findings): Pausable<FixedText[]> {
   checkNames(data, findings);
   checkPrivate(data, findings);
   yield* checkReferences(data, findings);

@@ -1,5 +1,5 @@
 import type { PromptPart } from "../core/definition.js";
-import type { JsonObject } from "../core/json.js";
+import type { JsonObject } from "../base/json.js";
 
 // `$ARGUMENTS_FILE` is another word. Text in a script without spaces may follow at once.
 const PLACEHOLDER = /\$ARGUMENTS(?!\w)|\$\{([^${}\n]{1,256})\}/g;

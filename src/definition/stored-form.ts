@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import type { Sliced } from "../../schemas/parse.js";
-import { isObject, parseExact, stringifyExact } from "../core/json.js";
+import type { Pausable } from "../base/pace.js";
+import { isObject, parseExact, stringifyExact } from "../base/json.js";
 import { canonical } from "./values.js";
 
 export interface StoredForm {
@@ -17,14 +17,14 @@ export function isVersion(name: string): boolean {
   return name.length === VERSION_LENGTH && /^[0-9a-f]+$/.test(name);
 }
 
-export function* storedForm(definition: unknown): Sliced<StoredForm> {
+export function* storedForm(definition: unknown): Pausable<StoredForm> {
   const { json, sorted, data } = yield* write(definition, 2);
   yield;
   return { version: hash("sha256", sorted).slice(0, VERSION_LENGTH), json, data };
 }
 
 /** Pauses after each member down to `depth`: each agent, tool and skill. */
-function* write(value: unknown, depth: number): Sliced<{ json: string; sorted: string; data: unknown }> {
+function* write(value: unknown, depth: number): Pausable<{ json: string; sorted: string; data: unknown }> {
   if (depth === 0 || !isObject(value)) {
     const json = stringifyExact(value);
     const data = parseExact(json);

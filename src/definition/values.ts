@@ -1,4 +1,4 @@
-import { isObject, RawJson, stringifyExact, type JsonObject } from "../core/json.js";
+import { isObject, RawJson, stringifyExact, type JsonObject } from "../base/json.js";
 
 /**
  * About the length of a value as JSON or, with `perCharacter` 0, the number of values in it. Counting stops

@@ -8,15 +8,22 @@ import * as Subjects from "../../schemas/subject.js";
 import { TokensRequest, type TokenCount } from "../../schemas/tokens.js";
 import * as Turns from "../../schemas/turn.js";
 import { Listing } from "../client/listing.js";
-import { parseExact, stringifyExact, type JsonObject } from "../core/json.js";
+import { parseExact, stringifyExact, type JsonObject } from "../base/json.js";
 import type { AppConfig, PrivatePath, Schema } from "../definition/index.js";
-import { readApp, readSkill, setLabel } from "../runtime/apps.js";
-import type { Call, Runtime } from "../runtime/runtime.js";
-import { appendMessages, deleteSession, listMessages, putSummary, readSession } from "../runtime/sessions.js";
-import { addMemory, deleteMemory, editMemory, listMemory } from "../runtime/subject-memory.js";
-import { deleteState, listState, putState, readState } from "../runtime/subject-state.js";
-import { eraseSubject, exportSubject } from "../runtime/subjects.js";
-import { countTokens } from "../runtime/tokens.js";
+import { readApp, readSkill, setLabel } from "../runtime/apps/apps.js";
+import type { Runtime } from "../runtime/runtime.js";
+import type { Call } from "../runtime/access.js";
+import {
+  appendMessages,
+  deleteSession,
+  listMessages,
+  putSummary,
+  readSession,
+} from "../runtime/sessions/sessions.js";
+import { addMemory, deleteMemory, editMemory, listMemory } from "../runtime/subjects/memory.js";
+import { deleteState, listState, putState, readState } from "../runtime/subjects/state.js";
+import { eraseSubject, exportSubject } from "../runtime/subjects/subjects.js";
+import { countTokens } from "../runtime/usage/count-tokens.js";
 import { deleteTurn, finishTurn, listTurns, openTurn, readTurn, stepTurn } from "../runtime/turns/index.js";
 import type { Lifetime, Listener, ListenOptions } from "./lifetime.js";
 import { readRequest, withJsonSchemas, type TurnInput } from "./requests.js";

@@ -1,6 +1,6 @@
 import { Defect } from "../core/defect.js";
 import type { Limits } from "../core/limits.js";
-import { startRetention } from "../runtime/retention.js";
+import { startRetention } from "../runtime/sessions/retention.js";
 import type { Runtime } from "../runtime/runtime.js";
 
 /** What is left out is read from its `MULLION_*` variable, as `mullion serve` reads it. */

@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import type { TurnRequest } from "../../schemas/turn.js";
 import { Defect, defectFrom, pointer, type Issue } from "../core/defect.js";
-import { isObject, parseExact, stringifyExact, type JsonObject } from "../core/json.js";
+import { isObject, parseExact, stringifyExact, type JsonObject } from "../base/json.js";
 import type { Limits } from "../core/limits.js";
 import { describeSchema, type Schema } from "../definition/index.js";
-import { parseRequest } from "../runtime/request.js";
+import { parseRequest } from "../request/parse-request.js";
 
 /** A turn's request, in which schemas may be zod. */
 export interface TurnInput<Scope = JsonObject> extends Omit<TurnRequest, "scope" | "tools" | "deliverable"> {

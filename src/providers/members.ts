@@ -1,4 +1,4 @@
-import type { JsonObject } from "../core/json.js";
+import type { JsonObject } from "../base/json.js";
 
 /** The object without its undefined members, which bodies and stored messages leave out. Its keys are ours. */
 export function present<T extends object>(object: T): T {

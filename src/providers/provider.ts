@@ -1,4 +1,4 @@
-import type { JsonObject } from "../core/json.js";
+import type { JsonObject } from "../base/json.js";
 import type { Attachment, Count, Message, ToolSpec } from "../core/message.js";
 import type { Model } from "../core/model.js";
 import type { Repair } from "../core/receipt.js";

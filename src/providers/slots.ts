@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../core/json.js";
+import { isObject, type JsonObject } from "../base/json.js";
 
 /**
  * A message keeps its text, calls and attachments in fields of their own. Where a provider needs its reply

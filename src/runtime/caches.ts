@@ -1,13 +1,13 @@
 import { LRUCache } from "lru-cache";
 import type { Exchange } from "../core/exchange.js";
-import { stringifyExact } from "../core/json.js";
+import { stringifyExact } from "../base/json.js";
 import type { HeldExchange } from "./sources/held-conversation.js";
 import { DEFAULT_CACHE_BYTES } from "../core/limits.js";
 import type { SessionView } from "./sources/sources.js";
 import type { SubjectView } from "./sources/subject-view.js";
-import type { LoadedVersion } from "./versions.js";
-import type { WrittenTools } from "./window/write-tools.js";
-import type { Writer } from "./window/writer.js";
+import type { LoadedVersion } from "./apps/versions.js";
+import type { WrittenTools } from "../window/write-tools.js";
+import type { Writer } from "../window/writer.js";
 
 interface Cache<Value> {
   get(key: string): Value | undefined;

@@ -1,9 +1,10 @@
 import { createHash, hash } from "node:crypto";
 import { Defect } from "../core/defect.js";
-import { isObject, stringifyExact } from "../core/json.js";
+import { isObject, stringifyExact } from "../base/json.js";
 import type { Claim } from "../store/store.js";
-import { runSliced } from "./run-sliced.js";
-import type { Call, Runtime } from "./runtime.js";
+import { paced } from "../base/pace.js";
+import type { Runtime } from "./runtime.js";
+import type { Call } from "./access.js";
 
 /** An idempotency key that is about to be used. The write that it guards adds the result's id. */
 export type PendingClaim = Omit<Claim, "resultId">;
@@ -22,7 +23,7 @@ export async function claimFor(
   return {
     app,
     key: hash("sha256", JSON.stringify([...route, call.idempotencyKey]), "base64url"),
-    bodyHash: await runSliced(hashValue(request)),
+    bodyHash: await paced(hashValue(request)),
     expiresAt: runtime.now() + A_DAY,
   };
 }

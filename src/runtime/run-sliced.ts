@@ -1,15 +1,4 @@
-import type { Sliced } from "../../schemas/parse.js";
-import { Pace } from "../tokens/pace.js";
-
-/** Runs work that can be paused, letting other requests in between. Quick work is answered at once. */
-export function runSliced<Result>(work: Sliced<Result>): Result | Promise<Result> {
-  const pace = new Pace();
-  for (;;) {
-    const step = work.next();
-    if (step.done) return afterAnyRest(pace, step.value);
-    if (pace.isDue) return pace.rest().then(() => runSliced(work));
-  }
-}
+import { Pace } from "../base/pace.js";
 
 /** Runs work that cannot be paused. Where it was long, other requests get their turn before the next stage. */
 export function runStage<Result>(work: () => Result): Result | Promise<Result> {
@@ -20,3 +9,5 @@ export function runStage<Result>(work: () => Result): Result | Promise<Result> {
 function afterAnyRest<Result>(pace: Pace, result: Result): Result | Promise<Result> {
   return pace.isOverdue ? pace.rest().then(() => result) : result;
 }
+
+export const withCountingBreaks = async <T>(work: () => T): Promise<T> => runStage(work);

@@ -2,8 +2,8 @@ import { v7 as timeOrderedId } from "uuid";
 import { DEFAULT_LIMITS, type Limits } from "../core/limits.js";
 import type { Store } from "../store/store.js";
 import { Caches } from "./caches.js";
-import { Calibrations } from "./calibrations.js";
-import { Versions } from "./versions.js";
+import { Calibrations } from "./usage/calibrations.js";
+import { Versions } from "./apps/versions.js";
 
 /** What every use case is handed. */
 export interface Runtime {
@@ -18,14 +18,6 @@ export interface Runtime {
   newId(): string;
   /** Drops users' text from this process's memory, after some of it was erased from the store. */
   forget(): void;
-}
-
-/** What a use case knows of a call beyond its request. */
-export interface Call {
-  /** The one app that the caller may touch. Another app's turn is then `not-found`. */
-  readonly onlyApp?: string;
-  readonly idempotencyKey?: string;
-  readonly traceparent?: string;
 }
 
 export interface RuntimeParts {

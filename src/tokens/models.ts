@@ -6,7 +6,6 @@ import type { ProviderFormat } from "../core/settings.js";
 import { CLAUDE, GPT, UNKNOWN, type Family } from "./families.js";
 import { priceMedia } from "./media.js";
 import { MODEL_TABLE, type Changes } from "./model-table.js";
-import { weigherFor } from "./weigh.js";
 
 /** An app's own account of a model. */
 export interface ModelRow {
@@ -115,10 +114,10 @@ function change(family: Family, { framing, image, ...figures }: Changes): Family
 }
 
 function toModel({ media, ...family }: Family, identity: Pick<Model, "name" | "known">): Model {
-  const countText = (text: string): number => Math.round(weigherFor(family)(text) * family.textRatio);
   return {
     ...identity,
     ...family,
-    mediaTokens: (attachment) => priceMedia(attachment, media, countText),
+    mediaTokens: (attachment, count) =>
+      priceMedia(attachment, media, (text) => Math.round(count(text) * family.textRatio)),
   };
 }

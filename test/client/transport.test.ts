@@ -3,7 +3,7 @@ import t from "tap";
 import { Client, ConnectionError, RemoteDefect } from "../../src/client/index.js";
 import { waitMs } from "../../src/client/retry.js";
 import { Defect } from "../../src/core/defect.js";
-import { stringifyExact } from "../../src/core/json.js";
+import { stringifyExact } from "../../src/base/json.js";
 import { stubServer } from "../support/stub-server.js";
 
 async function clientOf(t, answer, options = {}) {

@@ -1,5 +1,5 @@
 import t from "tap";
-import { parseExact, RawJson, stringifyExact } from "../../src/core/json.js";
+import { parseExact, RawJson, stringifyExact } from "../../src/base/json.js";
 
 t.test("keeps a number that JavaScript would round", async (t) => {
   for (const json of [

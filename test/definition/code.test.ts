@@ -1,7 +1,7 @@
 import t from "tap";
 import { z } from "zod";
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
-import { Versions } from "../../src/runtime/versions.js";
+import { Versions } from "../../src/runtime/apps/versions.js";
 import { openStore } from "../../src/store/index.js";
 import { compile, faultsOf } from "./compiling.js";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import t from "tap";
 import { Defect } from "../../src/core/defect.js";
-import { RawJson } from "../../src/core/json.js";
+import { RawJson } from "../../src/base/json.js";
 import { AMBIENT, compile } from "./compiling.js";
 
 const RUNS = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 300) };

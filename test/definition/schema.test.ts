@@ -1,8 +1,8 @@
 import t from "tap";
 import { z } from "zod";
-import { parseExact, stringifyExact } from "../../src/core/json.js";
+import { parseExact, stringifyExact } from "../../src/base/json.js";
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
-import { runWhole } from "../../schemas/parse.js";
+import { runWhole } from "../../src/base/pace.js";
 import { compileSchema as compileInStages } from "../../src/definition/index.js";
 
 const compileSchema = (schema, limits) => runWhole(compileInStages(schema, limits));

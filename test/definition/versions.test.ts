@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import t from "tap";
-import { parseExact, stringifyExact } from "../../src/core/json.js";
+import { parseExact, stringifyExact } from "../../src/base/json.js";
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
-import { Versions } from "../../src/runtime/versions.js";
+import { Versions } from "../../src/runtime/apps/versions.js";
 import { openStore } from "../../src/store/index.js";
 import { AMBIENT } from "./compiling.js";
 

@@ -1,8 +1,8 @@
 import t from "tap";
 import { runStage } from "../../src/runtime/run-sliced.js";
 import { stepTurn } from "../../src/runtime/turns/index.js";
-import { Writer } from "../../src/runtime/window/writer.js";
-import { letOthersRun } from "../../src/tokens/pace.js";
+import { Writer } from "../../src/window/writer.js";
+import { letOthersRun } from "../../src/base/pace.js";
 import { newFile } from "../store/fixtures.ts";
 import { toolRound } from "../stress/heavy/app.ts";
 import { Random } from "../stress/rig/random.ts";

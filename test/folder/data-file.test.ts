@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import t from "tap";
-import { stringifyExact } from "../../src/core/json.js";
+import { stringifyExact } from "../../src/base/json.js";
 import { readFields } from "../../src/definition/folder/data-file.js";
 import { Findings } from "../../src/definition/folder/findings.js";
 import { matchLines } from "../support/folder.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import t from "tap";
 import { parse, stringify } from "yaml";
-import { stringifyExact } from "../../src/core/json.js";
+import { stringifyExact } from "../../src/base/json.js";
 import { Findings } from "../../src/definition/folder/findings.js";
 import { readMarkdown } from "../../src/definition/folder/front-matter.js";
 

@@ -1,5 +1,5 @@
 import t from "tap";
-import { createKey, revokeKey } from "../../src/runtime/keys.js";
+import { createKey, revokeKey } from "../../src/runtime/apps/keys.js";
 import { operations } from "../support/contract.js";
 import { startService } from "../support/service.js";
 

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import t from "tap";
 import { z } from "zod";
-import { checkInSlices, checkShape } from "../../schemas/parse.js";
+import { checkInSlices, checkShape } from "../../src/request/check-shape.js";
 import { TurnRequest } from "../../schemas/turn.js";
-import { parseExact, RawJson } from "../../src/core/json.js";
+import { parseExact, RawJson } from "../../src/base/json.js";
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
-import { parseRequest } from "../../src/runtime/request.js";
+import { parseRequest } from "../../src/request/parse-request.js";
 
 const parse = (value, limits = {}) => parseRequest(TurnRequest, value, { ...DEFAULT_LIMITS, ...limits });
 const issuesOf = (value) => checkShape(TurnRequest, value).issues;

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import t from "tap";
 import { DEFAULT_CAPACITY } from "../../routes/pipeline/traffic.js";
-import { runWhole } from "../../schemas/parse.js";
+import { runWhole } from "../../src/base/pace.js";
 import { Defect } from "../../src/core/defect.js";
-import { parseExact, stringifyExact } from "../../src/core/json.js";
+import { parseExact, stringifyExact } from "../../src/base/json.js";
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
-import { parseInSlices, readJson } from "../../src/runtime/read-json.js";
+import { parseInSlices, readJson } from "../../src/request/read-json.js";
 
 const limits = { ...DEFAULT_LIMITS, ...DEFAULT_CAPACITY };
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import t from "tap";
 import { Message } from "../../schemas/message.js";
-import { parseExact } from "../../src/core/json.js";
+import { parseExact } from "../../src/base/json.js";
 import {
   assistant,
   call,

@@ -1,4 +1,4 @@
-import { stringifyExact } from "../../src/core/json.js";
+import { stringifyExact } from "../../src/base/json.js";
 import { providerFor } from "../../src/providers/index.js";
 import { findModel } from "../../src/tokens/models.js";
 

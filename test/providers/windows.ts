@@ -1,7 +1,7 @@
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
-import { parseExact } from "../../src/core/json.js";
+import { parseExact } from "../../src/base/json.js";
 import { startRuntime } from "../../src/runtime/runtime.js";
-import { countTokens } from "../../src/runtime/tokens.js";
+import { countTokens } from "../../src/runtime/usage/count-tokens.js";
 import { openTurn, stepTurn } from "../../src/runtime/turns/index.js";
 import { openStore } from "../../src/store/index.js";
 import { faultsIn } from "../support/provider-rules.js";

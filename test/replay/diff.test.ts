@@ -1,6 +1,6 @@
 import t from "tap";
 import { TurnDiff } from "../../schemas/replay.js";
-import { diffTurns } from "../../src/runtime/diff.js";
+import { diffTurns } from "../../src/runtime/replay/diff.js";
 import { bodyOf, chatter, SHOP, startShop, withClerk } from "../resources/fixture.js";
 
 const now = "2026-03-01T09:00:00Z";

@@ -1,7 +1,7 @@
 import t from "tap";
 import { ReplayedTurn, ReplayReport } from "../../schemas/replay.js";
 import { Defect } from "../../src/core/defect.js";
-import { replayTurn, replayTurns } from "../../src/runtime/replay.js";
+import { replayTurn, replayTurns } from "../../src/runtime/replay/replay.js";
 import { bodyOf, chatter, SHOP, startShop, turnsOfTheLoop, withClerk } from "../resources/fixture.js";
 
 const replay = async (shop, request) =>

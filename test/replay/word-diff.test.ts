@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import t from "tap";
-import { diffWords } from "../../src/runtime/word-diff.js";
+import { diffWords } from "../../src/runtime/replay/word-diff.js";
 
 const marked = (before, after, deadline = Infinity) =>
   diffWords(before, after, deadline)

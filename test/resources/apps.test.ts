@@ -1,5 +1,5 @@
 import t from "tap";
-import { listApps, readApp } from "../../src/runtime/apps.js";
+import { listApps, readApp } from "../../src/runtime/apps/apps.js";
 import { SHOP, startShop, withClerk } from "./fixture.js";
 
 const FRENCH = withClerk({ prompt: "Answer in French." });

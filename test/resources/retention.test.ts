@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import t from "tap";
-import { startRetention } from "../../src/runtime/retention.js";
+import { startRetention } from "../../src/runtime/sessions/retention.js";
 import { startShop, until } from "./fixture.js";
 
 const DAY = 86_400_000;

@@ -1,5 +1,5 @@
 import t from "tap";
-import { appendMessages } from "../../src/runtime/sessions.js";
+import { appendMessages } from "../../src/runtime/sessions/sessions.js";
 import { chatter, startShop, turnsOfTheLoop } from "./fixture.js";
 
 const SESSION = "/apps/shop/sessions/chat";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import t from "tap";
 import { SubjectExport } from "../../schemas/subject.js";
 import { Defect } from "../../src/core/defect.js";
-import { exportSubject } from "../../src/runtime/subjects.js";
+import { exportSubject } from "../../src/runtime/subjects/subjects.js";
 import { spawnService } from "../support/service.js";
 import { bodyOf, chatter, SHOP, startShop, until } from "./fixture.js";
 

@@ -1,5 +1,5 @@
 import t from "tap";
-import { createKey } from "../../src/runtime/keys.js";
+import { createKey } from "../../src/runtime/apps/keys.js";
 import { needsChromium, openStudio, textsOf } from "./browser.js";
 import { chat, must, register, runTurn, toolRound } from "./notes-app.js";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import t from "tap";
 import { Defect } from "../../src/core/defect.js";
-import { Calibrations } from "../../src/runtime/calibrations.js";
+import { Calibrations } from "../../src/runtime/usage/calibrations.js";
 import { findModel } from "../../src/tokens/models.js";
 
 const claude = findModel("claude-sonnet-4-5");

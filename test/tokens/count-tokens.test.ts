@@ -1,8 +1,8 @@
 import t from "tap";
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
-import { Calibrations } from "../../src/runtime/calibrations.js";
-import { countTokens } from "../../src/runtime/tokens.js";
-import { Versions } from "../../src/runtime/versions.js";
+import { Calibrations } from "../../src/runtime/usage/calibrations.js";
+import { countTokens } from "../../src/runtime/usage/count-tokens.js";
+import { Versions } from "../../src/runtime/apps/versions.js";
 import { openStore } from "../../src/store/index.js";
 import { findModel } from "../../src/tokens/models.js";
 

@@ -2,7 +2,8 @@ import { createRequire } from "node:module";
 import fc from "fast-check";
 import t from "tap";
 import { get_encoding } from "tiktoken";
-import { Counter, counterFor, withCountingBreaks } from "../../src/tokens/counter.js";
+import { Counter, counterFor } from "../../src/tokens/counter.js";
+import { withCountingBreaks } from "../../src/runtime/run-sliced.js";
 import { slicesOf } from "../../src/tokens/slices.js";
 
 const BITS = [

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import t from "tap";
 import { Defect } from "../../src/core/defect.js";
-import { parseExact, stringifyExact } from "../../src/core/json.js";
+import { parseExact, stringifyExact } from "../../src/base/json.js";
 import { PROVIDER_FORMATS } from "../../src/core/settings.js";
 import { providerFor } from "../../src/providers/index.js";
 import { findModel } from "../../src/tokens/models.js";

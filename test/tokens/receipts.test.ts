@@ -1,7 +1,7 @@
 import t from "tap";
-import { parseExact } from "../../src/core/json.js";
+import { parseExact } from "../../src/base/json.js";
 import { startRuntime } from "../../src/runtime/runtime.js";
-import { countTokens } from "../../src/runtime/tokens.js";
+import { countTokens } from "../../src/runtime/usage/count-tokens.js";
 import { finishTurn, openTurn, stepTurn } from "../../src/runtime/turns/index.js";
 import { openStore } from "../../src/store/index.js";
 

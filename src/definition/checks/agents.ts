@@ -1,5 +1,5 @@
 import { figure, pointer } from "../../core/defect.js";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import { isWordNumber, namesIn } from "../prompt.js";
 import { membersIn, objectIn } from "../values.js";
 import type { Findings } from "./findings.js";

@@ -1,5 +1,5 @@
 import type { Issue } from "../../core/defect.js";
-import { nearestNames } from "../../core/not-found.js";
+import { nearestNames } from "../../base/nearest.js";
 import type { Warning } from "../../core/receipt.js";
 
 const MOST_KEPT = 200;

@@ -1,5 +1,5 @@
 import { pointer } from "../../core/defect.js";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import { Fields, keysOf } from "../schema/fields.js";
 import { faultsOfSectionIds, repeatsIn } from "../section-ids.js";
 import { listIn, membersIn, objectIn } from "../values.js";

@@ -1,6 +1,6 @@
-import type { Sliced } from "../../../schemas/parse.js";
+import type { Pausable } from "../../base/pace.js";
 import { Defect, pointer, type Issue } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import type { BuildOptions } from "../build.js";
 import { NOT_LOADED } from "../code/call.js";
 import { CODE_KEYWORD } from "../code/marker.js";
@@ -9,7 +9,7 @@ import { faultsOfSchema } from "../schema/faults.js";
 import { canonical, membersIn, objectIn } from "../values.js";
 import type { Findings } from "./findings.js";
 
-export function* checkSchemas(data: JsonObject, options: BuildOptions, findings: Findings): Sliced<void> {
+export function* checkSchemas(data: JsonObject, options: BuildOptions, findings: Findings): Pausable<void> {
   const { scope } = objectIn(data.ambient);
   if (isObject(scope)) {
     findings.refuseAll("/ambient/scope", [
@@ -38,7 +38,7 @@ function unlessObject({ type = "object" }: JsonObject, what: string): Issue[] {
   return [type].flat().includes("object") ? [] : [{ path: "/type", message: `${what} must be an object.` }];
 }
 
-function* faultsOfCheck(schema: JsonObject, { code, limits }: BuildOptions): Sliced<readonly Issue[]> {
+function* faultsOfCheck(schema: JsonObject, { code, limits }: BuildOptions): Pausable<readonly Issue[]> {
   const { [CODE_KEYWORD]: marker, ...described } = schema;
   if (typeof marker === "string") {
     const made = code(marker)?.schema;

@@ -1,5 +1,5 @@
 import { figure, pointer } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
 import { AMBIENT_TOKENS, STATE_TOKENS, type BuildOptions } from "../build.js";
 import { NOT_LOADED } from "../code/call.js";

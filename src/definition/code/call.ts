@@ -1,5 +1,5 @@
 import { Defect } from "../../core/defect.js";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import { replaceExact } from "../values.js";
 import type { FindCode } from "./loaded-code.js";
 

@@ -1,5 +1,5 @@
 import type * as Data from "../../../schemas/definition.js";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 
 /** By its shape: zod's own type names its minor version, and the user's copy may be another than ours. */
 interface Zod {

@@ -1,5 +1,5 @@
 import { pointer, type Issue } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import { canonical, mapMembers } from "../values.js";
 import type { CodeKind, LoadedCode } from "./loaded-code.js";
 import { CODE_KEYWORD } from "./marker.js";

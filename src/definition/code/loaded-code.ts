@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import { markerOf } from "./marker.js";
 
 export type CodeKind = "sectionsFrom" | "text" | "render" | "when" | "view" | "schema";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { pointer, type Issue } from "../../core/defect.js";
 import type { Check } from "../../core/definition.js";
-import { RawJson } from "../../core/json.js";
+import { RawJson } from "../../base/json.js";
 import { isPlain, objectIn, replaceExact } from "../values.js";
 
 export type ZodSchema = z.core.$ZodType;

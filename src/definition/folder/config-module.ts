@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { dirname, relative, sep } from "node:path";
 import { createJiti } from "jiti";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import type { Fields } from "./data-file.js";
 import type { Entry } from "./files.js";
 import type { Findings, Place } from "./findings.js";

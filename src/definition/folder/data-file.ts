@@ -1,5 +1,5 @@
 import type { YAMLError } from "yaml";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import { lineAt } from "./decode.js";
 import type { Findings, Place } from "./findings.js";
 import { isEmpty, parseYaml } from "./parse-yaml.js";

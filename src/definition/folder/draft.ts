@@ -1,5 +1,5 @@
 import { pointer } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import { describePlace, type Findings, type Place } from "./findings.js";
 
 /** A definition as it is gathered from files, and where each part of it came from. */

@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import { DEFAULT_LIMITS, type Limits } from "../../core/limits.js";
 import { readAgents } from "./agents.js";
 import type { Packages } from "./config-module.js";

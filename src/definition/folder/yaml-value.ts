@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, isSeq, type Node, type Scalar, visit, type YAMLMap } from "yaml";
 import type { Document } from "yaml";
 import { figure, pointer } from "../../core/defect.js";
-import { isObject, parseExact } from "../../core/json.js";
+import { isObject, parseExact } from "../../base/json.js";
 import type { Findings, Place } from "./findings.js";
 import { holdsText } from "./text-fields.js";
 

@@ -1,5 +1,5 @@
 import { CaptureTag, Context, defaultOperators, Liquid, type Operators } from "liquidjs";
-import { RawJson, type JsonObject } from "../../core/json.js";
+import { RawJson, type JsonObject } from "../../base/json.js";
 import { safeFilters } from "./filters.js";
 import { meterOf, type Meter } from "./meter.js";
 

@@ -1,5 +1,5 @@
 import { filters as builtIn, toValue, type Context, type FilterImplOptions } from "liquidjs";
-import { isObject, RawJson } from "../../core/json.js";
+import { isObject, RawJson } from "../../base/json.js";
 import { meterOf } from "./meter.js";
 
 type Filter = (this: { context: Context }, value: unknown, ...args: unknown[]) => unknown;

@@ -1,5 +1,5 @@
 import type { Emitter } from "liquidjs";
-import { stringifyExact } from "../../core/json.js";
+import { stringifyExact } from "../../base/json.js";
 import { weigh } from "../values.js";
 
 /** A template built more text than it may. */

@@ -1,6 +1,6 @@
 import { LiquidError, Tokenizer, toValue, toValueSync, Value, type Context, type Template } from "liquidjs";
 import { Defect, figure } from "../../core/defect.js";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
 import { allowanceOf, OutOfTime } from "../time-limit.js";
 import { weigh } from "../values.js";

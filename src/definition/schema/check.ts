@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import type { Sliced } from "../../../schemas/parse.js";
+import type { Pausable } from "../../base/pace.js";
 import { defectFrom, figure, type Issue } from "../../core/defect.js";
 import type { Check, Checked } from "../../core/definition.js";
-import { isObject, RawJson, stringifyExact, type JsonObject } from "../../core/json.js";
+import { isObject, RawJson, stringifyExact, type JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
 import { Allowance, allowanceOf, OutOfTime } from "../time-limit.js";
 import { isDeeperThan, objectIn, weigh } from "../values.js";
@@ -23,7 +23,7 @@ export function bytesOfCheck(schemaLength: number): number {
 const checks = new LRUCache<string, Check>({ maxSize: CACHE_BYTES });
 
 /** Compiles a JSON Schema. A bad one throws `request-invalid`, with issues relative to the schema. */
-export function* compileSchema(schema: JsonObject, limits: Limits): Sliced<Check> {
+export function* compileSchema(schema: JsonObject, limits: Limits): Pausable<Check> {
   const refuseAny = (issues: readonly Issue[]): void => {
     if (issues.length > 0) throw defectFrom("request-invalid", "The schema is not valid.", issues);
   };

@@ -1,6 +1,6 @@
 import { MissingRefError, type ValidateFunction } from "ajv";
 import { figure, pointer, type Issue } from "../../core/defect.js";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
 import { Allowance, OutOfTime } from "../time-limit.js";
 import { isDeeperThan, objectIn, replaceExact, weigh } from "../values.js";

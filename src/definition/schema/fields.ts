@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import { listIn, objectIn } from "../values.js";
 import { targetOf } from "./subschemas.js";
 

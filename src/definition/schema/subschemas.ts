@@ -1,5 +1,5 @@
 import { pointer } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import { objectIn } from "../values.js";
 
 const HOLDS_SCHEMAS = `additionalItems additionalProperties allOf anyOf contains else if items not oneOf

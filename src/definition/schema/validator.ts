@@ -2,7 +2,7 @@ import { _, Ajv, type KeywordDefinition, type Options, type ValidateFunction } f
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import { canonical, objectIn } from "../values.js";
 import type { Patterns } from "./patterns.js";
 import { subschemasOf } from "./subschemas.js";

@@ -1,4 +1,4 @@
-import { stringifyExact } from "../../core/json.js";
+import { stringifyExact } from "../../base/json.js";
 import type { Attachment, Message } from "../../core/message.js";
 import { sourceAt } from "../media.js";
 import { omit, unlessEmpty, withoutNulls } from "../members.js";

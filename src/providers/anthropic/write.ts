@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import type { Attachment, ToolSpec } from "../../core/message.js";
 import { isCommonImage, isWebUrl, textOf } from "../media.js";
 import { omit, pick, present, unlessEmpty } from "../members.js";

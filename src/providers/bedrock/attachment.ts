@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Attachment } from "../../core/message.js";
 import { extensionOf, isCommonImage, textOf } from "../media.js";
 import { present } from "../members.js";

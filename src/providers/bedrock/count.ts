@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import { claudeSwitches } from "../counting/claude-options.js";
 import { countingFor } from "../counting/counting.js";
 import {

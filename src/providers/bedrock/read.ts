@@ -1,4 +1,4 @@
-import { type JsonObject, stringifyExact } from "../../core/json.js";
+import { type JsonObject, stringifyExact } from "../../base/json.js";
 import type { Attachment, Message } from "../../core/message.js";
 import { mediaTypeOf } from "../media.js";
 import { present, withoutNulls } from "../members.js";

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import type { ToolSpec } from "../../core/message.js";
 import type { Model } from "../../core/model.js";
 import { CLAUDE_PROPERTY_NAME } from "../anthropic/write.js";

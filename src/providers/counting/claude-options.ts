@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Switch } from "../../core/model.js";
 import { objectOf } from "./prompt.js";
 

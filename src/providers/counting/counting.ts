@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import type { Count } from "../../core/message.js";
 import type { Model } from "../../core/model.js";
 import type { Provider } from "../provider.js";

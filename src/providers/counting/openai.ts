@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import { builtInTool, objectOf, textOf, type Tool } from "./prompt.js";
 
 // Chat nests a tool, a choice or a schema under a key named for its type; Responses has the same fields flat.

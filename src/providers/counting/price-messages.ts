@@ -1,4 +1,4 @@
-import { isObject, parseExact, RawJson, stringifyExact } from "../../core/json.js";
+import { isObject, parseExact, RawJson, stringifyExact } from "../../base/json.js";
 import type { Count } from "../../core/message.js";
 import type { Model } from "../../core/model.js";
 import type { Entry, Part } from "./prompt.js";
@@ -54,7 +54,7 @@ export function priceParts(parts: readonly Part[], model: Model, count: Count): 
       case "data":
         return priceData(part.value, model, count);
       case "media":
-        return model.mediaTokens(part.attachment);
+        return model.mediaTokens(part.attachment, count);
       case "reasoning": {
         // The text may be only a summary of what is sealed.
         const sealed = Math.ceil((part.sealed.length - SEALED.envelopeChars) / SEALED.charsPerToken);

@@ -1,5 +1,5 @@
 import { defectAt } from "../../core/defect.js";
-import { isObject, stringifyExact, type JsonObject } from "../../core/json.js";
+import { isObject, stringifyExact, type JsonObject } from "../../base/json.js";
 import type { Attachment } from "../../core/message.js";
 import type { Switch } from "../../core/model.js";
 

@@ -1,4 +1,4 @@
-import { isObject, stringifyExact } from "../../core/json.js";
+import { isObject, stringifyExact } from "../../base/json.js";
 
 // References that double at each level would grow without end, so past these they are left as they are.
 const INLINED = { chars: 400_000, depth: 64 };

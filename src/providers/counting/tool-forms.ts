@@ -1,4 +1,4 @@
-import { isObject, stringifyExact, type JsonObject } from "../../core/json.js";
+import { isObject, stringifyExact, type JsonObject } from "../../base/json.js";
 import type { Framing } from "../../core/model.js";
 import { settled } from "./price-messages.js";
 import { listOf, objectOf, textOf, type Tool } from "./prompt.js";

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, stringifyExact } from "../../core/json.js";
+import { isObject, type JsonObject, stringifyExact } from "../../base/json.js";
 import type { Attachment, Message } from "../../core/message.js";
 import { quote } from "../quote.js";
 import { type Content, toolResult, userMessages } from "../read/content.js";

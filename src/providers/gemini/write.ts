@@ -1,4 +1,4 @@
-import { type JsonObject, RawJson } from "../../core/json.js";
+import { type JsonObject, RawJson } from "../../base/json.js";
 import type { Attachment, ToolSpec } from "../../core/message.js";
 import { isWebUrl } from "../media.js";
 import { pick, present, unlessEmpty } from "../members.js";

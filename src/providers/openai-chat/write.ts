@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Attachment, ToolSpec } from "../../core/message.js";
 import { dataUrl, extensionOf, isCommonImage, isWebUrl, textOf } from "../media.js";
 import { pick, present, unlessEmpty } from "../members.js";

@@ -1,5 +1,5 @@
 import { defectAt } from "../../core/defect.js";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Attachment, ToolSpec } from "../../core/message.js";
 import { dataUrl, extensionOf, isWebUrl } from "../media.js";
 import { pick, present, unlessEmpty } from "../members.js";

@@ -1,5 +1,5 @@
 import { Defect, type DefectName } from "../../core/defect.js";
-import { isObject, type JsonObject, stringifyExact } from "../../core/json.js";
+import { isObject, type JsonObject, stringifyExact } from "../../base/json.js";
 import { standardBase64 } from "../media.js";
 
 /** A value from outside, with its place in the request. Null counts as absent. Each fault is a defect. */

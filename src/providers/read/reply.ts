@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Attachment, Message, ToolCall } from "../../core/message.js";
 import type { ProviderFormat } from "../../core/settings.js";
 import { present, unlessEmpty, withoutNulls } from "../members.js";

@@ -1,5 +1,5 @@
 import { Defect } from "../../core/defect.js";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Attachment, Message } from "../../core/message.js";
 import { normalise } from "../media.js";
 import { quote } from "../quote.js";

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, RawJson } from "../../core/json.js";
+import { isObject, type JsonObject, RawJson } from "../../base/json.js";
 import type { ToolCall } from "../../core/message.js";
 import { quote } from "../quote.js";
 import type { Report } from "./dialect.js";

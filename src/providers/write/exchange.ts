@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Attachment, Message, ToolCall } from "../../core/message.js";
 import type { Repair } from "../../core/receipt.js";
 import type { WriteOptions, Written } from "../provider.js";

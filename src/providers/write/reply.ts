@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Message, ToolCall } from "../../core/message.js";
 import { quote } from "../quote.js";
 import { isSlot, type Slot } from "../slots.js";

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, stringifyExact } from "../../core/json.js";
+import { isObject, type JsonObject, stringifyExact } from "../../base/json.js";
 import { omit, pick, present, unlessEmpty } from "../members.js";
 import { changeSchemas, membersOf, pointerOf, resolve } from "./schema-walk.js";
 

@@ -1,5 +1,5 @@
 import { pointer } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 
 /** Keywords that hold a schema, or a list of them. All else (`enum`, `default`, `const`) is data. */
 export const HOLDS_SCHEMAS = new Set([

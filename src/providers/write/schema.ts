@@ -1,5 +1,5 @@
 import { Defect, pointer } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../../base/json.js";
 import type { ToolSpec } from "../../core/message.js";
 import { wellFormed } from "../../core/well-formed.js";
 import { omit } from "../members.js";

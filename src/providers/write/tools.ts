@@ -1,5 +1,5 @@
 import { Defect, figure } from "../../core/defect.js";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { ToolSpec } from "../../core/message.js";
 import type { Repair } from "../../core/receipt.js";
 import { wellFormed } from "../../core/well-formed.js";

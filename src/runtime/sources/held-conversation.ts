@@ -1,15 +1,15 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
 import { splitExchanges } from "../../core/exchange.js";
 import type { Definition } from "../../core/definition.js";
-import { stringifyExact } from "../../core/json.js";
+import { stringifyExact } from "../../base/json.js";
 import type { Message } from "../../core/message.js";
 import { bytesOfExchange, type Caches } from "../caches.js";
-import { readIncoming } from "../incoming.js";
-import type { Piece } from "../records/rope.js";
-import { runSliced, runStage } from "../run-sliced.js";
-import { fingerprint } from "../window/fingerprint.js";
-import { type Conversation, PastExchange } from "../window/write-past.js";
-import { listPiece } from "../window/write-tools.js";
+import { readIncoming } from "../sessions/incoming.js";
+import type { Piece } from "../../base/rope.js";
+import { paced } from "../../base/pace.js";
+import { fingerprint } from "../../base/fingerprint.js";
+import { type Conversation, PastExchange } from "../../window/write-past.js";
+import { listPiece } from "../../window/write-tools.js";
 
 /** An exchange that a caller sent. It also remembers its own JSON, for the record of each request that repeats it. */
 export class HeldExchange extends PastExchange {
@@ -33,7 +33,7 @@ export async function heldConversation(
   request: TurnRequest,
   definition: Definition,
 ): Promise<HeldConversation> {
-  const messages = await runStage(() =>
+  const messages = await paced(
     readIncoming(
       { messages: request.history, providerMessages: request.providerHistory },
       {
@@ -56,7 +56,7 @@ export async function heldConversation(
       yield;
     }
   }
-  await runSliced(recognise());
+  await paced(recognise());
   return { exchanges, length: messages.length };
 }
 

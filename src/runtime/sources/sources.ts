@@ -1,10 +1,9 @@
 import { notFound } from "../../core/not-found.js";
 import type { StoredSession, StoredSummary, StoredWindow } from "../../store/store.js";
-import { letOthersRun } from "../../tokens/pace.js";
 import { bytesOfExchange, nameKey } from "../caches.js";
-import { runSliced } from "../run-sliced.js";
+import { paced, letOthersRun } from "../../base/pace.js";
 import type { Runtime } from "../runtime.js";
-import type { RevisedSummary } from "../window/opening.js";
+import type { RevisedSummary } from "../../window/opening.js";
 import { Tail } from "./stored-conversation.js";
 import { SubjectView } from "./subject-view.js";
 
@@ -68,7 +67,7 @@ export async function readSources({ store, caches }: Runtime, request: SourcesRe
   const still = known?.id === id ? known : undefined;
   const sessionView: SessionView = {
     id,
-    tail: await runSliced((still?.tail ?? new Tail(0)).grownTo(length, read.messages)),
+    tail: await paced((still?.tail ?? new Tail(0)).grownTo(length, read.messages)),
     summary: read.summary ? summaryOf(read.summary) : still?.summary,
     heldSummary: still?.heldSummary,
   };
@@ -137,7 +136,7 @@ export async function readEarlier(
       Math.min(left, TOKENS_A_READ),
     );
     if (earlier.length === 0) throw notFound("session", session.name);
-    read = await runSliced(read.withEarlier(earlier));
+    read = await paced(read.withEarlier(earlier));
     await letOthersRun();
   }
   return read;
@@ -156,7 +155,7 @@ export async function readBackTo(
     const count = Math.min(read.fromSeq - seq, MESSAGES_A_READ);
     const earlier = await store.sessions.listMessages(sessionId, read.fromSeq - 1 - count, count);
     if (earlier.length === 0) break;
-    read = await runSliced(read.withEarlier(earlier));
+    read = await paced(read.withEarlier(earlier));
   }
   return read;
 }

@@ -1,10 +1,10 @@
-import type { Sliced } from "../../../schemas/parse.js";
+import type { Pausable } from "../../base/pace.js";
 import { lastSeqOf, splitExchanges } from "../../core/exchange.js";
-import { parseExact } from "../../core/json.js";
+import { parseExact } from "../../base/json.js";
 import type { Message } from "../../core/message.js";
 import type { StoredMessage } from "../../store/store.js";
 import { counterFor } from "../../tokens/counter.js";
-import { type Conversation, PastExchange } from "../window/write-past.js";
+import { type Conversation, PastExchange } from "../../window/write-past.js";
 
 /** The end of a stored conversation, as far back as it has been read. Its exchanges keep their renderings. */
 export class Tail implements Conversation {
@@ -19,7 +19,7 @@ export class Tail implements Conversation {
   }
 
   /** The conversation once it has `length` messages, given its last few. */
-  *grownTo(length: number, newest: readonly StoredMessage[]): Sliced<Tail> {
+  *grownTo(length: number, newest: readonly StoredMessage[]): Pausable<Tail> {
     if (length === this.length && newest.length === 0) return this;
     const firstSeq = newest[0]?.seq ?? length + 1;
     const added = yield* exchangesOf(newest, firstSeq);
@@ -27,7 +27,7 @@ export class Tail implements Conversation {
   }
 
   /** With the messages that come just before those read so far. */
-  *withEarlier(earlier: readonly StoredMessage[]): Sliced<Tail> {
+  *withEarlier(earlier: readonly StoredMessage[]): Pausable<Tail> {
     const added = yield* exchangesOf(earlier, this.fromSeq - earlier.length);
     return new Tail(this.length, meet(added, this.exchanges));
   }
@@ -55,7 +55,7 @@ export class Tail implements Conversation {
   }
 }
 
-function* exchangesOf(stored: readonly StoredMessage[], firstSeq: number): Sliced<PastExchange[]> {
+function* exchangesOf(stored: readonly StoredMessage[], firstSeq: number): Pausable<PastExchange[]> {
   const messages: Message[] = [];
   for (const { json, contentTokens } of stored) {
     const message = parseExact(json) as Message;

@@ -1,8 +1,8 @@
 import type { Workspace } from "../../core/definition.js";
-import { parseExact } from "../../core/json.js";
+import { parseExact } from "../../base/json.js";
 import { type Memory, type MemoryEntry, ownEntry, sharedEntries } from "../../core/memory.js";
 import type { StoredEntry, StoredSubject } from "../../store/store.js";
-import { Relevance } from "./relevance.js";
+import { Relevance } from "../../search/relevance.js";
 
 const shared = new WeakMap<Workspace, readonly MemoryEntry[]>();
 

@@ -1,9 +1,9 @@
 import type { SectionReceipt } from "../../core/receipt.js";
-import { Reply } from "../records/reply.js";
-import { type Rope, ropeOf, type Text } from "../records/rope.js";
-import type { RecordedWindow } from "../records/unpack.js";
-import { type ReceiptHead, replyOf, withMembers } from "../records/window-record.js";
-import type { Window } from "../window/window.js";
+import { Reply } from "../../records/reply.js";
+import { type Rope, ropeOf, type Text } from "../../base/rope.js";
+import type { RecordedWindow } from "../../records/unpack.js";
+import { type ReceiptHead, replyOf, withMembers } from "../../records/window-record.js";
+import type { Window } from "../../window/window.js";
 
 /** A window as the caller gets it. */
 export class Answer extends Reply {

@@ -5,16 +5,15 @@ import type { Scope } from "../../core/definition.js";
 import { parseTime } from "../../core/time.js";
 import { offerTools } from "../../core/tools.js";
 import { shareTimeLimit } from "../../definition/index.js";
-import { withCountingBreaks } from "../../tokens/counter.js";
-import { runStage } from "../run-sliced.js";
+import { withCountingBreaks, runStage } from "../run-sliced.js";
 import type { Runtime } from "../runtime.js";
 import { readEarlier } from "../sources/sources.js";
 import { Tail } from "../sources/stored-conversation.js";
 import type { SubjectView } from "../sources/subject-view.js";
-import { type Opening, writeOpening } from "../window/opening.js";
-import { limitOf, type Plan, writerFor } from "../window/plan.js";
-import type { Window } from "../window/window.js";
-import { type Conversation, renderAhead } from "../window/write-past.js";
+import { type Opening, writeOpening } from "../../window/opening.js";
+import { limitOf, type Plan, writerFor } from "../../window/plan.js";
+import type { Window } from "../../window/window.js";
+import { type Conversation, renderAhead } from "../../window/write-past.js";
 
 /** All that a turn's first window is made from, whether it is read now or as a recorded turn saw it. */
 export interface Composition extends Pick<Opening, "plan" | "factor" | "summary" | "cutPoint" | "previous"> {

@@ -1,10 +1,10 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
-import type { Cut, Trace } from "../records/window-record.js";
+import type { Cut, Trace } from "../../records/window-record.js";
 import type { Runtime } from "../runtime.js";
 import { readSummary, type SessionView } from "../sources/sources.js";
-import { anchorOf, type Opening, termsOf } from "../window/opening.js";
-import { holdsHistory, type Plan } from "../window/plan.js";
-import type { Conversation } from "../window/write-past.js";
+import { anchorOf, type Opening, termsOf } from "../../window/opening.js";
+import { holdsHistory, type Plan } from "../../window/plan.js";
+import type { Conversation } from "../../window/write-past.js";
 
 /** Where the session's last window began, if both are in the cache layout and under the same terms. */
 export function usableCut(

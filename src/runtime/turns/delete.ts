@@ -1,5 +1,6 @@
 import { notFound } from "../../core/not-found.js";
-import type { Call, Runtime } from "../runtime.js";
+import type { Runtime } from "../runtime.js";
+import type { Call } from "../access.js";
 import { RecordedTurn } from "./recorded.js";
 
 /** Removes a turn's windows. What it appended to a session stays there. */

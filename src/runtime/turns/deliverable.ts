@@ -2,16 +2,17 @@ import { under } from "../../core/admit.js";
 import { Defect, defectAt, defectFrom } from "../../core/defect.js";
 import type { Check } from "../../core/definition.js";
 import { type Deliverable, deliveredIn, DELIVERY_TOOL } from "../../core/delivery.js";
-import { parseExact } from "../../core/json.js";
+import { parseExact } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
 import type { Message } from "../../core/message.js";
 import { compileSchema } from "../../definition/index.js";
-import { runSliced, runStage } from "../run-sliced.js";
+import { runStage } from "../run-sliced.js";
+import { paced } from "../../base/pace.js";
 
 /** The check of a deliverable. A bad schema is refused when the turn opens, before a model has been paid. */
 export async function checkFor({ schema }: Deliverable, limits: Limits): Promise<Check> {
   try {
-    return await runSliced(compileSchema(schema, limits));
+    return await paced(compileSchema(schema, limits));
   } catch (error) {
     if (!(error instanceof Defect) || error.defect === "too-large") throw error;
     const issues = under("/deliverable/schema", error.issues);

@@ -1,18 +1,20 @@
 import type { Finished, FinishRequest, Usage } from "../../../schemas/turn.js";
 import { Defect, defectAt } from "../../core/defect.js";
-import { parseExact, RawJson, stringifyExact } from "../../core/json.js";
+import { parseExact, RawJson, stringifyExact } from "../../base/json.js";
+import { paced } from "../../base/pace.js";
 import type { Message } from "../../core/message.js";
 import type { StoredTurn } from "../../store/store.js";
 import { claimFor, firstResult } from "../idempotency.js";
-import { toStoredMessages } from "../incoming.js";
-import type { Call, Runtime } from "../runtime.js";
-import { briefMessages } from "../window/current-turn.js";
-import { holdsHistory } from "../window/plan.js";
-import { AGAIN, untilWritten } from "./contend.js";
+import { toStoredMessages } from "../sessions/incoming.js";
+import type { Runtime } from "../runtime.js";
+import type { Call } from "../access.js";
+import { briefMessages } from "../../window/current-turn.js";
+import { holdsHistory } from "../../window/plan.js";
+import { AGAIN, untilWritten } from "../until-written.js";
 import { checkDelivered } from "./deliverable.js";
 import { readLoopMessages } from "./loop-messages.js";
 import { RecordedTurn } from "./recorded.js";
-import { reportUsage } from "./usage.js";
+import { reportUsage } from "../usage/report-usage.js";
 
 /** What is stored of a finish. */
 interface FinishRecord {
@@ -55,7 +57,9 @@ export function finishTurn(
       runtime.limits,
     );
     const appends = sessionId !== undefined && !holdsHistory(opened);
-    const exchange = appends ? await toStoredMessages([...briefMessages(opened), ...loop, ...messages]) : [];
+    const exchange = appends
+      ? await paced(toStoredMessages([...briefMessages(opened), ...loop, ...messages]))
+      : [];
 
     const record: FinishRecord = {
       messages: appends ? messages.length : messages,

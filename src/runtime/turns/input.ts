@@ -1,20 +1,20 @@
-import type { Sliced } from "../../../schemas/parse.js";
+import type { Pausable } from "../../base/pace.js";
 import type { TurnRequest } from "../../../schemas/turn.js";
-import { stringifyExact } from "../../core/json.js";
-import { itemsOf, type KnownTexts, partOf, type Piece, type Rope, ropeOf, Spliced } from "../records/rope.js";
+import { stringifyExact } from "../../base/json.js";
+import { itemsOf, type KnownTexts, partOf, type Piece, type Rope, ropeOf, Spliced } from "../../base/rope.js";
 import type { HeldConversation } from "../sources/held-conversation.js";
-import { listPiece } from "../window/write-tools.js";
+import { listPiece } from "../../window/write-tools.js";
 
 /** A turn's request for its record. What a session's turns repeat, or the window holds too, is stored once. */
 export function* inputOf(
   request: TurnRequest,
   held: HeldConversation | undefined,
   known: KnownTexts,
-): Sliced<Rope> {
+): Pausable<Rope> {
   const whole = (value: unknown): Spliced | undefined =>
     value === undefined ? undefined : new Spliced([partOf(stringifyExact(value))]);
   // Only the next turn of a session can share single messages.
-  const listed = (messages: readonly unknown[]): Sliced<Spliced[]> =>
+  const listed = (messages: readonly unknown[]): Pausable<Spliced[]> =>
     piecesOf(groupsOf(messages, request.session === undefined ? MESSAGES_A_PIECE : 1), listPiece);
   const { history, providerHistory } = request;
   const pieced = {
@@ -39,7 +39,7 @@ function* groupsOf<Item>(items: readonly Item[], size: number): Iterable<readonl
   for (let at = 0; at < items.length; at += size) yield items.slice(at, at + size);
 }
 
-function* piecesOf<Item>(items: Iterable<Item>, toPiece: (item: Item) => Piece): Sliced<Spliced[]> {
+function* piecesOf<Item>(items: Iterable<Item>, toPiece: (item: Item) => Piece): Pausable<Spliced[]> {
   const pieces: Piece[] = [];
   for (const item of items) {
     pieces.push(toPiece(item).named());

@@ -1,7 +1,8 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
 import { Defect, defectFrom } from "../../core/defect.js";
-import type { JsonObject } from "../../core/json.js";
-import type { Call, Runtime } from "../runtime.js";
+import type { JsonObject } from "../../base/json.js";
+import type { Runtime } from "../runtime.js";
+import type { Call } from "../access.js";
 import { RecordedTurn } from "./recorded.js";
 
 /** What a root turn says for itself, and a child takes from its parent. */

@@ -3,9 +3,10 @@ import type { TurnItem, TurnQuery } from "../../../schemas/turn.js";
 import { parseTime } from "../../core/time.js";
 import type { StoredTurn } from "../../store/store.js";
 import { readPage, toPage } from "../cursor.js";
-import { previewIn } from "../records/preview.js";
-import { parseRecord } from "../records/window-record.js";
-import type { Call, Runtime } from "../runtime.js";
+import { previewIn } from "../../records/preview.js";
+import { parseRecord } from "../../records/window-record.js";
+import type { Runtime } from "../runtime.js";
+import type { Call } from "../access.js";
 
 export async function listTurns(runtime: Runtime, query: TurnQuery, call?: Call): Promise<Page<TurnItem>> {
   const { app = call?.onlyApp, agent, session, subject, since, until } = query;

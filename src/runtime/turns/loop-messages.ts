@@ -1,7 +1,8 @@
+import { paced } from "../../base/pace.js";
 import type { Message } from "../../core/message.js";
 import type { Repair } from "../../core/receipt.js";
 import { providerFor } from "../../providers/index.js";
-import { type Incoming, readIncoming, withOwnToolNames } from "../incoming.js";
+import { type Incoming, readIncoming, withOwnToolNames } from "../sessions/incoming.js";
 import type { RecordedTurn } from "./recorded.js";
 
 /** What a step or a finish adds to a turn, with the names and ids that the last window changed put back. */
@@ -10,7 +11,7 @@ export async function readLoopMessages(
   request: Incoming,
   loop: readonly Message[],
 ): Promise<Message[]> {
-  let messages = readIncoming(request);
+  let messages = await paced(readIncoming(request));
   const format = turn.latest.record.target.format ?? "messages";
   const mappedBy = format === "messages" ? request.providerMessages?.format : format;
   if (mappedBy && messages.some(({ role, toolCalls }) => role === "tool" || toolCalls)) {

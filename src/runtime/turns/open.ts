@@ -3,17 +3,19 @@ import { admit } from "../../core/admit.js";
 import { Defect, defectAt } from "../../core/defect.js";
 import type { TurnHead } from "../../store/store.js";
 import { claimFor, firstResult } from "../idempotency.js";
-import { packWindow } from "../records/record-window.js";
-import { parseTrace, type Seen } from "../records/window-record.js";
-import { runSliced, runStage } from "../run-sliced.js";
-import type { Call, Runtime } from "../runtime.js";
+import { packWindow } from "../../records/record-window.js";
+import { parseTrace, type Seen } from "../../records/window-record.js";
+import { runStage } from "../run-sliced.js";
+import { paced } from "../../base/pace.js";
+import type { Runtime } from "../runtime.js";
+import type { Call } from "../access.js";
 import { heldConversation } from "../sources/held-conversation.js";
 import { keepSession, readSources } from "../sources/sources.js";
 import { Tail } from "../sources/stored-conversation.js";
-import { planWindow } from "../window/plan.js";
+import { planWindow } from "../../window/plan.js";
 import { Answer, answerAgain, replyTo, replyWithSections } from "./answer.js";
 import { compose, tokensToRead } from "./compose.js";
-import { AGAIN, untilWritten } from "./contend.js";
+import { AGAIN, untilWritten } from "../until-written.js";
 import { cutPointOf, usableCut } from "./cut-point.js";
 import { checkFor } from "./deliverable.js";
 import { inputOf } from "./input.js";
@@ -94,7 +96,7 @@ async function attempt(runtime: Runtime, request: TurnRequest, call?: Call): Pro
     scope: parent === undefined ? undefined : lineage.scope,
     cut,
   };
-  const input = await runSliced(inputOf(request, held, window.known));
+  const input = await paced(inputOf(request, held, window.known));
   const write = await packWindow(runtime.caches, {
     app,
     session: head.sessionId === undefined ? undefined : { id: head.sessionId, epoch: sources.session?.epoch },

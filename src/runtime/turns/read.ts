@@ -1,9 +1,10 @@
-import { stringifyExact } from "../../core/json.js";
-import { Reply } from "../records/reply.js";
-import { join, type Rope } from "../records/rope.js";
-import type { RecordedWindow } from "../records/unpack.js";
-import { withMembers } from "../records/window-record.js";
-import type { Call, Runtime } from "../runtime.js";
+import { stringifyExact } from "../../base/json.js";
+import { Reply } from "../../records/reply.js";
+import { join, type Rope } from "../../base/rope.js";
+import type { RecordedWindow } from "../../records/unpack.js";
+import { withMembers } from "../../records/window-record.js";
+import type { Runtime } from "../runtime.js";
+import type { Call } from "../access.js";
 import { recordedReply, sectionsOf } from "./answer.js";
 import { describeFinish } from "./finish.js";
 import { RecordedTurn } from "./recorded.js";

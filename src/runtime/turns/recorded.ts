@@ -1,15 +1,16 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
-import type { JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Message, ToolSpec } from "../../core/message.js";
 import { notFound } from "../../core/not-found.js";
 import type { Repair } from "../../core/receipt.js";
 import type { TurnStore } from "../../store/store.js";
-import { readOwnJson } from "../read-json.js";
-import type { Packed } from "../records/pack.js";
-import { join } from "../records/rope.js";
-import { RecordedWindow, Shelf } from "../records/unpack.js";
-import { openingOf, type Seen } from "../records/window-record.js";
-import type { Call, Runtime } from "../runtime.js";
+import { readOwnJson } from "../../request/read-json.js";
+import type { Packed } from "../../records/pack.js";
+import { join } from "../../base/rope.js";
+import { RecordedWindow, Shelf } from "../../records/unpack.js";
+import { openingOf, type Seen } from "../../records/window-record.js";
+import type { Runtime } from "../runtime.js";
+import type { Call } from "../access.js";
 
 type StoredTurn = NonNullable<Awaited<ReturnType<TurnStore["read"]>>>;
 

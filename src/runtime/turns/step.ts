@@ -1,28 +1,29 @@
-import type { Sliced } from "../../../schemas/parse.js";
 import type { StepRequest, TurnRequest } from "../../../schemas/turn.js";
 import { Defect, defectAt } from "../../core/defect.js";
 import { type Chunk, Passage } from "../../core/passage.js";
 import type { SectionReceipt, Warning } from "../../core/receipt.js";
 import type { OfferedTools } from "../../core/tools.js";
-import { implausibleUsage } from "../calibrations.js";
+import { implausibleUsage } from "../usage/calibrations.js";
 import { claimFor, firstResult } from "../idempotency.js";
-import { packWindow } from "../records/record-window.js";
-import { ropeOf, stringsOf, type Text } from "../records/rope.js";
-import type { Trace } from "../records/window-record.js";
-import { runSliced, runStage } from "../run-sliced.js";
-import type { Call, Runtime } from "../runtime.js";
+import { packWindow } from "../../records/record-window.js";
+import { ropeOf, stringsOf, type Text } from "../../base/rope.js";
+import type { Trace } from "../../records/window-record.js";
+import { runStage } from "../run-sliced.js";
+import { paced, type Pausable } from "../../base/pace.js";
+import type { Runtime } from "../runtime.js";
+import type { Call } from "../access.js";
 import { heldConversation } from "../sources/held-conversation.js";
 import { readBackTo, tailAt } from "../sources/sources.js";
 import { Tail } from "../sources/stored-conversation.js";
-import { limitOf, type Plan, planWindow, writerFor } from "../window/plan.js";
-import { printOf, type WrittenSection } from "../window/section-text.js";
-import { type Step, writeStep } from "../window/step.js";
-import { type Conversation, renderAhead } from "../window/write-past.js";
+import { limitOf, type Plan, planWindow, writerFor } from "../../window/plan.js";
+import { printOf, type WrittenSection } from "../../window/section-text.js";
+import { type Step, writeStep } from "../../window/step.js";
+import { type Conversation, renderAhead } from "../../window/write-past.js";
 import { Answer, answerAgain, replyTo } from "./answer.js";
-import { AGAIN, untilWritten } from "./contend.js";
+import { AGAIN, untilWritten } from "../until-written.js";
 import { readLoopMessages } from "./loop-messages.js";
 import { RecordedTurn } from "./recorded.js";
-import { reportUsage } from "./usage.js";
+import { reportUsage } from "../usage/report-usage.js";
 
 /** Adds the model's calls and their results to a turn, and answers its next window. */
 export function stepTurn(runtime: Runtime, id: string, request: StepRequest, call?: Call): Promise<Answer> {
@@ -123,7 +124,7 @@ async function prepareStep(
     writer: writerFor(runtime.caches, plan, tools),
     factor: await runtime.calibrations.factor(app, plan.model),
     tools,
-    sections: await runSliced(frozenSections(opening.record.receipt.sections, await opening.sectionTexts())),
+    sections: await paced(frozenSections(opening.record.receipt.sections, await opening.sectionTexts())),
     conversation: await keptConversation(runtime, turn, opened, plan),
     loop: [...loop, ...messages],
     previous,
@@ -156,7 +157,7 @@ async function frozenTools(
 function* frozenSections(
   receipts: readonly SectionReceipt[],
   texts: readonly Text[],
-): Sliced<WrittenSection[]> {
+): Pausable<WrittenSection[]> {
   const sections: WrittenSection[] = [];
   for (const [index, receipt] of receipts.entries()) {
     const text = texts[index];

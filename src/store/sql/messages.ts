@@ -2,7 +2,7 @@ import { sql, type Expression } from "kysely";
 import type { NewMessage, StoredMessage } from "../store.js";
 import { rowOf, rowsOf, type Reader, type Transaction } from "./database.js";
 import { drain } from "./drain.js";
-import { partsOf } from "../../core/parts.js";
+import { partsOf } from "../../base/parts.js";
 import { toBound } from "./rows.js";
 import { listStatement, statement, type Builder, type Query } from "./statement.js";
 import type { MessageRow, SessionRow } from "./tables.js";

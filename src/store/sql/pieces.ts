@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { StoredPiece, TurnHead, WindowWrite } from "../store.js";
 import type { Reader, Transaction } from "./database.js";
-import { partsOf } from "../../core/parts.js";
+import { partsOf } from "../../base/parts.js";
 import { joinRefs, splitRefs } from "./rows.js";
 import { listStatement, type Query } from "./statement.js";
 import type { Shelved } from "./sweep.js";

@@ -1,7 +1,7 @@
 import { sql, type SqlBool } from "kysely";
 import { rowsOf, type Transaction } from "./database.js";
 import type { Owners } from "./locks.js";
-import { partsOf } from "../../core/parts.js";
+import { partsOf } from "../../base/parts.js";
 import { splitRefs } from "./rows.js";
 import { listStatement, statement, type Query } from "./statement.js";
 

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { Defect } from "../../core/defect.js";
 import { unavailable } from "../sql/database.js";
-import { partsOf } from "../../core/parts.js";
+import { partsOf } from "../../base/parts.js";
 import { LONG_LISTS, type Answer, type Job, type Mail } from "./jobs.js";
 
 interface Caller {

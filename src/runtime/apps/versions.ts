@@ -1,0 +1,182 @@
+import { hash } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import type { Registered } from "../../../schemas/app.js";
+import type { Definition as DefinitionData } from "../../../schemas/definition.js";
+import { Defect, defectAt, pointer } from "../../core/defect.js";
+import type { Definition } from "../../core/definition.js";
+import { stringifyExact, type JsonObject } from "../../base/json.js";
+import type { Limits } from "../../core/limits.js";
+import { notFound } from "../../core/not-found.js";
+import type { Warning } from "../../core/receipt.js";
+import {
+  buildDefinition,
+  bytesOfDefinition,
+  compileDefinition,
+  isVersion,
+  markersIn,
+  warningsOf,
+  type Code,
+  type Compiled,
+  type FindCode,
+} from "../../definition/index.js";
+import type { Store } from "../../store/store.js";
+import { counterFor } from "../../tokens/counter.js";
+import { countInSlices } from "../../tokens/in-slices.js";
+import type { ModelRows } from "../../tokens/models.js";
+import { Labels } from "./labels.js";
+import { readJson } from "../../request/read-json.js";
+import { paced } from "../../base/pace.js";
+import type { Call } from "../access.js";
+
+export interface LoadedVersion {
+  readonly app: string;
+  readonly version: string;
+  readonly definition: Definition;
+  readonly data: JsonObject;
+  readonly models: ModelRows;
+  /** Worked out when first read. */
+  readonly warnings: readonly Warning[];
+}
+
+const CACHE_BYTES = 128 * 1024 * 1024;
+const APPS_COMPARED = 1000;
+const ACCEPTED = { nestingDepth: Infinity, jsonValues: Infinity, objectKeys: Infinity };
+const NO_MODELS: ModelRows = {};
+
+/** Registers definitions, and finds the compiled version that a label or a hash names. */
+export class Versions {
+  private readonly cache = new LRUCache<string, LoadedVersion>({ maxSize: CACHE_BYTES });
+  private readonly loading = new Map<string, Promise<LoadedVersion | undefined>>();
+  private readonly labels: Labels;
+  /** The functions and zod schemas that were registered in this process, by marker and app. */
+  private readonly code = new Map<string, Code>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly limits: Limits,
+    private readonly now: () => number,
+  ) {
+    this.labels = new Labels(store.definitions);
+  }
+
+  async resolve(app: string, labelOrVersion = "live", call?: Call): Promise<LoadedVersion> {
+    const version = isVersion(labelOrVersion)
+      ? labelOrVersion
+      : (this.labels.recent(app, labelOrVersion) ?? (await this.labels.read(app, labelOrVersion)));
+    const found = version && (this.cache.get(version + app) ?? (await this.load(app, version)));
+    if (!found) throw await this.missing(app, labelOrVersion, call);
+    return found;
+  }
+
+  /** Stores nothing. Content that is registered gives the registered version, in its first order. */
+  async compile(app: string, input: unknown): Promise<LoadedVersion> {
+    const { version, data, definition, warnings, code } = await this.check(app, input);
+    const registered = code.size === 0 ? await this.find(app, version) : undefined;
+    return registered ?? { app, version, definition, data, models: data.models ?? NO_MODELS, warnings };
+  }
+
+  async register(app: string, input: unknown, label = "live"): Promise<Registered> {
+    checkLabel(label);
+    const { version, json, data, warnings, code } = await this.check(app, input);
+    // Another registration may have given one of these markers to other code in the meantime.
+    const taken = ([marker, { value }]: [string, Code]): boolean =>
+      (this.code.get(marker + app)?.value ?? value) !== value;
+    if ([...code].some(taken)) return this.register(app, input, label);
+    for (const [marker, loaded] of code) this.code.set(marker + app, loaded);
+
+    const markers = markersIn(json).sort();
+    const codeHash = markers.length > 0 ? hash("sha256", markers.join()).slice(0, 16) : undefined;
+    await this.store.definitions.put({ app, version, json, code: codeHash, createdAt: this.now() }, label);
+    this.labels.forget(app);
+    // A read that began before the write would not find it.
+    this.loading.delete(version + app);
+    const stored = await this.find(app, version);
+    return { app, version, warnings: [...warnings, ...reordered(data, stored?.data ?? data)] };
+  }
+
+  /** `version` may be another label, which releases what that points at. */
+  async setLabel(app: string, label: string, version: string, call?: Call): Promise<void> {
+    checkLabel(label);
+    const target = isVersion(version) ? version : (await this.store.definitions.readLabels(app)).get(version);
+    const set = target && (await this.store.definitions.setLabel(app, label, target, this.now()));
+    if (!set) throw await this.missing(app, version, call);
+    this.labels.forget(app);
+  }
+
+  private check(app: string, input: unknown): Promise<Compiled> {
+    const count = (text: string): Promise<number> => paced(countInSlices(counterFor().count, text));
+    return compileDefinition(input, { limits: this.limits, count, run: paced, code: this.codeOf(app) });
+  }
+
+  private codeOf(app: string): FindCode {
+    return (marker) => this.code.get(marker + app);
+  }
+
+  private async find(app: string, version: string): Promise<LoadedVersion | undefined> {
+    return this.cache.get(version + app) ?? this.load(app, version);
+  }
+
+  private load(app: string, version: string): Promise<LoadedVersion | undefined> {
+    const key = version + app;
+    let loading = this.loading.get(key);
+    if (!loading) {
+      loading = this.read(app, version).finally(() => this.loading.delete(key));
+      this.loading.set(key, loading);
+    }
+    return loading;
+  }
+
+  private async read(app: string, version: string): Promise<LoadedVersion | undefined> {
+    const stored = await this.store.definitions.read(app, version);
+    if (!stored) return undefined;
+    const data = (await readJson(stored.json, ACCEPTED)) as DefinitionData;
+    const options = { limits: this.limits, code: this.codeOf(app) };
+    let warnings: readonly Warning[] | undefined;
+    const loaded: LoadedVersion = {
+      app,
+      version,
+      definition: buildDefinition(data, options),
+      data,
+      models: data.models ?? NO_MODELS,
+      get warnings() {
+        return (warnings ??= warningsOf(data, options));
+      },
+    };
+    // One that is larger than the cache takes all of it, rather than be read again for every turn.
+    this.cache.set(version + app, loaded, {
+      size: Math.min(bytesOfDefinition(data, stored.json), CACHE_BYTES),
+    });
+    return loaded;
+  }
+
+  private async missing(app: string, wanted: string, call?: Call): Promise<Defect> {
+    const labels = await this.store.definitions.readLabels(app);
+    if (labels.size > 0) {
+      const known = isVersion(wanted) ? new Set(labels.values()) : labels.keys();
+      return notFound(isVersion(wanted) ? "version" : "label", wanted, known);
+    }
+    const mayList = call?.onlyApp === undefined;
+    const apps = mayList ? (await this.store.definitions.listApps({ limit: APPS_COMPARED })).items : [];
+    const { detail, facts } = notFound("app", app, apps);
+    return new Defect("not-found", `${detail} Register one with PUT /apps/{app}, or serve a folder.`, facts);
+  }
+}
+
+function checkLabel(label: string): void {
+  if (!isVersion(label)) return;
+  throw defectAt("request-invalid", "/label", "This label would be taken for a version. Choose another.");
+}
+
+function reordered(given: DefinitionData, stored: DefinitionData): Warning[] {
+  return Object.entries(given.tools ?? {})
+    .filter(
+      ([name, tool]) =>
+        stringifyExact(tool.inputSchema) !== stringifyExact(stored.tools?.[name]?.inputSchema),
+    )
+    .map(([name]) => ({
+      code: "order-kept",
+      path: pointer("tools", name, "inputSchema"),
+      message:
+        "This version exists with these keys in another order, which is kept. Change any text to reorder them.",
+    }));
+}

@@ -1,0 +1,105 @@
+import type { SubjectParams } from "../../../schemas/subject.js";
+import { stringifyExact } from "../../base/json.js";
+import type { Page, PageQuery, StoredEntry } from "../../store/store.js";
+import { letOthersRun } from "../../base/pace.js";
+import { requireApp } from "../apps/apps.js";
+import type { Runtime } from "../runtime.js";
+import type { Call } from "../access.js";
+import { readMessages, readSessionSummary, toSessionMessage } from "../sessions/sessions.js";
+import { listEntries } from "./entries.js";
+import { toMemoryEntry } from "./memory.js";
+import { toStateValue } from "./state.js";
+import { readTurn } from "../turns/index.js";
+import { unlessDeleted } from "../unless-deleted.js";
+
+const ROWS_A_READ = 100;
+
+/** Erasing a subject of which nothing is held succeeds, so an erasure can always be sent again. */
+export async function eraseSubject(
+  runtime: Runtime,
+  { app, subject }: SubjectParams,
+  call?: Call,
+): Promise<void> {
+  await requireApp(runtime, app, call);
+  try {
+    await runtime.store.subjects.erase(app, subject);
+  } finally {
+    // An erasure that failed while clearing the files has still removed the rows.
+    runtime.forget();
+  }
+}
+
+/**
+ * The JSON text of a `SubjectExport`, in chunks. Each is read only when the one before has been taken, so
+ * memory holds one window or one batch of rows, however large the subject and however slow the reader.
+ * It is no snapshot: what is written or deleted meanwhile may or may not be in it.
+ */
+export async function exportSubject(
+  runtime: Runtime,
+  owner: SubjectParams,
+  call?: Call,
+): Promise<AsyncIterable<string>> {
+  await requireApp(runtime, owner.app, call);
+  return writeSubject(runtime, owner);
+}
+
+async function* writeSubject(runtime: Runtime, owner: SubjectParams): AsyncGenerator<string> {
+  const { app, subject } = owner;
+  const { store } = runtime;
+  const entries = (kind: StoredEntry["kind"]) => everyItem((page) => listEntries(runtime, owner, kind, page));
+  const sessions = everyItem((page) => store.subjects.listSessions(app, subject, page));
+  const turns = everyItem((page) => store.turns.list({ app, subject, ...page }));
+
+  yield `{"app":${JSON.stringify(app)},"subject":${JSON.stringify(subject)},"memory":`;
+  yield* writeArray(entries("memory"), (entry) => [JSON.stringify(toMemoryEntry(entry))]);
+  yield ',"state":';
+  yield* writeArray(entries("state"), (entry) => [stringifyExact(toStateValue(entry))]);
+  yield ',"sessions":';
+  yield* writeArray(sessions, (session) => writeSession(runtime, owner, session));
+  yield ',"turns":';
+  yield* writeArray(turns, ({ id }) => writeTurn(runtime, id));
+  yield "}";
+}
+
+async function* writeSession(runtime: Runtime, owner: SubjectParams, name: string): AsyncGenerator<string> {
+  const session = await runtime.store.sessions.read(owner.app, name);
+  // Since it was listed, it may have been deleted and its name taken by someone else.
+  if (session?.subject !== owner.subject) return;
+  const summary = await readSessionSummary(runtime, session);
+  yield `{"session":${JSON.stringify(name)},${summary ? `"summary":${JSON.stringify(summary)},` : ""}"messages":`;
+  yield* writeArray(readMessages(runtime, session), (message) => [stringifyExact(toSessionMessage(message))]);
+  yield "}";
+}
+
+async function* writeTurn(runtime: Runtime, id: string): AsyncGenerator<string> {
+  await letOthersRun();
+  const turn = await unlessDeleted(readTurn(runtime, id));
+  if (turn) yield turn.json;
+}
+
+/** An item for which `write` gives nothing is left out. */
+async function* writeArray<Item>(
+  items: AsyncIterable<Item>,
+  write: (item: Item) => Iterable<string> | AsyncIterable<string>,
+): AsyncGenerator<string> {
+  let isEmpty = true;
+  for await (const item of items) {
+    let lead = isEmpty ? "[" : ",";
+    for await (const chunk of write(item)) {
+      yield lead + chunk;
+      lead = "";
+      isEmpty = false;
+    }
+  }
+  yield isEmpty ? "[]" : "]";
+}
+
+async function* everyItem<Item>(read: (page: PageQuery) => Promise<Page<Item>>): AsyncGenerator<Item> {
+  let after: string | undefined;
+  do {
+    await letOthersRun();
+    const page = await read({ limit: ROWS_A_READ, after });
+    yield* page.items;
+    after = page.next;
+  } while (after !== undefined);
+}

@@ -1,0 +1,36 @@
+import type { Pausable } from "../base/pace.js";
+import type { Count } from "../core/message.js";
+import { isOneSlice, slicesOf } from "./slices.js";
+
+/** `count(text)`, with a pause after each slice. Slices are cached, so the whole is then quick to count. */
+export function* countInSlices(count: Count, text: string): Pausable<number> {
+  if (!isOneSlice(text)) {
+    for (const slice of slicesOf(text)) {
+      count(slice);
+      yield;
+    }
+  }
+  return count(text);
+}
+
+const CHARS_AT_ONCE = 16_000;
+
+/**
+ * `price(count)`, for a pure walk that cannot pause. Past the first few thousand characters its texts are only
+ * noted. They are then counted with pauses, and a second walk adds them up.
+ */
+export function* priceInSlices(count: Count, price: (count: Count) => number): Pausable<number> {
+  const counted = new Map<string, number>();
+  let chars = 0;
+  const total = price((text) => {
+    if ((chars += text.length) <= CHARS_AT_ONCE) return count(text);
+    counted.set(text, 0);
+    return text.length;
+  });
+  if (counted.size === 0) return total;
+  for (const text of counted.keys()) {
+    yield;
+    counted.set(text, yield* countInSlices(count, text));
+  }
+  return price((text) => counted.get(text) ?? count(text));
+}
