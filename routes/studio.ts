@@ -1,10 +1,7 @@
 import { ModelAnswer, ModelQuestion, StudioModel } from "../schemas/studio.js";
-import type { RecordedTurn } from "../schemas/turn.js";
-import { Defect, defectAt } from "../src/core/defect.js";
-import { type JsonObject, parseExact } from "../src/base/json.js";
-import { readTurn } from "../src/runtime/turns/index.js";
+import { Defect } from "../src/core/defect.js";
+import { askModel, type ModelEndpoint } from "../src/runtime/studio/ask-model.js";
 import { callOf, type RouteOptions, type Routes } from "./route.js";
-import { askModel, type ModelEndpoint } from "./studio-model.js";
 import { studioPages } from "./studio-pages.js";
 
 export type { ModelEndpoint };
@@ -14,18 +11,6 @@ export interface StudioOptions extends RouteOptions {
 }
 
 const tags = ["Studio"];
-
-function latestBody(turn: RecordedTurn): JsonObject {
-  const { format, request, requestJson } = turn.steps.at(-1) ?? turn;
-  if (format !== "openai-chat") {
-    throw defectAt(
-      "format-unsupported",
-      "/turn",
-      "The endpoint takes openai-chat bodies. Run the turn with that format.",
-    );
-  }
-  return request ?? (parseExact(requestJson!) as JsonObject);
-}
 
 export const studioRoutes: Routes<StudioOptions> = async (app, { runtime, model }) => {
   await app.register(studioPages);
@@ -67,15 +52,7 @@ export const studioRoutes: Routes<StudioOptions> = async (app, { runtime, model 
       if (!model) throw new Defect("not-found", "No model is set. Start the server with --model-url.");
       const callerLeft = new AbortController();
       reply.raw.once("close", () => callerLeft.abort());
-
-      const turn = parseExact(
-        (await readTurn(runtime, request.body.turn, callOf(request))).json,
-      ) as RecordedTurn;
-      const body = latestBody(turn);
-      const name = model.name ?? body.model;
-      const { usage, ...answer } = await askModel(model, { ...body, model: name }, callerLeft.signal);
-      // Another model's bill, reported for this turn, would skew its own model's calibration.
-      return { step: turn.steps.length, ...answer, usage: name === body.model ? usage : undefined };
+      return askModel(runtime, model, request.body.turn, callOf(request), callerLeft.signal);
     },
   );
 };

@@ -1,9 +1,6 @@
 import { request } from "undici";
-import { z } from "zod";
-import { JsonObject } from "../schemas/common.js";
-import type { ModelAnswer } from "../schemas/studio.js";
-import { Defect, figure } from "../src/core/defect.js";
-import { stringifyExact } from "../src/base/json.js";
+import { stringifyExact } from "../base/json.js";
+import { Defect, figure } from "../core/defect.js";
 
 /** An OpenAI-compatible endpoint. Only the operator sets it. */
 export interface ModelEndpoint {
@@ -19,26 +16,6 @@ export interface ModelEndpoint {
 const TIMEOUT_MS = 120_000;
 const REPLY_BYTES = 4 * 1024 * 1024;
 const QUOTED_CHARACTERS = 400;
-
-const Completion = z.object({
-  choices: z.tuple([z.object({ message: JsonObject })], z.unknown()),
-  usage: z
-    .object({
-      prompt_tokens: z.int().min(1),
-      completion_tokens: z.int().min(0).optional(),
-      prompt_tokens_details: z.object({ cached_tokens: z.int().min(0).optional() }).nullish(),
-    })
-    .optional()
-    .catch(undefined),
-});
-
-const AssistantMessage = z.object({
-  content: z.union([z.string(), z.array(z.object({ text: z.string().optional() }))]).nullish(),
-  refusal: z.string().nullish(),
-  tool_calls: z
-    .array(z.object({ id: z.string(), function: z.object({ name: z.string(), arguments: z.string() }) }))
-    .nullish(),
-});
 
 const unavailable = (detail: string, cause?: unknown): Defect =>
   new Defect("model-unavailable", detail, {}, { cause });
@@ -62,18 +39,14 @@ async function readCapped(body: AsyncIterable<Buffer>): Promise<string> {
 }
 
 /** Redirects are not followed, so the key goes to the operator's URL alone. */
-async function post(
-  { url, key, timeoutMs = TIMEOUT_MS }: ModelEndpoint,
-  json: string,
-  callerLeft: AbortSignal,
-) {
+async function post({ url, key, timeoutMs = TIMEOUT_MS }: ModelEndpoint, json: string, stop: AbortSignal) {
   const deadline = AbortSignal.timeout(timeoutMs);
   try {
     const { statusCode, body } = await request(completionsUrl(url), {
       method: "POST",
       headers: { "content-type": "application/json", authorization: key && `Bearer ${key}` },
       body: json,
-      signal: AbortSignal.any([deadline, callerLeft]),
+      signal: AbortSignal.any([deadline, stop]),
     });
     return { status: statusCode, text: await readCapped(body) };
   } catch (error) {
@@ -88,37 +61,14 @@ async function post(
   }
 }
 
-function readAnswer(text: string): Omit<ModelAnswer, "step"> {
-  const { choices, usage } = Completion.parse(JSON.parse(text));
-  const { message } = choices[0];
-  const { content, refusal, tool_calls: calls } = AssistantMessage.parse(message);
-  return {
-    content: Array.isArray(content)
-      ? content.map((part) => part.text ?? "").join("")
-      : (content ?? refusal ?? ""),
-    toolCalls: (calls ?? []).map((call) => ({ id: call.id, ...call.function })),
-    message,
-    usage: usage && {
-      inputTokens: usage.prompt_tokens,
-      outputTokens: usage.completion_tokens,
-      cachedTokens: usage.prompt_tokens_details?.cached_tokens,
-    },
-  };
-}
-
-export async function askModel(
-  endpoint: ModelEndpoint,
-  body: object,
-  callerLeft: AbortSignal,
-): Promise<Omit<ModelAnswer, "step">> {
-  const { status, text } = await post(endpoint, stringifyExact(body), callerLeft);
+export async function ask<T>(to: ModelEndpoint, body: object, read: (json: string) => T, stop: AbortSignal) {
+  const { status, text } = await post(to, stringifyExact(body), stop);
   // Some endpoints quote a key, whole or in part, when they refuse it.
   if (status === 401) throw unavailable("The model's endpoint refused the key. Check MULLION_MODEL_KEY.");
-  const quote = (): string =>
-    (endpoint.key ? text.replaceAll(endpoint.key, "[key]") : text).slice(0, QUOTED_CHARACTERS);
+  const quote = () => (to.key ? text.replaceAll(to.key, "[key]") : text).slice(0, QUOTED_CHARACTERS);
   if (status !== 200) throw unavailable(`The model's endpoint answered ${status}: ${quote()}`);
   try {
-    return readAnswer(text);
+    return read(text);
   } catch {
     throw unavailable(`The reply is not a chat completion. Check --model-url. It starts: ${quote()}`);
   }
