@@ -1,17 +1,6 @@
-import type { Provider } from "../provider.js";
-import { mapName } from "../write/names.js";
+import { assembleProvider } from "../assemble.js";
 import { counting } from "./count.js";
 import { readMessages } from "./read.js";
-import { dialect, markCache, writeBody, writeMessages, writeTools } from "./write.js";
+import * as writing from "./write.js";
 
-export const anthropic: Provider = {
-  format: dialect.format,
-  signsPrefix: true,
-  readMessages,
-  toolName: (name) => mapName(name, dialect.toolName),
-  writeTools,
-  writeMessages,
-  markCache,
-  writeBody,
-  ...counting,
-};
+export const anthropic = assembleProvider({ readMessages, ...writing, ...counting, signsPrefix: true });

@@ -5,7 +5,7 @@ import { omit, unlessEmpty, withoutNulls } from "../members.js";
 import { quote } from "../quote.js";
 import { type Content, searchResult, textFile, toolResult, userMessages } from "../read/content.js";
 import { Field, readRole, refuseKeys } from "../read/field.js";
-import { type CallIds, callIds, Reply } from "../read/reply.js";
+import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
 
 export function readMessages(messages: readonly unknown[], path: string): Message[] {
   const idOf = callIds();
@@ -13,7 +13,7 @@ export function readMessages(messages: readonly unknown[], path: string): Messag
     const role = readRole(message, ["user", "assistant"]);
     refuseKeys(message, ["tool_calls", "toolCalls", "parts"]);
     const blocks = blocksOf(message.at("content"));
-    return role === "user" ? userMessages(blocks.flatMap(readUserBlock)) : [readReply(blocks, idOf)];
+    return role === "user" ? userMessages(blocks.flatMap(readUserBlock)) : [readAssistant(blocks, idOf)];
   });
 }
 
@@ -22,8 +22,8 @@ function blocksOf(content: Field): Field[] {
   return typeof value === "string" ? [new Field({ type: "text", text: value }, path)] : content.list();
 }
 
-function readReply(blocks: readonly Field[], idOf: CallIds): Message {
-  const reply = new Reply("anthropic");
+function readAssistant(blocks: readonly Field[], idOf: CallIds): Message {
+  const assistant = new AssistantBuilder("anthropic");
   // Citations split a sentence into several blocks.
   const cited = blocks.some((block) => block.at("citations").list().length > 0);
   for (const block of blocks) {
@@ -33,10 +33,10 @@ function readReply(blocks: readonly Field[], idOf: CallIds): Message {
         .at("citations")
         .list()
         .map((citation) => citation.object());
-      reply.text(block.at("text").string(), { citations: unlessEmpty(citations) }, cited);
+      assistant.text(block.at("text").string(), { citations: unlessEmpty(citations) }, cited);
     } else if (type === "tool_use") {
       const caller = block.at("caller").optional?.object();
-      reply.call(
+      assistant.call(
         {
           id: idOf(block.at("id").label()),
           name: block.at("name").name(),
@@ -47,11 +47,11 @@ function readReply(blocks: readonly Field[], idOf: CallIds): Message {
           toolset_name: block.at("toolset_name").label(),
         },
       );
-    } else if (type === "image") reply.attachment({ kind: "image", ...readSource(block.at("source")) });
+    } else if (type === "image") assistant.attachment({ kind: "image", ...readSource(block.at("source")) });
     else if (type === "tool_result") throw block.invalid("A tool_result belongs in a user message.");
-    else reply.opaque(omit(withoutNulls(block.object()), ["cache_control"]));
+    else assistant.opaque(omit(withoutNulls(block.object()), ["cache_control"]));
   }
-  return reply.message();
+  return assistant.message();
 }
 
 function readUserBlock(block: Field): (Content | Message)[] {

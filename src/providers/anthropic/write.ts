@@ -4,7 +4,7 @@ import { isCommonImage, isWebUrl, textOf } from "../media.js";
 import { omit, pick, present, unlessEmpty } from "../members.js";
 import type { BodyParts, Written } from "../provider.js";
 import { uploadOf } from "../write/attachments.js";
-import type { Dialect, Piece, Result } from "../write/dialect.js";
+import type { Dialect, Fragment, ToolResult } from "../write/dialect.js";
 import { argumentsObject } from "../write/exact-object.js";
 import { exchangeWriter } from "../write/exchange.js";
 import { PLAIN_NAME } from "../write/names.js";
@@ -59,20 +59,20 @@ function sourceOf(attachment: Attachment): JsonObject | undefined {
 export const writeMessages = exchangeWriter(dialect, (entry) => [
   entry.role === "tool"
     ? { role: "user", content: entry.results.map(writeResult) }
-    : { role: entry.role, content: entry.pieces.map(writeBlock) },
+    : { role: entry.role, content: entry.fragments.map(writeBlock) },
 ]);
 
-function writeResult({ id, text, isError, media }: Result): JsonObject {
+function writeResult({ id, text, isError, media }: ToolResult): JsonObject {
   const content = media.length === 0 ? text : [{ type: "text", text }, ...media];
   return present({ type: "tool_result", tool_use_id: id, content, is_error: isError || undefined });
 }
 
-function writeBlock(piece: Piece): JsonObject {
-  const { extra = {}, report } = piece;
-  if ("block" in piece) return piece.block;
-  if (piece.kind === "call") {
-    const { id, name } = piece.call;
-    const input = argumentsObject(piece.call, report);
+function writeBlock(fragment: Fragment): JsonObject {
+  const { extra = {}, report } = fragment;
+  if ("block" in fragment) return fragment.block;
+  if (fragment.kind === "call") {
+    const { id, name } = fragment.call;
+    const input = argumentsObject(fragment.call, report);
     return { type: "tool_use", id, name, input, ...pick(extra, ["caller", "toolset_name"]) };
   }
   // Other citations point at a document by its place in the request, which changes as history is dropped.
@@ -83,7 +83,7 @@ function writeBlock(piece: Piece): JsonObject {
   if (citations.length < given.length) {
     report("citations-omitted", "Citations of documents are left out. The text that they mark is sent.");
   }
-  return present({ type: "text", text: piece.text, citations: unlessEmpty(citations) });
+  return present({ type: "text", text: fragment.text, citations: unlessEmpty(citations) });
 }
 
 export function markCache(item: JsonObject): JsonObject {

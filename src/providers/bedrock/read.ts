@@ -5,7 +5,7 @@ import { present, withoutNulls } from "../members.js";
 import { quote } from "../quote.js";
 import { type Content, searchResult, textFile, toolResult, userMessages } from "../read/content.js";
 import { Field, readRole } from "../read/field.js";
-import { type CallIds, callIds, Reply } from "../read/reply.js";
+import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
 
 const MEDIA = ["image", "document", "video", "audio"];
 
@@ -19,7 +19,7 @@ export function readMessages(messages: readonly unknown[], path: string): Messag
       .at("content")
       .list()
       .filter((block) => !block.at("cachePoint").given);
-    return role === "user" ? userMessages(blocks.flatMap(readUserBlock)) : [readReply(blocks, idOf)];
+    return role === "user" ? userMessages(blocks.flatMap(readUserBlock)) : [readAssistant(blocks, idOf)];
   });
 }
 
@@ -38,23 +38,27 @@ function kindOf(block: Field): string {
   );
 }
 
-function readReply(blocks: readonly Field[], idOf: CallIds): Message {
-  const reply = new Reply("bedrock");
+function readAssistant(blocks: readonly Field[], idOf: CallIds): Message {
+  const assistant = new AssistantBuilder("bedrock");
   const cited = blocks.some((block) => kindOf(block) === "citationsContent");
   for (const block of blocks) {
     const kind = kindOf(block);
     const member = block.at(kind);
-    if (kind === "text") reply.text(member.string(), {}, cited);
+    if (kind === "text") assistant.text(member.string(), {}, cited);
     else if (kind === "citationsContent") {
-      reply.text(textsIn(member.at("content")).join(""), { citations: member.at("citations").value }, true);
+      assistant.text(
+        textsIn(member.at("content")).join(""),
+        { citations: member.at("citations").value },
+        true,
+      );
     } else if (kind === "toolUse" && member.at("type").value !== "server_tool_use") {
       const id = idOf(member.at("toolUseId").label());
-      reply.call({ id, name: member.at("name").name(), arguments: member.at("input").arguments() });
-    } else if (kind === "reasoningContent") reply.opaque({ reasoningContent: readReasoning(member) });
-    else if (MEDIA.includes(kind)) reply.attachment(readMedia(kind, member));
-    else reply.opaque({ [kind]: member.value });
+      assistant.call({ id, name: member.at("name").name(), arguments: member.at("input").arguments() });
+    } else if (kind === "reasoningContent") assistant.opaque({ reasoningContent: readReasoning(member) });
+    else if (MEDIA.includes(kind)) assistant.attachment(readMedia(kind, member));
+    else assistant.opaque({ [kind]: member.value });
   }
-  return reply.message();
+  return assistant.message();
 }
 
 function readReasoning(reasoning: Field): JsonObject {

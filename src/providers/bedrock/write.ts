@@ -4,7 +4,7 @@ import type { Model } from "../../core/model.js";
 import { CLAUDE_PROPERTY_NAME } from "../anthropic/write.js";
 import { present } from "../members.js";
 import type { BodyParts, Written } from "../provider.js";
-import type { Dialect, Piece, Result } from "../write/dialect.js";
+import type { Dialect, Fragment, ToolResult } from "../write/dialect.js";
 import { argumentsObject } from "../write/exact-object.js";
 import { exchangeWriter } from "../write/exchange.js";
 import { PLAIN_NAME } from "../write/names.js";
@@ -35,21 +35,21 @@ export const dialect: Dialect = {
 export const writeMessages = exchangeWriter(dialect, (entry) => [
   entry.role === "tool"
     ? { role: "user", content: entry.results.map(writeResult) }
-    : { role: entry.role, content: entry.pieces.map(writeBlock) },
+    : { role: entry.role, content: entry.fragments.map(writeBlock) },
 ]);
 
-function writeBlock(piece: Piece): JsonObject {
-  if ("block" in piece) return piece.block;
-  if (piece.kind === "call") {
-    const { id, name } = piece.call;
-    return { toolUse: { toolUseId: id, name, input: argumentsObject(piece.call, piece.report) } };
+function writeBlock(fragment: Fragment): JsonObject {
+  if ("block" in fragment) return fragment.block;
+  if (fragment.kind === "call") {
+    const { id, name } = fragment.call;
+    return { toolUse: { toolUseId: id, name, input: argumentsObject(fragment.call, fragment.report) } };
   }
-  if (piece.extra?.citations)
-    piece.report("citations-omitted", "Citations are left out. The text that they mark is sent.");
-  return { text: piece.text };
+  if (fragment.extra?.citations)
+    fragment.report("citations-omitted", "Citations are left out. The text that they mark is sent.");
+  return { text: fragment.text };
 }
 
-function writeResult({ id, text, isError, media }: Result): JsonObject {
+function writeResult({ id, text, isError, media }: ToolResult): JsonObject {
   return {
     toolResult: present({
       toolUseId: id,

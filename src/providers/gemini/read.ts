@@ -3,7 +3,7 @@ import type { Attachment, Message } from "../../core/message.js";
 import { quote } from "../quote.js";
 import { type Content, toolResult, userMessages } from "../read/content.js";
 import { Field, onlyChoice, readRole } from "../read/field.js";
-import { type CallIds, callIds, Reply } from "../read/reply.js";
+import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
 
 const UPLOADS = "https://generativelanguage.googleapis.com/";
 
@@ -17,7 +17,7 @@ export function readMessages(contents: readonly unknown[], path: string): Messag
       : unnamed;
     const parts = content.at("parts");
     // A reply that was blocked, or that spent all its tokens on thought, has no parts.
-    if (role === "model") return [readReply(parts.list(), grounding, idOf)];
+    if (role === "model") return [readAssistant(parts.list(), grounding, idOf)];
     if (!parts.given) throw parts.invalid("Expected a list. Check that format names the right provider.");
     return userMessages(parts.list().map(readUserPart));
   });
@@ -37,25 +37,25 @@ function unwrap(entry: Field): { content: Field; grounding: JsonObject[] } {
   };
 }
 
-function readReply(parts: readonly Field[], grounding: readonly JsonObject[], idOf: CallIds): Message {
-  const reply = new Reply("gemini");
+function readAssistant(parts: readonly Field[], grounding: readonly JsonObject[], idOf: CallIds): Message {
+  const assistant = new AssistantBuilder("gemini");
   for (const part of parts) {
     const extra = { thoughtSignature: part.at("thoughtSignature").label() };
     const call = part.at("functionCall").optional;
     const attachment = readMedia(part);
     if (call) {
       const id = idOf(call.at("id").label());
-      reply.call({ id, name: call.at("name").name(), arguments: call.at("args").arguments() }, extra);
+      assistant.call({ id, name: call.at("name").name(), arguments: call.at("args").arguments() }, extra);
     } else if (part.at("functionResponse").given)
       throw part.invalid("A functionResponse belongs to the user role.");
-    else if (part.at("thought").value === true) reply.opaque(inRestForm(part.object()));
-    else if (attachment) reply.attachment(attachment, extra);
-    else if (part.at("text").given) reply.text(part.at("text").string(), extra, true);
+    else if (part.at("thought").value === true) assistant.opaque(inRestForm(part.object()));
+    else if (attachment) assistant.attachment(attachment, extra);
+    else if (part.at("text").given) assistant.text(part.at("text").string(), extra, true);
     else if (Object.values(part.object()).some((member) => member !== null))
-      reply.opaque(inRestForm(part.object()));
+      assistant.opaque(inRestForm(part.object()));
   }
-  for (const block of grounding) reply.opaque(block);
-  return reply.message();
+  for (const block of grounding) assistant.opaque(block);
+  return assistant.message();
 }
 
 /** A part without Python's nulls and snake_case. Below its members' own fields lies the model's data. */

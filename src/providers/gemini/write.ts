@@ -4,7 +4,7 @@ import { isWebUrl } from "../media.js";
 import { pick, present, unlessEmpty } from "../members.js";
 import type { BodyParts, Written } from "../provider.js";
 import { uploadOf } from "../write/attachments.js";
-import type { Dialect, Piece, Result } from "../write/dialect.js";
+import type { Dialect, Fragment, ToolResult } from "../write/dialect.js";
 import { argumentsObject, parseObject } from "../write/exact-object.js";
 import { exchangeWriter } from "../write/exchange.js";
 import { isBlank } from "../write/text.js";
@@ -68,27 +68,31 @@ function mediaPart(attachment: Attachment): JsonObject | undefined {
 
 export const writeMessages = exchangeWriter(dialect, (entry, { model, current }) => {
   if (entry.role === "tool") return [{ role: "user", parts: entry.results.map(writeResult) }];
-  const pieces = current && model.traits.includes("call-signatures") ? signed(entry.pieces) : entry.pieces;
-  return [{ role: entry.role === "user" ? "user" : "model", parts: pieces.map(writePart) }];
+  const fragments =
+    current && model.traits.includes("call-signatures") ? signed(entry.fragments) : entry.fragments;
+  return [{ role: entry.role === "user" ? "user" : "model", parts: fragments.map(writePart) }];
 });
 
 /** Of parallel calls, only the first carries a signature. */
-function signed(pieces: readonly Piece[]): readonly Piece[] {
-  const first = pieces.find(({ kind }) => kind === "call");
-  if (!first || first.extra?.thoughtSignature) return pieces;
+function signed(fragments: readonly Fragment[]): readonly Fragment[] {
+  const first = fragments.find(({ kind }) => kind === "call");
+  if (!first || first.extra?.thoughtSignature) return fragments;
   first.report("signature-added", "The model needs a signature on each call, so this one has the stand-in.");
-  return pieces.with(pieces.indexOf(first), { ...first, extra: { thoughtSignature: STAND_IN_SIGNATURE } });
+  return fragments.with(fragments.indexOf(first), {
+    ...first,
+    extra: { thoughtSignature: STAND_IN_SIGNATURE },
+  });
 }
 
-function writePart(piece: Piece): JsonObject {
-  const signature = pick(piece.extra ?? {}, ["thoughtSignature"]);
-  if ("block" in piece) return { ...piece.block, ...signature };
-  if (piece.kind === "text") return { text: piece.text, ...signature };
-  const { id, name } = piece.call;
-  return { functionCall: { id, name, args: argumentsObject(piece.call, piece.report) }, ...signature };
+function writePart(fragment: Fragment): JsonObject {
+  const signature = pick(fragment.extra ?? {}, ["thoughtSignature"]);
+  if ("block" in fragment) return { ...fragment.block, ...signature };
+  if (fragment.kind === "text") return { text: fragment.text, ...signature };
+  const { id, name } = fragment.call;
+  return { functionCall: { id, name, args: argumentsObject(fragment.call, fragment.report) }, ...signature };
 }
 
-function writeResult({ id, name, text, isError, media }: Result): JsonObject {
+function writeResult({ id, name, text, isError, media }: ToolResult): JsonObject {
   return {
     functionResponse: present({ id, name, response: responseOf(text, isError), parts: unlessEmpty(media) }),
   };

@@ -1,17 +1,6 @@
-import type { Provider } from "../provider.js";
-import { mapName } from "../write/names.js";
+import { assembleProvider } from "../assemble.js";
 import { counting } from "./count.js";
 import { readMessages } from "./read.js";
-import { dialect, writeBody, writeMessages, writeTools } from "./write.js";
+import * as writing from "./write.js";
 
-export const openAiChat: Provider = {
-  format: dialect.format,
-  signsPrefix: false,
-  readMessages,
-  toolName: (name) => mapName(name, dialect.toolName),
-  writeTools,
-  writeMessages,
-  markCache: (item) => item,
-  writeBody,
-  ...counting,
-};
+export const openAiChat = assembleProvider({ readMessages, ...writing, ...counting, signsPrefix: false });

@@ -4,7 +4,7 @@ import { present, unlessEmpty } from "../members.js";
 import { quote } from "../quote.js";
 import { type Content, gather, toolResult } from "../read/content.js";
 import { Field, onlyChoice, readRole, refuseKeys } from "../read/field.js";
-import { type CallIds, callIds, Reply } from "../read/reply.js";
+import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
 
 /** Where servers that speak this format put a model's reasoning. OpenAI itself returns none. */
 export const REASONING_FIELDS = ["reasoning_content", "reasoning_details", "reasoning"];
@@ -24,19 +24,19 @@ function readMessage(message: Field, idOf: CallIds): Message {
   const role = readRole(message, ["user", "assistant", "tool", "function"]);
   refuseKeys(message, ["toolCalls", "toolCallId", "attachments", "parts"]);
   const name = message.at("name").label();
-  if (role === "assistant") return readReply(message, idOf).message(name);
+  if (role === "assistant") return readAssistant(message, idOf).message(name);
   const contents = readContents(message.at("content"));
   if (role === "user") return present({ role, ...gather(contents), name });
   return toolResult(contents, { toolCallId: message.at("tool_call_id").label(), name });
 }
 
-function readReply(message: Field, idOf: CallIds): Reply {
-  const reply = new Reply("openai-chat");
+function readAssistant(message: Field, idOf: CallIds): AssistantBuilder {
+  const assistant = new AssistantBuilder("openai-chat");
   for (const key of REASONING_FIELDS) {
-    if (message.at(key).value) reply.opaque({ [key]: message.at(key).value });
+    if (message.at(key).value) assistant.opaque({ [key]: message.at(key).value });
   }
   const audio = message.at("audio").optional;
-  if (audio) reply.opaque({ audio: { id: audio.at("id").string() } });
+  if (audio) assistant.opaque({ audio: { id: audio.at("id").string() } });
 
   const spoken = [message.at("refusal").label(), audio?.at("transcript").label()];
   const said = gather([
@@ -49,16 +49,16 @@ function readReply(message: Field, idOf: CallIds): Reply {
       .list()
       .map((each) => each.object()),
   );
-  if (said.content !== "" || annotations) reply.text(said.content, { annotations });
-  for (const attachment of said.attachments ?? []) reply.attachment(attachment);
+  if (said.content !== "" || annotations) assistant.text(said.content, { annotations });
+  for (const attachment of said.attachments ?? []) assistant.attachment(attachment);
 
   for (const call of message.at("tool_calls").list()) {
     const id = idOf(call.at("id").label());
-    reply.call({ id, ...readCall(call) }, { extra_content: call.at("extra_content").value });
+    assistant.call({ id, ...readCall(call) }, { extra_content: call.at("extra_content").value });
   }
   const legacy = message.at("function_call").optional;
-  if (legacy) reply.call({ id: idOf(undefined), ...readFunction(legacy) });
-  return reply;
+  if (legacy) assistant.call({ id: idOf(undefined), ...readFunction(legacy) });
+  return assistant;
 }
 
 function readCall(call: Field): Omit<ToolCall, "id"> {

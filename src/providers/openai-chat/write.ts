@@ -4,7 +4,7 @@ import { dataUrl, extensionOf, isCommonImage, isWebUrl, textOf } from "../media.
 import { pick, present, unlessEmpty } from "../members.js";
 import type { BodyParts, Written } from "../provider.js";
 import { uploadOf } from "../write/attachments.js";
-import type { Dialect, Entry, Piece, Speech } from "../write/dialect.js";
+import type { Dialect, Outgoing, Fragment, Speech } from "../write/dialect.js";
 import { exchangeWriter } from "../write/exchange.js";
 import { PLAIN_NAME } from "../write/names.js";
 import { isBlank } from "../write/text.js";
@@ -62,46 +62,49 @@ function writeAttachment(attachment: Attachment): JsonObject | undefined {
     : { type: "text", text: `[File ${JSON.stringify(name ?? "")}]\n${text}` };
 }
 
-export const writeMessages = exchangeWriter(dialect, (entry: Entry, { current }) => {
-  if (entry.role !== "tool") return [entry.role === "user" ? writeUser(entry) : writeReply(entry, current)];
+export const writeMessages = exchangeWriter(dialect, (entry: Outgoing, { current }) => {
+  if (entry.role !== "tool")
+    return [entry.role === "user" ? writeUser(entry) : writeAssistant(entry, current)];
   return entry.results.map(({ id, text }) => ({ role: "tool", tool_call_id: id, content: text }));
 });
 
-const textIn = (pieces: readonly Piece[]): string =>
-  pieces.flatMap((piece) => (piece.kind === "text" ? [piece.text] : [])).join("\n\n");
+const textIn = (fragments: readonly Fragment[]): string =>
+  fragments.flatMap((fragment) => (fragment.kind === "text" ? [fragment.text] : [])).join("\n\n");
 
-function writeUser({ name, pieces }: Speech): JsonObject {
-  return present({ role: "user", name, content: userContent(pieces, "text") });
+function writeUser({ name, fragments }: Speech): JsonObject {
+  return present({ role: "user", name, content: userContent(fragments, "text") });
 }
 
 /** A plain string where there is only one text, else a list of parts. */
-export function userContent(pieces: readonly Piece[], textType: string): string | JsonObject[] {
-  const [first] = pieces;
-  if (pieces.length === 1 && first?.kind === "text") return first.text;
-  return pieces.map((piece) => ("block" in piece ? piece.block : { type: textType, text: textIn([piece]) }));
+export function userContent(fragments: readonly Fragment[], textType: string): string | JsonObject[] {
+  const [first] = fragments;
+  if (fragments.length === 1 && first?.kind === "text") return first.text;
+  return fragments.map((fragment) =>
+    "block" in fragment ? fragment.block : { type: textType, text: textIn([fragment]) },
+  );
 }
 
-function writeReply({ name, pieces, report }: Speech, current: boolean): JsonObject {
-  if (pieces.some(({ extra }) => extra?.annotations)) {
+function writeAssistant({ name, fragments, report }: Speech, current: boolean): JsonObject {
+  if (fragments.some(({ extra }) => extra?.annotations)) {
     report(
       "citations-omitted",
       "The provider does not take its citations back. The text that they mark is sent.",
     );
   }
-  const calls = pieces.flatMap((piece) => {
-    if (piece.kind !== "call") return [];
-    const { id, ...called } = piece.call;
-    const signed = piece.extra?.extra_content;
+  const calls = fragments.flatMap((fragment) => {
+    if (fragment.kind !== "call") return [];
+    const { id, ...called } = fragment.call;
+    const signed = fragment.extra?.extra_content;
     if (signed && !current) report("reasoning-omitted", "The signature of a past call is left out.");
     return [present({ id, type: "function", function: called, extra_content: current ? signed : undefined })];
   });
-  const text = textIn(pieces);
+  const text = textIn(fragments);
   return present({
     role: "assistant",
     name,
     content: text === "" && calls.length > 0 ? null : text,
     ...Object.fromEntries(
-      pieces.flatMap((piece) => (piece.kind === "opaque" ? Object.entries(piece.block) : [])),
+      fragments.flatMap((fragment) => (fragment.kind === "opaque" ? Object.entries(fragment.block) : [])),
     ),
     tool_calls: unlessEmpty(calls),
   });

@@ -5,7 +5,7 @@ import { readFile } from "../openai-chat/read.js";
 import { quote } from "../quote.js";
 import { type Content, gather, toolResult } from "../read/content.js";
 import { Field, readRole, refuseKeys } from "../read/field.js";
-import { type CallIds, callIds, Reply } from "../read/reply.js";
+import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
 
 const CALLS = ["function_call", "custom_tool_call"];
 const OUTPUTS = ["function_call_output", "custom_tool_call_output"];
@@ -26,8 +26,8 @@ export function readMessages(items: readonly unknown[], path: string): Message[]
   const idOf = callIds();
   const messages: Message[] = [];
   let output: Field[] = [];
-  const endReply = () => {
-    if (output.length > 0) messages.push(readReply(output, idOf));
+  const endAssistant = () => {
+    if (output.length > 0) messages.push(readAssistant(output, idOf));
     output = [];
   };
 
@@ -41,17 +41,17 @@ export function readMessages(items: readonly unknown[], path: string): Message[]
       );
     }
     if (OUTPUTS.includes(type)) {
-      endReply();
+      endAssistant();
       messages.push(toolResult(readContents(item.at("output")), { toolCallId: item.at("call_id").label() }));
     } else if (type === "message" && readRole(item, ["user", "assistant"]) === "user") {
-      endReply();
+      endAssistant();
       messages.push({ role: "user", ...gather(readContents(item.at("content"))) });
     } else {
-      if (output.length === 1 && [...output, item].every(isPlainMessage)) endReply();
+      if (output.length === 1 && [...output, item].every(isPlainMessage)) endAssistant();
       output.push(item);
     }
   }
-  endReply();
+  endAssistant();
   return messages;
 }
 
@@ -63,32 +63,34 @@ function unwrap(entry: Field): Field[] {
 
 const isPlainMessage = (item: Field): boolean => typeOf(item) === "message" && !item.at("id").given;
 
-function readReply(items: readonly Field[], idOf: CallIds): Message {
-  const reply = new Reply("openai-responses");
+function readAssistant(items: readonly Field[], idOf: CallIds): Message {
+  const assistant = new AssistantBuilder("openai-responses");
   // An item's id ties it to the reasoning before it. Sent without that reasoning, it is refused.
   const keepsIds = items.some((item) => isOpaque(typeOf(item)));
   for (const item of items) {
     const type = typeOf(item);
     const id = keepsIds ? item.at("id").label() : undefined;
-    if (type === "message") readText(item, id, reply);
+    if (type === "message") readText(item, id, assistant);
     else if (CALLS.includes(type)) {
       const isFunction = type === "function_call";
       const text = item.at(isFunction ? "arguments" : "input").arguments();
       const call = { id: idOf(item.at("call_id").label()), name: item.at("name").name(), arguments: text };
       const caller = item.at("caller").optional?.object();
-      reply.call(call, {
+      assistant.call(call, {
         id: isFunction ? id : undefined,
         namespace: item.at("namespace").label(),
         caller: caller?.type === "direct" ? undefined : caller,
       });
-    } else if (type === "reasoning") reply.opaque(withoutNulls(item.object()));
+    } else if (type === "reasoning") assistant.opaque(withoutNulls(item.object()));
     else
-      reply.opaque(omit(item.object(), item.at("status").given ? ["created_by"] : ["created_by", "status"]));
+      assistant.opaque(
+        omit(item.object(), item.at("status").given ? ["created_by"] : ["created_by", "status"]),
+      );
   }
-  return reply.message();
+  return assistant.message();
 }
 
-function readText(item: Field, id: string | undefined, reply: Reply): void {
+function readText(item: Field, id: string | undefined, assistant: AssistantBuilder): void {
   const content = item.at("content");
   const parts = typeof content.value === "string" ? [] : content.list();
   const annotations = parts.flatMap((part) =>
@@ -98,8 +100,12 @@ function readText(item: Field, id: string | undefined, reply: Reply): void {
       .map((each) => each.object()),
   );
   const said = gather(readContents(content));
-  reply.text(said.content, { id, phase: item.at("phase").label(), annotations: unlessEmpty(annotations) });
-  for (const attachment of said.attachments ?? []) reply.attachment(attachment);
+  assistant.text(said.content, {
+    id,
+    phase: item.at("phase").label(),
+    annotations: unlessEmpty(annotations),
+  });
+  for (const attachment of said.attachments ?? []) assistant.attachment(attachment);
 }
 
 function readContents(content: Field): Content[] {

@@ -5,7 +5,7 @@ import { dataUrl, extensionOf, isWebUrl } from "../media.js";
 import { pick, present, unlessEmpty } from "../members.js";
 import { imageUrl, openAiUpload, userContent } from "../openai-chat/write.js";
 import type { BodyParts, Written } from "../provider.js";
-import type { Dialect, Piece, Result, Speech } from "../write/dialect.js";
+import type { Dialect, Fragment, ToolResult, Speech } from "../write/dialect.js";
 import { exchangeWriter } from "../write/exchange.js";
 import { PLAIN_NAME } from "../write/names.js";
 import { unlessBlank } from "../write/text.js";
@@ -62,39 +62,39 @@ function fileSource(file: Attachment): JsonObject | undefined {
 
 export const writeMessages = exchangeWriter(dialect, (entry) => {
   if (entry.role === "tool") return entry.results.map(writeResult);
-  if (entry.role === "assistant") return writeReply(entry);
-  return [{ role: "user", content: userContent(entry.pieces, "input_text") }];
+  if (entry.role === "assistant") return writeAssistant(entry);
+  return [{ role: "user", content: userContent(entry.fragments, "input_text") }];
 });
 
 const inputText = (text: string): JsonObject => ({ type: "input_text", text });
 
-function writeResult({ id, text, media }: Result): JsonObject {
+function writeResult({ id, text, media }: ToolResult): JsonObject {
   const output = media.length === 0 ? text : [...(text === "" ? [] : [inputText(text)]), ...media];
   return { type: "function_call_output", call_id: id, output };
 }
 
-function writeReply({ pieces, report }: Speech): JsonObject[] {
-  const items = pieces.map(writeItem);
+function writeAssistant({ fragments, report }: Speech): JsonObject[] {
+  const items = fragments.map(writeItem);
   // A response that ran out of tokens can end in reasoning, which is refused without the item that it led to.
   const end = items.findLastIndex(({ type }) => type !== "reasoning") + 1;
   if (end < items.length) report("reasoning-omitted", "Reasoning that led to no text or call is left out.");
   return end > 0 ? items.slice(0, end) : [{ role: "assistant", content: "" }];
 }
 
-function writeItem(piece: Piece): JsonObject {
-  const { extra = {} } = piece;
-  if ("block" in piece) return piece.block;
-  if (piece.kind === "call") {
-    const { id, ...called } = piece.call;
+function writeItem(fragment: Fragment): JsonObject {
+  const { extra = {} } = fragment;
+  if ("block" in fragment) return fragment.block;
+  if (fragment.kind === "call") {
+    const { id, ...called } = fragment.call;
     return { type: "function_call", call_id: id, ...called, ...pick(extra, ["id", "namespace", "caller"]) };
   }
   const phase = pick(extra, ["phase"]);
   if (extra.id === undefined) {
     if (extra.annotations)
-      piece.report("citations-omitted", "Citations are left out with the search that made them.");
-    return { role: "assistant", content: piece.text, ...phase };
+      fragment.report("citations-omitted", "Citations are left out with the search that made them.");
+    return { role: "assistant", content: fragment.text, ...phase };
   }
-  const content = [{ type: "output_text", text: piece.text, annotations: extra.annotations ?? [] }];
+  const content = [{ type: "output_text", text: fragment.text, annotations: extra.annotations ?? [] }];
   return { type: "message", id: extra.id, role: "assistant", status: "completed", content, ...phase };
 }
 

@@ -3,7 +3,8 @@ import type { JsonObject } from "../../base/json.js";
 import type { Attachment, Message } from "../../core/message.js";
 import { normalise } from "../media.js";
 import { quote } from "../quote.js";
-import type { Dialect, Report } from "./dialect.js";
+import type { Dialect } from "./dialect.js";
+import type { Report } from "./report.js";
 
 /** An attachment's block, or the note that stands in for it. */
 export type Attached = { readonly attachment: Attachment; readonly block: JsonObject } | string;

@@ -1,21 +1,22 @@
-import type { Dialect, Piece, Report } from "./dialect.js";
+import type { Dialect, Fragment } from "./dialect.js";
+import type { Report } from "./report.js";
 import { FILLER, isBlank } from "./text.js";
 
-/** Pieces with no blank text among them, and with something to say. */
-export function withoutBlanks(pieces: readonly Piece[], dialect: Dialect, report: Report): Piece[] {
-  const kept: Piece[] = [];
+/** Fragments with no blank text among them, and with something to say. */
+export function withoutBlanks(fragments: readonly Fragment[], dialect: Dialect, report: Report): Fragment[] {
+  const kept: Fragment[] = [];
   let lost = false;
-  for (const piece of pieces) {
+  for (const fragment of fragments) {
     const last = kept.at(-1);
-    if (piece.kind !== "text" || !isBlank(piece.text)) kept.push(piece);
+    if (fragment.kind !== "text" || !isBlank(fragment.text)) kept.push(fragment);
     else if (last?.kind === "text") {
       // The space between two cited passages, or the empty part that carries a stream's signature.
       kept[kept.length - 1] = {
         ...last,
-        text: last.text + piece.text,
-        extra: { ...piece.extra, ...last.extra },
+        text: last.text + fragment.text,
+        extra: { ...fragment.extra, ...last.extra },
       };
-    } else lost ||= piece.text !== "" || piece.extra !== undefined;
+    } else lost ||= fragment.text !== "" || fragment.extra !== undefined;
   }
   // Nor may a message end in reasoning, as one does that was stopped while it thought.
   if (kept.length === 0 || (kept.at(-1)?.kind === "opaque" && !kept.some(({ kind }) => kind === "call"))) {
@@ -23,7 +24,7 @@ export function withoutBlanks(pieces: readonly Piece[], dialect: Dialect, report
     return [...kept, { kind: "text", text: FILLER.message, report }];
   }
   const lone = kept.every(({ kind }) => kind === "media");
-  if (lone && kept.some((piece) => "block" in piece && dialect.needsTextBeside?.(piece.block))) {
+  if (lone && kept.some((fragment) => "block" in fragment && dialect.needsTextBeside?.(fragment.block))) {
     report("blank-text", `The provider needs text beside this attachment, so it reads ${FILLER.attachment}.`);
     return [{ kind: "text", text: FILLER.attachment, report }, ...kept];
   }

@@ -1,6 +1,6 @@
 import type { Message } from "../../core/message.js";
 import { quote } from "../quote.js";
-import type { Report } from "./dialect.js";
+import type { Report } from "./report.js";
 
 /** A call or a result told as plain conversation, for a provider that takes neither unless tools are offered. */
 export function callsAsText(message: Message, report: Report): Message {

@@ -1,31 +1,9 @@
 import type { JsonObject } from "../../base/json.js";
 import type { Attachment, ToolCall } from "../../core/message.js";
 import type { Model } from "../../core/model.js";
-import type { Repair } from "../../core/receipt.js";
 import type { ProviderFormat } from "../../core/settings.js";
 import type { NameRule } from "./names.js";
-
-export type RepairCode =
-  | "call-id-mapped"
-  | "tool-name-mapped"
-  | "speaker-name-mapped"
-  | "speaker-name-as-text"
-  | "speaker-name-omitted"
-  | "blank-text"
-  | "message-added"
-  | "messages-merged"
-  | "arguments-wrapped"
-  | "calls-as-text"
-  | "error-as-text"
-  | "attachment-moved"
-  | "attachment-omitted"
-  | "reasoning-omitted"
-  | "citations-omitted"
-  | "signature-added"
-  | "schema-adapted";
-
-/** Records a repair of one message or tool. */
-export type Report = (code: RepairCode, message: string, renamed?: Pick<Repair, "from" | "to">) => void;
+import type { Report } from "./report.js";
 
 /** What a provider takes. The shared steps of writing read it, so that a renderer only lays out blocks. */
 export interface Dialect {
@@ -51,13 +29,13 @@ export interface Dialect {
 }
 
 /** One block of a message. `extra` is what its provider put beside it; the caller may have changed it. */
-export type Piece = (
+export type Fragment = (
   | { readonly kind: "text"; readonly text: string }
   | { readonly kind: "call"; readonly call: ToolCall }
   | { readonly kind: "media" | "opaque"; readonly block: JsonObject }
 ) & { readonly extra?: JsonObject; readonly report: Report };
 
-export interface Result {
+export interface ToolResult {
   readonly id: string;
   readonly name: string;
   readonly text: string;
@@ -69,9 +47,10 @@ export interface Result {
 export interface Speech {
   readonly role: "user" | "assistant";
   readonly name?: string;
-  readonly pieces: Piece[];
+  readonly fragments: Fragment[];
   readonly report: Report;
 }
 
 /** A message that the provider will take, or all the results of one message's calls. */
-export type Entry = Speech | { readonly role: "tool"; readonly results: Result[]; readonly report: Report };
+export type Outgoing =
+  Speech | { readonly role: "tool"; readonly results: ToolResult[]; readonly report: Report };

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, RawJson } from "../../base/json.js";
 import type { ToolCall } from "../../core/message.js";
 import { quote } from "../quote.js";
-import type { Report } from "./dialect.js";
+import type { Report } from "./report.js";
 import { isBlank } from "./text.js";
 
 /** Parsers bound their recursion, and the body's own levels count against that. */

@@ -6,14 +6,15 @@ import { quote } from "../quote.js";
 import { type Attached, writeAttachments } from "./attachments.js";
 import { withoutBlanks } from "./blanks.js";
 import { callsAsText } from "./calls-as-text.js";
-import type { Dialect, Entry, Piece, RepairCode, Report, Result, Speech } from "./dialect.js";
-import { mapName, type NameRule, shortHash } from "./names.js";
+import type { Dialect, Outgoing, Fragment, ToolResult, Speech } from "./dialect.js";
+import type { Report } from "./report.js";
+import { mapName, rename, shortHash } from "./names.js";
 import { putInOrder } from "./order.js";
-import { arrangeReply, ownBlocks } from "./reply.js";
+import { arrangeAssistant, ownBlocks } from "./assistant.js";
 import { FILLER, isBlank } from "./text.js";
 
 /** Lays out one entry as the provider's items. */
-export type Render = (entry: Entry, options: WriteOptions) => readonly JsonObject[];
+export type Render = (entry: Outgoing, options: WriteOptions) => readonly JsonObject[];
 
 interface Writing extends WriteOptions {
   readonly dialect: Dialect;
@@ -44,9 +45,9 @@ function toEntries(messages: readonly Message[], dialect: Dialect, options: Writ
   const { model, hasTools, current } = options;
   const repairs: Repair[] = [];
   const omitted: Attachment[] = [];
-  const entries: Entry[] = [];
+  const entries: Outgoing[] = [];
   const seedOf = attachmentSeeds(messages, options);
-  let moved: Piece[] = [];
+  let moved: Fragment[] = [];
 
   for (const [seq, given] of messages.entries()) {
     const report: Report = (code, message, renamed) => repairs.push({ code, message, seq, ...renamed });
@@ -68,9 +69,9 @@ function toEntries(messages: readonly Message[], dialect: Dialect, options: Writ
     const last = entries.at(-1);
     if (last?.role === "tool") last.results.push(result);
     else entries.push({ role: "tool", results: [result], report });
-    for (const piece of outside) moved.push(piece);
+    for (const fragment of outside) moved.push(fragment);
     if (moved.length > 0 && messages[seq + 1]?.role !== "tool") {
-      entries.push({ role: "user", pieces: moved, report });
+      entries.push({ role: "user", fragments: moved, report });
       moved = [];
     }
   }
@@ -91,22 +92,27 @@ function attachmentSeeds(
 
 function toSpeech(message: Message, role: Speech["role"], attached: Attached[], writing: Writing): Speech {
   const { dialect, report } = writing;
-  const media = attached.map((each): Piece => {
+  const media = attached.map((each): Fragment => {
     return typeof each === "string"
       ? { kind: "text", text: each, report }
       : { kind: "media", block: each.block, report };
   });
-  let pieces: Piece[];
+  let fragments: Fragment[];
   if (role === "user") {
-    const text: Piece = { kind: "text", text: message.content, report };
-    pieces = message.content === "" && media.length > 0 ? media : [text, ...media];
+    const text: Fragment = { kind: "text", text: message.content, report };
+    fragments = message.content === "" && media.length > 0 ? media : [text, ...media];
   } else {
     const calls = (message.toolCalls ?? []).map((call) => mapCall(call, writing));
     const blocks = ownBlocks(message, dialect, report);
-    pieces = arrangeReply({ text: message.content, calls, media, blocks }, dialect, writing.current, report);
+    fragments = arrangeAssistant(
+      { text: message.content, calls, media, blocks },
+      dialect,
+      writing.current,
+      report,
+    );
   }
-  if (!dialect.takesBlankText) pieces = withoutBlanks(pieces, dialect, report);
-  return withSpeaker({ role, pieces, report }, message.name, writing);
+  if (!dialect.takesBlankText) fragments = withoutBlanks(fragments, dialect, report);
+  return withSpeaker({ role, fragments, report }, message.name, writing);
 }
 
 function withSpeaker(speech: Speech, name: string | undefined, { dialect, report }: Writing): Speech {
@@ -122,7 +128,7 @@ function withSpeaker(speech: Speech, name: string | undefined, { dialect, report
   report("speaker-name-as-text", `The provider has no field for the name ${quote(name)}, so it is a label.`);
   return {
     ...speech,
-    pieces: [{ kind: "text", text: `[From ${JSON.stringify(name)}]`, report }, ...speech.pieces],
+    fragments: [{ kind: "text", text: `[From ${JSON.stringify(name)}]`, report }, ...speech.fragments],
   };
 }
 
@@ -134,20 +140,13 @@ function mapCall(call: ToolCall, { dialect, report }: Writing): ToolCall {
   };
 }
 
-export function rename(from: string, rule: NameRule, code: RepairCode, report: Report): string {
-  const to = mapName(from, rule);
-  if (to !== from)
-    report(code, `${quote(from)} is sent as ${quote(to)}, which the provider takes.`, { from, to });
-  return to;
-}
-
 /** A result, and those of its attachments that must follow in a user message. */
 function toResult(message: Message, attached: Attached[], { dialect, model, report }: Writing) {
   const id = mapName(message.toolCallId ?? "", dialect.callId);
   const name = mapName(message.name ?? "", dialect.toolName);
   const lines = message.content === "" ? [] : [message.content];
   const media: JsonObject[] = [];
-  const outside: Piece[] = [];
+  const outside: Fragment[] = [];
   for (const each of attached) {
     if (typeof each === "string") lines.push(each);
     else if (dialect.takesInResult(each.attachment, model)) media.push(each.block);
@@ -172,17 +171,17 @@ function toResult(message: Message, attached: Attached[], { dialect, model, repo
     text = media.length > 0 ? FILLER.attachment : FILLER.result;
     report("blank-text", `The provider refuses a blank result, so it reads ${text}.`);
   }
-  const result: Result = { id, name, text, isError, media };
+  const result: ToolResult = { id, name, text, isError, media };
   return { result, outside };
 }
 
 /** Added last, so that a context costs the same whatever follows it. */
-function withContext(entries: readonly Entry[], context = ""): readonly Entry[] {
+function withContext(entries: readonly Outgoing[], context = ""): readonly Outgoing[] {
   if (isBlank(context)) return entries;
   const [first, ...rest] = entries;
   const report: Report = first?.report ?? (() => {});
-  const piece: Piece = { kind: "text", text: context, report };
+  const fragment: Fragment = { kind: "text", text: context, report };
   return first?.role === "user"
-    ? [{ ...first, pieces: [piece, ...first.pieces] }, ...rest]
-    : [{ role: "user", pieces: [piece], report }, ...entries];
+    ? [{ ...first, fragments: [fragment, ...first.fragments] }, ...rest]
+    : [{ role: "user", fragments: [fragment], report }, ...entries];
 }

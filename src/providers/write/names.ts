@@ -1,4 +1,6 @@
 import { createHash } from "node:crypto";
+import { quote } from "../quote.js";
+import type { RepairCode, Report } from "./report.js";
 
 /** What a provider takes as an id or a name. */
 export interface NameRule {
@@ -32,4 +34,12 @@ export function mapName(name: string, { pattern, maxLength }: NameRule): string 
     .replace(/[^\w-]+/g, "_")
     .replace(/^(?=[\d-])/, "_");
   return stem.slice(0, maxLength - suffix.length) + suffix;
+}
+
+/** `mapName`, with a repair where the name changes. */
+export function rename(from: string, rule: NameRule, code: RepairCode, report: Report): string {
+  const to = mapName(from, rule);
+  if (to !== from)
+    report(code, `${quote(from)} is sent as ${quote(to)}, which the provider takes.`, { from, to });
+  return to;
 }

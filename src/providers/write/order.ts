@@ -1,19 +1,20 @@
-import type { Dialect, Entry, Report, Speech } from "./dialect.js";
+import type { Dialect, Outgoing, Speech } from "./dialect.js";
+import type { Report } from "./report.js";
 import { FILLER } from "./text.js";
 
 /** One exchange in an order that the provider takes, whatever exchanges stand before and after it. */
 export function putInOrder(
-  entries: readonly Entry[],
+  entries: readonly Outgoing[],
   { order }: Dialect,
   current: boolean,
-): readonly Entry[] {
+): readonly Outgoing[] {
   if (order === "free") return entries;
   const alternates = order === "alternating";
-  const ordered: Entry[] = [];
+  const ordered: Outgoing[] = [];
 
   const add = (role: Speech["role"], text: string, why: string, report: Report) => {
     report("message-added", `${why}, so the ${role} says ${text}`);
-    ordered.push({ role, pieces: [{ kind: "text", text, report }], report });
+    ordered.push({ role, fragments: [{ kind: "text", text, report }], report });
   };
   const addReply = (report: Report) => add("assistant", FILLER.reply, "Roles must alternate", report);
 
@@ -25,11 +26,11 @@ export function putInOrder(
       // Some models take no text beside results, so the two are not merged.
       addReply(entry.report);
     } else if (last && last.role !== "tool" && last.role === entry.role) {
-      if (entry.pieces[0]?.kind === "opaque") {
+      if (entry.fragments[0]?.kind === "opaque") {
         add("user", FILLER.proceed, "Reasoning must open its message", entry.report);
       } else {
         entry.report("messages-merged", `This message is joined to the ${entry.role} message before it.`);
-        for (const piece of entry.pieces) last.pieces.push(piece);
+        for (const fragment of entry.fragments) last.fragments.push(fragment);
         continue;
       }
     }

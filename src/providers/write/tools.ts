@@ -5,8 +5,9 @@ import type { Repair } from "../../core/receipt.js";
 import { wellFormed } from "../../core/well-formed.js";
 import type { Written } from "../provider.js";
 import { quote } from "../quote.js";
-import type { Dialect, Report } from "./dialect.js";
-import { rename } from "./exchange.js";
+import type { Dialect } from "./dialect.js";
+import type { Report } from "./report.js";
+import { rename } from "./names.js";
 import { adaptSchema } from "./schema.js";
 import { unlessBlank } from "./text.js";
 

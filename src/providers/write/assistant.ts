@@ -2,12 +2,13 @@ import type { JsonObject } from "../../base/json.js";
 import type { Message, ToolCall } from "../../core/message.js";
 import { quote } from "../quote.js";
 import { isSlot, type Slot } from "../slots.js";
-import type { Dialect, Piece, Report } from "./dialect.js";
+import type { Dialect, Fragment } from "./dialect.js";
+import type { Report } from "./report.js";
 
 interface Parts {
   readonly text: string;
   readonly calls: readonly ToolCall[];
-  readonly media: readonly Piece[];
+  readonly media: readonly Fragment[];
   readonly blocks: readonly JsonObject[];
 }
 
@@ -21,18 +22,23 @@ export function ownBlocks({ reasoning }: Message, dialect: Dialect, report: Repo
   return [];
 }
 
-/** An assistant message's pieces in the order that its provider gave them. What has no slot comes last. */
-export function arrangeReply(parts: Parts, dialect: Dialect, current: boolean, report: Report): Piece[] {
+/** An assistant message's fragments in the order that its provider gave them. What has no slot comes last. */
+export function arrangeAssistant(
+  parts: Parts,
+  dialect: Dialect,
+  current: boolean,
+  report: Report,
+): Fragment[] {
   const texts = splitText(parts.text, parts.blocks.filter(isSlot));
   const unplaced = {
-    text: texts.map((text): Piece => ({ kind: "text", text, report })).values(),
+    text: texts.map((text): Fragment => ({ kind: "text", text, report })).values(),
     attachment: parts.media.values(),
-    call: parts.calls.map((call): Piece => ({ kind: "call", call, report })).values(),
+    call: parts.calls.map((call): Fragment => ({ kind: "call", call, report })).values(),
   };
-  const placed = parts.blocks.flatMap((stored): Piece[] => {
+  const placed = parts.blocks.flatMap((stored): Fragment[] => {
     if (isSlot(stored)) {
-      const piece = unplaced[stored.slot].next().value;
-      return piece ? [{ ...piece, extra: stored.extra }] : [];
+      const fragment = unplaced[stored.slot].next().value;
+      return fragment ? [{ ...fragment, extra: stored.extra }] : [];
     }
     const block = dialect.writeOpaque(stored, current);
     if (block) return [{ kind: "opaque", block, report }];

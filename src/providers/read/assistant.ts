@@ -13,7 +13,7 @@ export function callIds(): CallIds {
 }
 
 /** An assistant message, gathered block by block. `extra` is what the provider put beside a block's content. */
-export class Reply {
+export class AssistantBuilder {
   #content = "";
   readonly #calls: ToolCall[] = [];
   readonly #attachments: Attachment[] = [];
