@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
+import { imageSize, type Size } from "../base/image-size.js";
 import type { Attachment, Count } from "../core/message.js";
-import { imageSize, type Size } from "./image-size.js";
 import { pdfPages } from "./pdf-pages.js";
 
 /** How a family bills an image, as its provider documents it. */
@@ -23,13 +23,11 @@ const UNSEEN_PAGES = 5;
 const BYTES_IN_A_PAGE = 20_000;
 // 32 tokens a second of 64 kbit/s audio, and about the same for the bytes of low-grade video.
 const BYTES_IN_A_RECORDED_TOKEN = 250;
-// Metadata comes before a JPEG's size, and is seldom longer than this.
-const HEADER_CHARS = 512 * 1024;
 
 /** Goes by the bytes before the labels, since formats keep different labels. */
 export function priceMedia(attachment: Attachment, prices: MediaPrices, countText: Count): number {
   const { mediaType, data } = inlineBytesOf(attachment);
-  const size = imageSize(Buffer.from(data.slice(0, HEADER_CHARS), "base64"));
+  const size = imageSize(data);
   if (size || attachment.kind === "image" || mediaType.startsWith("image/")) {
     return priceImage(size ?? UNSEEN_IMAGE, prices.image, attachment.detail);
   }

@@ -1,16 +1,17 @@
 import { deflateSync } from "node:zlib";
 import fc from "fast-check";
 import t from "tap";
+import { imageSize } from "../../src/base/image-size.js";
 import { PROVIDER_FORMATS } from "../../src/core/settings.js";
 import { providerFor } from "../../src/providers/index.js";
 import { attachmentTokens } from "../../src/tokens/attachments.js";
-import { imageSize } from "../../src/tokens/image-size.js";
 import { findModel } from "../../src/tokens/models.js";
 import { pdfPages } from "../../src/tokens/pdf-pages.js";
 import { weigherFor } from "../../src/tokens/weigh.js";
 
 const bytes = (text) => Buffer.from(text, "latin1");
 const hex = (digits) => Buffer.from(digits.replaceAll(" ", ""), "hex");
+const sizeOf = (header) => imageSize(header.toString("base64"));
 
 function png(width, height) {
   const header = Buffer.concat([bytes("\x89PNG\r\n\x1a\n\0\0\0\rIHDR"), Buffer.alloc(16)]);
@@ -31,7 +32,7 @@ const pdf = (count) => ({
   mediaType: "application/pdf",
   data: btoa(`%PDF-1.4\n${pages(count)}`),
 });
-const cost = (attachment, name) => attachmentTokens(attachment, findModel(name));
+const cost = (attachment, name) => attachmentTokens(attachment, findModel(name), weigherFor(findModel(name)));
 
 t.test("reads the size from each kind of header", async (t) => {
   const webp = (chunk, rest) => Buffer.concat([bytes(`RIFF\0\0\0\0WEBP${chunk}\0\0\0\0`), hex(rest)]);
@@ -44,9 +45,25 @@ t.test("reads the size from each kind of header", async (t) => {
     extended: webp("VP8X", "00000000 7f0200 df0100"),
   };
   for (const [kind, header] of Object.entries(HEADERS)) {
-    t.strictSame(imageSize(header), { width: 640, height: 480 }, kind);
-    const damaged = (length, tail) => void imageSize(Buffer.concat([header.subarray(0, length), tail]));
+    t.strictSame(sizeOf(header), { width: 640, height: 480 }, kind);
+    const damaged = (length, tail) => void sizeOf(Buffer.concat([header.subarray(0, length), tail]));
     fc.assert(fc.property(fc.nat(32), fc.uint8Array(), damaged), { seed: 1, numRuns: 200 });
+  }
+});
+
+t.test("reads no size from the memory that follows a truncated image, or from a text", async (t) => {
+  for (let length = 0; length < 10; length++) {
+    // Fills the part of Node's pool that the next small buffer will come from.
+    const { buffer, byteOffset } = Buffer.allocUnsafe(1);
+    new Uint8Array(buffer, byteOffset).fill(7);
+    t.equal(sizeOf(bytes("GIF89a\x80\x02\xe0\x01").subarray(0, length)), undefined, `${length} bytes`);
+  }
+  for (const text of [
+    "BMW sales rose by a tenth in the last quarter.",
+    "P1\n2 3\n",
+    '<svg width="9" height="9">',
+  ]) {
+    t.equal(sizeOf(bytes(text)), undefined, text);
   }
 });
 
@@ -85,7 +102,7 @@ for (const [at, format] of PROVIDER_FORMATS.entries()) {
     };
     const byUrl = { kind: "image", url: `data:image/png;base64,${png(50, 900).data}` };
     for (const attachment of [png(800, 600), { ...png(800, 600), detail: "low" }, byUrl, pdf(2)]) {
-      t.equal(withAll([attachment]) - withAll([]), attachmentTokens(attachment, model));
+      t.equal(withAll([attachment]) - withAll([]), attachmentTokens(attachment, model, count));
     }
     t.strictSame([...counted], ["Look."]);
   });

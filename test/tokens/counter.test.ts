@@ -3,7 +3,7 @@ import fc from "fast-check";
 import t from "tap";
 import { get_encoding } from "tiktoken";
 import { Counter, counterFor } from "../../src/tokens/counter.js";
-import { withCountingBreaks } from "../../src/runtime/run-sliced.js";
+import { countInSlices, priceInSlices } from "../../src/tokens/in-slices.js";
 import { slicesOf } from "../../src/tokens/slices.js";
 
 const BITS = [
@@ -120,31 +120,39 @@ t.test("tokenizes a text once, and not at all where its count was stored", async
   t.same([counter.count("from the store"), counter.tokenizedChars], [3, 11]);
 });
 
-t.test("withCountingBreaks", async (t) => {
-  const counter = counterFor();
-
-  for (const [shape, texts] of Object.entries({
-    "one long text": [freshWords(150_000)],
-    "many short texts": Array.from({ length: 3000 }, () => freshWords(50)),
-  })) {
-    t.test(`lets other work run during ${shape}, and tokenizes nothing twice`, async (t) => {
-      const sum = () => texts.reduce((tokens, text) => tokens + counter.count(text), 0);
-      const before = counter.tokenizedChars;
-      let seen;
-      setImmediate(() => (seen = counter.tokenizedChars - before));
-      const tokens = await withCountingBreaks(sum);
-      const chars = texts.join("").length;
-      t.ok(seen < chars, "the other work ran before the end");
-      t.equal(counter.tokenizedChars - before, chars);
-      t.equal(tokens, sum());
-    });
+/** Runs work to its end, and notes the most characters that were tokenized between two pauses. */
+function runPausing(counter, work) {
+  for (let [mostAtOnce, pauses] = [0, 0]; ; pauses++) {
+    const before = counter.tokenizedChars;
+    const { done, value } = work.next();
+    mostAtOnce = Math.max(mostAtOnce, counter.tokenizedChars - before);
+    if (done) return { tokens: value, mostAtOnce, pauses };
   }
+}
 
-  t.test("passes on what the work throws, and leaves no job running", async (t) => {
-    await t.rejects(
-      withCountingBreaks(() => JSON.parse("{")),
-      SyntaxError,
-    );
-    t.ok(counter.count(freshWords(50_000)) > 50_000);
+t.test("countInSlices pauses after each slice, and tokenizes nothing twice", async (t) => {
+  const [counter, text] = [new Counter("o200k_base"), freshWords(20_000)];
+  const { tokens, mostAtOnce } = runPausing(counter, countInSlices(counter.count, text));
+  t.ok(mostAtOnce <= 8192);
+  t.same([tokens, counter.tokenizedChars], [counterFor().count(text), text.length]);
+  t.match(runPausing(counter, countInSlices(counter.count, "hello world")), { tokens: 2, pauses: 0 });
+});
+
+for (const [shape, texts] of Object.entries({
+  "one long text": [freshWords(20_000)],
+  "many short texts": Array.from({ length: 400 }, () => freshWords(50)),
+})) {
+  t.test(`priceInSlices pauses during ${shape}, and gives the price of an unbroken walk`, async (t) => {
+    const counter = new Counter("o200k_base");
+    const price = (count) => texts.reduce((tokens, text) => tokens + 3 + 2 * count(text), 0);
+    const { tokens, mostAtOnce } = runPausing(counter, priceInSlices(counter.count, price));
+    t.ok(mostAtOnce <= 16_000);
+    t.same([tokens, counter.tokenizedChars], [price(counterFor().count), texts.join("").length]);
   });
+}
+
+t.test("priceInSlices walks a small prompt once", async (t) => {
+  const price = t.captureFn((count) => count("hello world"));
+  t.match(runPausing(counterFor(), priceInSlices(counterFor().count, price)), { tokens: 2, pauses: 0 });
+  t.equal(price.calls.length, 1);
 });
