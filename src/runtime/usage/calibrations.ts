@@ -1,4 +1,4 @@
-import { LRUCache } from "lru-cache";
+import { Cache } from "../../base/cache.js";
 import { Defect, figure } from "../../core/defect.js";
 import type { Model } from "../../core/model.js";
 import type { Warning } from "../../core/receipt.js";
@@ -7,12 +7,6 @@ import { isPlausible, learn, UNCALIBRATED, type Calibration } from "../../tokens
 
 interface Stored extends Calibration {
   readonly basis: string;
-}
-
-/** One app's calibrations, by model name. */
-interface Snapshot {
-  readonly readAt: number;
-  readonly byModel: Promise<Map<string, Stored>>;
 }
 
 /** How long a replica may go without seeing what the others have learned. */
@@ -25,12 +19,19 @@ const MODELS_IN_AN_APP = 200;
 
 /** Corrects estimates by the usage that callers report, for each app and model. */
 export class Calibrations {
-  private readonly snapshots = new LRUCache<string, Snapshot>({ maxSize: CACHE_BYTES });
+  private readonly byApp: Cache<Map<string, Stored>>;
 
   constructor(
     private readonly store: Pick<Store, "calibrations">,
-    private readonly now: () => number,
-  ) {}
+    now: () => number,
+  ) {
+    this.byApp = new Cache({
+      maxBytes: CACHE_BYTES,
+      freshMs: FRESH_MS,
+      now,
+      bytesOf: ({ size }) => size * BYTES_A_MODEL,
+    });
+  }
 
   async factor(app: string, model: Model): Promise<number> {
     if (model.name === undefined) return 1;
@@ -54,8 +55,8 @@ export class Calibrations {
       const stored = { ...after, basis: basisOf(model) };
       byModel.set(model.name, stored);
       await this.store.calibrations.put(app, model.name, JSON.stringify(stored));
-      // A snapshot that was read during the write may have missed it.
-      if ((await this.snapshots.get(app)?.byModel) !== byModel) this.snapshots.delete(app);
+      // What was read during the write may have missed it.
+      if (this.byApp.get(app) !== byModel) this.byApp.delete(app);
       return undefined;
     } catch (error) {
       if (error instanceof Defect && error.defect === "store-unavailable")
@@ -65,21 +66,10 @@ export class Calibrations {
   }
 
   private read(app: string): Promise<Map<string, Stored>> {
-    const now = this.now();
-    const cached = this.snapshots.get(app);
-    if (cached && Math.abs(now - cached.readAt) < FRESH_MS) return cached.byModel;
-
-    const byModel = this.store.calibrations
-      .readAll(app)
-      .then((rows) => new Map([...rows].map(([name, json]) => [name, JSON.parse(json) as Stored])));
-    const keep = (models: number): void =>
-      void this.snapshots.set(app, { readAt: now, byModel }, { size: (1 + models) * BYTES_A_MODEL });
-    keep(0);
-    byModel.then(
-      ({ size }) => this.snapshots.peek(app)?.byModel === byModel && keep(size),
-      () => this.snapshots.delete(app),
-    );
-    return byModel;
+    return this.byApp.load(app, async () => {
+      const rows = await this.store.calibrations.readAll(app);
+      return new Map([...rows].map(([name, json]) => [name, JSON.parse(json) as Stored]));
+    });
   }
 }
 
