@@ -2853,6 +2853,154 @@ components:
       required:
         - kind
       description: An image or a file.
+    BodyRules:
+      type: object
+      properties:
+        maxOutputTokens:
+          type: integer
+          minimum: 1
+          description: The largest output cap that it takes.
+        reasons:
+          type: boolean
+          description: It thinks before it answers, out of the same output cap.
+        outputField:
+          type: string
+          enum:
+            - max_completion_tokens
+            - max_tokens
+          description: Chat's field for the output cap.
+        hostCutsWindow:
+          type: boolean
+          description: Its host silently cuts a prompt to a window of its own.
+        order:
+          type: string
+          enum:
+            - free
+            - user-at-ends
+            - reply-after-results
+            - alternating
+          description: "Each adds to the one before: the user opens and ends; no user message follows results; no role repeats."
+        systemText:
+          type: boolean
+          description: It takes system text. If not, a user message carries it.
+        systemMessages:
+          type: boolean
+          description: It takes system messages in mid-conversation.
+        speakerNames:
+          type: boolean
+          description: Chat messages may have a `name`.
+        blankText:
+          type: boolean
+          description: A message may be blank.
+        shortCallIds:
+          type: boolean
+          description: A call's id is exactly nine letters and digits.
+        resultStatus:
+          type: boolean
+          description: A Bedrock result can be flagged as failed.
+        mediaInResults:
+          type: boolean
+          description: A result may hold images and files.
+        mistralParts:
+          type: boolean
+          description: Chat content may hold Mistral's `thinking` and `document_url` parts.
+        thinkingBound:
+          type: boolean
+          description: Its thinking is valid only while nothing before it changes.
+        unsignedReasoning:
+          type: boolean
+          description: Bedrock takes back reasoning that has no signature.
+        callSignatures:
+          type: boolean
+          description: The current turn's calls need Gemini's thought signatures.
+        needsReasoning:
+          type: boolean
+          description: With tools, each assistant message in Chat needs `reasoning_content`.
+        pastReasoningFields:
+          maxItems: 16
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: Chat's reasoning fields that go back in later turns.
+        cacheMarks:
+          type: boolean
+          description: It caches at marks.
+        cacheField:
+          type: string
+          enum:
+            - cache_control
+            - prompt_cache_breakpoint
+          description: The mark, in OpenAI's formats.
+        marksOnlyText:
+          type: boolean
+          description: A Bedrock `cachePoint` may follow only text.
+        cacheTtl:
+          type: boolean
+          description: A mark can say how long the cache lasts.
+        minCachedTokens:
+          type: integer
+          minimum: 0
+          description: A shorter prompt is not cached.
+        strictTools:
+          type: string
+          enum:
+            - none
+            - openai
+            - claude
+          description: Whose strict mode it has.
+        forcedCalls:
+          type: boolean
+          description: It can be made to call a tool.
+        reasonsWithTools:
+          type: boolean
+          description: 'If not, Chat sends `reasoning_effort: "none"` with tools.'
+        unicodePatterns:
+          type: boolean
+          description: A schema's `pattern` may use `\p{…}`.
+        anyPropertyName:
+          type: boolean
+          description: If not, a property's name is up to 64 letters, digits, `_`, `.` and `-`.
+        maxTools:
+          type: integer
+          minimum: 0
+          description: Tools in a request.
+        maxCalls:
+          type: integer
+          minimum: 1
+          description: Calls in one message.
+        maxImages:
+          type: integer
+          minimum: 0
+          description: Images in a request.
+        maxDocuments:
+          type: integer
+          minimum: 0
+          description: Documents in a request.
+        maxVideos:
+          type: integer
+          minimum: 0
+          description: Videos in a request.
+        maxBodyBytes:
+          type: integer
+          minimum: 0
+          description: Bytes of a request.
+        maxImageBytes:
+          type: integer
+          minimum: 0
+          description: Bytes of one image, before base64.
+        maxDocumentBytes:
+          type: integer
+          minimum: 0
+          description: Bytes of one document, before base64.
+        maxImageSide:
+          type: integer
+          minimum: 0
+          description: Pixels on an image's longer side.
+        manyImages:
+          $ref: "#/components/schemas/ManyImages"
+      additionalProperties: false
+      description: What a model's bodies may hold. Each replaces the built-in rule.
     Budget:
       type: object
       properties:
@@ -3193,6 +3341,20 @@ components:
       required:
         - version
       additionalProperties: false
+    ManyImages:
+      type: object
+      properties:
+        over:
+          type: integer
+          minimum: 0
+        maxSide:
+          type: integer
+          minimum: 0
+      required:
+        - over
+        - maxSide
+      additionalProperties: false
+      description: In a request of more than `over` images, none may be larger than `maxSide`.
     Margin:
       description: "`maxInputTokens` is `inputTokens` times `ratio`, plus `tokens`."
       type: object
@@ -3369,7 +3531,7 @@ components:
         margin:
           $ref: "#/components/schemas/Margin"
         traits:
-          description: What its bodies may or must hold. Replaces the built-in list.
+          description: "For Gemini and Bedrock: switches these four rules of `body` on, and those not listed off."
           type: array
           items:
             type: string
@@ -3378,6 +3540,8 @@ components:
               - call-signatures
               - result-status
               - media-in-results
+        body:
+          $ref: "#/components/schemas/BodyRules"
       additionalProperties: false
     NamedSkill:
       type: object

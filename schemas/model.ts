@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { BodyRules } from "./body-rules.js";
 import { Name, ProviderFormat } from "./common.js";
 
 export const ModelRow = z
@@ -19,7 +20,8 @@ export const ModelRow = z
     traits: z
       .array(z.enum(["cache-marks", "call-signatures", "result-status", "media-in-results"]))
       .optional()
-      .describe("What its bodies may or must hold. Replaces the built-in list."),
+      .describe("For Gemini and Bedrock: switches these four rules of `body` on, and those not listed off."),
+    body: BodyRules.optional(),
   })
   .meta({ id: "ModelRow" });
 

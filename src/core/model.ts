@@ -1,12 +1,8 @@
+import type { OwnRules } from "./body-rules.js";
 import type { Attachment, Count } from "./message.js";
 import type { ProviderFormat } from "./settings.js";
 
 export type Tokenizer = "o200k_base" | "cl100k_base";
-
-/** Ways in which a model's body differs from others of its format. */
-export const TRAITS = ["cache-marks", "call-signatures", "result-status", "media-in-results"] as const;
-
-export type Trait = (typeof TRAITS)[number];
 
 /** What a provider bills for the things that it puts around the caller's text. All figures are tokens. */
 export interface Framing {
@@ -51,6 +47,10 @@ export type CharacterKind =
 export interface Model {
   /** As the caller wrote it. Absent where the turn names none. */
   readonly name?: string;
+  /** What the tables' patterns are sought in: its name, or the one it is `like`, as lower-case words and hyphens. */
+  readonly words: string;
+  /** The definition's row for it. */
+  readonly row?: OwnRules;
   /** False where no row of the model table matches, and the figures are a cautious guess. */
   readonly known: boolean;
   /** The format that it is counted in when a turn asks for none. */
@@ -65,7 +65,6 @@ export interface Model {
   readonly framing: Framing;
   /** `maxInputTokens` is `inputTokens` times `ratio`, rounded up, plus `tokens`. */
   readonly margin: { readonly ratio: number; readonly tokens: number };
-  readonly traits: readonly Trait[];
   /** The estimate for an image or a file. It ignores the caller's own figure, which no body carries. */
   readonly mediaTokens: (attachment: Attachment, count: Count) => number;
 }

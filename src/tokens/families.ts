@@ -2,7 +2,7 @@ import type { Framing, Model } from "../core/model.js";
 import type { MediaPrices } from "./media.js";
 
 /** How a family of models is counted. The model table says which names belong to it. */
-export interface Family extends Omit<Model, "name" | "known" | "mediaTokens"> {
+export interface Family extends Omit<Model, "name" | "words" | "row" | "known" | "mediaTokens"> {
   readonly media: MediaPrices;
 }
 
@@ -42,7 +42,6 @@ export const GPT: Family = {
     answerSchema: 7,
   },
   margin: { ratio: 1.02, tokens: 10 },
-  traits: [],
   media: { image: { by: "tiles", base: 85, tile: 170 }, page: 1500 },
 };
 
@@ -85,7 +84,6 @@ export const CLAUDE: Family = {
     answerSchema: 130,
   },
   margin: { ratio: 1.12, tokens: 16 },
-  traits: ["cache-marks", "result-status", "media-in-results"],
   media: { image: { by: "patches", side: 28, most: 1600, each: 1.05 }, page: 2500 },
 };
 
@@ -116,7 +114,6 @@ export const GEMINI_UNFRAMED: Family = {
   surplus: { digit: 16, joint: 14, lineBreak: 16 },
   framing: { ...UNFRAMED, toolForm: "words", namesResults: true, member: 0, answerSchema: 0 },
   margin: { ratio: 1.1, tokens: 5 },
-  traits: [],
   media: { image: { by: "crops", each: 258 }, page: 560 },
 };
 
@@ -153,7 +150,6 @@ export const NOVA: Family = {
   },
   framing: { ...UNFRAMED, request: -2, message: 2, toolPreamble: 330, forcedCall: 10, call: 18, result: 16 },
   margin: { ratio: 1.15, tokens: 8 },
-  traits: ["cache-marks", "result-status", "media-in-results"],
   media: { image: { by: "patches", side: 28, most: 2600, each: 1.1 }, page: 2500 },
 };
 
@@ -175,7 +171,6 @@ export const OPEN_WEIGHTS: Family = {
     result: 10,
   },
   margin: { ratio: 1.15, tokens: 96 },
-  traits: [],
   media: { image: { by: "patches", side: 28, most: 4096, each: 1 }, page: 2500 },
 };
 

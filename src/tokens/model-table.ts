@@ -47,16 +47,11 @@ const MILLION = 1_000_000;
 const preamble = (toolPreamble: number, forcedCall = 0): Changes => ({
   framing: { toolPreamble, forcedCall },
 });
-const claude3 = {
-  family: CLAUDE,
-  through: { bedrock: { traits: ["result-status", "media-in-results"] } },
-} as const;
 
 const gemini3 = {
   family: GEMINI,
   framing: { toolForm: "inlined-json", tool: 0 },
   image: { by: "image", each: 1120 },
-  traits: ["call-signatures", "media-in-results"],
 } as const;
 
 const open = { family: OPEN_WEIGHTS };
@@ -102,10 +97,10 @@ export const MODEL_TABLE: readonly TableRow[] = [
 
   { match: /claude-3-7/, family: CLAUDE, ...preamble(346) },
   { match: /claude-3-5-haiku|claude-haiku-3/, family: CLAUDE, ...preamble(264, 76) },
-  { match: /claude-3-haiku/, ...claude3, ...preamble(264, 76) },
-  { match: /claude-3-opus/, ...claude3, ...preamble(530) },
-  { match: /claude-3/, ...claude3, ...preamble(346) },
-  { match: /claude-(v?2|instant)/, ...claude3, contextTokens: 100_000 },
+  { match: /claude-3-haiku/, family: CLAUDE, ...preamble(264, 76) },
+  { match: /claude-3-opus/, family: CLAUDE, ...preamble(530) },
+  { match: /claude-3/, family: CLAUDE, ...preamble(346) },
+  { match: /claude-(v?2|instant)/, family: CLAUDE, contextTokens: 100_000 },
   { match: /claude-([a-z]+-)?4-5\b/, family: CLAUDE },
   { match: /claude-([a-z]+-)?4-6\b/, family: CLAUDE, contextTokens: MILLION },
   {

@@ -1,21 +1,20 @@
 import { LRUCache } from "lru-cache";
 import { figure } from "../core/defect.js";
-import type { Model, Tokenizer, Trait } from "../core/model.js";
+import type { OwnRules } from "../core/body-rules.js";
+import type { Model, Tokenizer } from "../core/model.js";
 import type { Warning } from "../core/receipt.js";
 import type { ProviderFormat } from "../core/settings.js";
-import { CLAUDE, GPT, UNKNOWN, type Family } from "./families.js";
+import { GPT, UNKNOWN, type Family } from "./families.js";
 import { priceMedia } from "./media.js";
 import { MODEL_TABLE, type Changes } from "./model-table.js";
 
 /** An app's own account of a model. */
-export interface ModelRow {
-  readonly like?: string;
+export interface ModelRow extends OwnRules {
   readonly format?: ProviderFormat;
   readonly contextTokens?: number;
   readonly tokenizer?: Tokenizer;
   readonly textRatio?: number;
   readonly margin?: { readonly ratio?: number; readonly tokens?: number };
-  readonly traits?: readonly Trait[];
 }
 
 /** By name. A name that ends in `*` stands for all that start so. */
@@ -59,10 +58,12 @@ export function modelWarnings(model: Model): Warning[] {
 }
 
 function describe(name: string | undefined, rows: ModelRows, asked: ProviderFormat | undefined): Model {
-  if (name === undefined) return toModel({ ...NO_MODEL, format: asked ?? NO_MODEL.format }, { known: true });
+  if (name === undefined)
+    return toModel({ ...NO_MODEL, format: asked ?? NO_MODEL.format }, { words: "", known: true });
 
   const row = rowFor(name, rows);
-  const { family, known } = lookUp(row?.like ?? name, asked ?? row?.format);
+  const words = wordsOf(row?.like ?? name);
+  const { family, known } = lookUp(words, asked ?? row?.format);
   const described: Family = {
     ...family,
     contextTokens: row?.contextTokens ?? family.contextTokens,
@@ -72,10 +73,14 @@ function describe(name: string | undefined, rows: ModelRows, asked: ProviderForm
       ratio: row?.margin?.ratio ?? family.margin.ratio,
       tokens: row?.margin?.tokens ?? family.margin.tokens,
     },
-    traits: row?.traits ?? family.traits,
   };
   // A `like` that names nothing is likely a slip, and keeps the warning.
-  return toModel(described, { name, known: known || (row !== undefined && row.like === undefined) });
+  return toModel(described, {
+    name,
+    words,
+    row,
+    known: known || (row !== undefined && row.like === undefined),
+  });
 }
 
 /** The row of this very name, else that of the longest prefix. */
@@ -88,13 +93,9 @@ function rowFor(name: string, rows: ModelRows): ModelRow | undefined {
 
 const MATCHERS = MODEL_TABLE.map((row) => ({ row, pattern: new RegExp(`(?:^|-)(?:${row.match.source})`) }));
 
-function lookUp(name: string, asked: ProviderFormat | undefined): { family: Family; known: boolean } {
-  const words = wordsOf(name);
+function lookUp(words: string, asked: ProviderFormat | undefined): { family: Family; known: boolean } {
   const row = MATCHERS.find(({ pattern }) => pattern.test(words))?.row;
-  if (!row) {
-    const traits = asked === "anthropic" ? CLAUDE.traits : [];
-    return { family: { ...UNKNOWN, format: asked ?? UNKNOWN.format, traits }, known: false };
-  }
+  if (!row) return { family: { ...UNKNOWN, format: asked ?? UNKNOWN.format }, known: false };
   const { match: _match, family: base, through, guess, ...changes } = row;
   const format = asked ?? base.format;
   const family = change(change({ ...base, format }, changes), through?.[format] ?? {});
@@ -113,7 +114,10 @@ function change(family: Family, { framing, image, ...figures }: Changes): Family
   return { ...family, ...figures, framing: { ...family.framing, ...framing }, media };
 }
 
-function toModel({ media, ...family }: Family, identity: Pick<Model, "name" | "known">): Model {
+function toModel(
+  { media, ...family }: Family,
+  identity: Pick<Model, "name" | "words" | "row" | "known">,
+): Model {
   return {
     ...identity,
     ...family,

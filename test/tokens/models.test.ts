@@ -1,7 +1,5 @@
 import fc from "fast-check";
 import t from "tap";
-import { ModelRow } from "../../schemas/model.js";
-import { TRAITS } from "../../src/core/model.js";
 import { estimate, rawLimit } from "../../src/tokens/estimate.js";
 import { findModel, modelWarnings } from "../../src/tokens/models.js";
 import { surplusTokens } from "../../src/tokens/weigh.js";
@@ -68,17 +66,6 @@ t.test("tells neighbours apart", async (t) => {
   for (const [name, window] of Object.entries(WINDOWS)) t.equal(findModel(name).contextTokens, window, name);
   t.equal(findModel("gpt-4-turbo").tokenizer, "cl100k_base");
   t.ok(findModel("claude-opus-4-7").textRatio > findModel("claude-opus-4-6").textRatio);
-});
-
-t.test("traits follow the model and the format", async (t) => {
-  const has = (name, format, trait) => findModel(name, undefined, format).traits.includes(trait);
-  t.ok(has("claude-3-haiku-20240307", "anthropic", "cache-marks"));
-  t.notOk(has("anthropic.claude-3-haiku-20240307-v1:0", "bedrock", "cache-marks"));
-  t.ok(has("us.amazon.nova-pro-v1:0", "bedrock", "result-status"));
-  t.notOk(has("us.meta.llama4-scout-17b-instruct-v1:0", "bedrock", "result-status"));
-  t.ok(has("gemini-3-pro-preview", "gemini", "call-signatures"));
-  t.notOk(has("gemini-2.5-pro", "gemini", "call-signatures"));
-  t.strictSame(ModelRow.shape.traits.unwrap().element.options, TRAITS, "the contract lists the same");
 });
 
 t.test("with no model there is no margin and no warning", async (t) => {

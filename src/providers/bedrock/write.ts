@@ -4,6 +4,7 @@ import type { Model } from "../../core/model.js";
 import { CLAUDE_PROPERTY_NAME } from "../anthropic/write.js";
 import { present } from "../members.js";
 import type { BodyParts, Written } from "../provider.js";
+import { rulesOf } from "../rules/index.js";
 import type { Dialect, Fragment, ToolResult } from "../write/dialect.js";
 import { argumentsObject } from "../write/exact-object.js";
 import { exchangeWriter } from "../write/exchange.js";
@@ -24,9 +25,8 @@ export const dialect: Dialect = {
   takesCallsWithoutTools: false,
   takesAssistantMedia: false,
   needsTextBeside: (block) => "document" in block,
-  flagsErrors: (model) => model.traits.includes("result-status"),
-  takesInResult: ({ mediaType }, model) =>
-    model.traits.includes("media-in-results") && !mediaType?.startsWith("audio/"),
+  flagsErrors: (model) => rulesOf(model).resultStatus,
+  takesInResult: ({ mediaType }, model) => rulesOf(model).mediaInResults && !mediaType?.startsWith("audio/"),
   writeAttachment,
   // The work of a tool that Bedrock ran is refused unless the request offers that tool.
   writeOpaque: ({ reasoningContent }) => (isObject(reasoningContent) ? { reasoningContent } : undefined),
@@ -62,7 +62,7 @@ function writeResult({ id, text, isError, media }: ToolResult): JsonObject {
 export function markCache(item: JsonObject, model: Model): JsonObject {
   const blocks = item.content as readonly JsonObject[];
   const last = blocks.at(-1) ?? {};
-  if (!model.traits.includes("cache-marks") || "reasoningContent" in last || "document" in last) return item;
+  if (!rulesOf(model).cacheMarks || "reasoningContent" in last || "document" in last) return item;
   return { ...item, content: [...blocks, CACHE_POINT] };
 }
 
@@ -76,7 +76,7 @@ export function writeTools(tools: readonly ToolSpec[], model: Model): Written {
 }
 
 export function writeBody({ model, system, tools, messages, outputTokens, cache }: BodyParts): JsonObject {
-  const marks = cache && model.traits.includes("cache-marks") ? [CACHE_POINT] : [];
+  const marks = cache && rulesOf(model).cacheMarks ? [CACHE_POINT] : [];
   return present({
     toolConfig: tools.length > 0 ? { tools } : undefined,
     system: isBlank(system) ? undefined : [{ text: system }, ...marks],

@@ -3,6 +3,7 @@ import type { Attachment, ToolSpec } from "../../core/message.js";
 import { isWebUrl } from "../media.js";
 import { pick, present, unlessEmpty } from "../members.js";
 import type { BodyParts, Written } from "../provider.js";
+import { rulesOf } from "../rules/index.js";
 import { uploadOf } from "../write/attachments.js";
 import type { Dialect, Fragment, ToolResult } from "../write/dialect.js";
 import { argumentsObject, parseObject } from "../write/exact-object.js";
@@ -30,7 +31,7 @@ export const dialect: Dialect = {
   takesAssistantMedia: true,
   flagsErrors: () => true,
   takesInResult: (attachment, model) =>
-    model.traits.includes("media-in-results") &&
+    rulesOf(model).mediaInResults &&
     attachment.data !== undefined &&
     !hasResolution(attachment) &&
     READABLE_IN_RESULT.test(attachment.mediaType ?? ""),
@@ -68,8 +69,7 @@ function mediaPart(attachment: Attachment): JsonObject | undefined {
 
 export const writeMessages = exchangeWriter(dialect, (entry, { model, current }) => {
   if (entry.role === "tool") return [{ role: "user", parts: entry.results.map(writeResult) }];
-  const fragments =
-    current && model.traits.includes("call-signatures") ? signed(entry.fragments) : entry.fragments;
+  const fragments = current && rulesOf(model).callSignatures ? signed(entry.fragments) : entry.fragments;
   return [{ role: entry.role === "user" ? "user" : "model", parts: fragments.map(writePart) }];
 });
 
