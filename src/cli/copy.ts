@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { figure } from "../core/defect.js";
-import { note, oneLine, print } from "./terminal.js";
+import { counted, note, oneLine, print } from "./terminal.js";
 
 const PROGRESS_EVERY_MS = 1000;
 
@@ -17,6 +17,6 @@ export function copyCommand(): Command {
         shownAt = performance.now();
         note(`${Math.floor((100 * copied) / total)}%  ${figure(copied)} of ${figure(total)} rows (${table})`);
       });
-      print(`Copied ${figure(rows)} ${rows === 1 ? "row" : "rows"} to ${oneLine(describeStore(to))}.`);
+      print(`Copied ${counted(rows, "row")} to ${oneLine(describeStore(to))}.`);
     });
 }

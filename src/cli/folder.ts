@@ -3,7 +3,8 @@ import type { Warning } from "../../schemas/common.js";
 import { Defect, defectAt, pointer } from "../core/defect.js";
 import type { JsonObject } from "../base/json.js";
 import type { Limits } from "../core/limits.js";
-import { describePlace, type Finding, loadFolder } from "../definition/folder/index.js";
+import { loadFolder } from "../definition/folder/index.js";
+import { describePlace, type Finding } from "../definition/folder/place.js";
 import { counted, note, oneLine } from "./terminal.js";
 
 /** Compiles or registers a definition. It throws `definition-invalid`, with pointers into the definition. */

@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from "commander";
 import type { ReplayItem } from "../../schemas/replay.js";
 import { figure } from "../core/defect.js";
+import { counted } from "./terminal.js";
 
 /** How much any one turn may grow. */
 export interface Growth {
@@ -27,17 +28,13 @@ export function findFailures(items: readonly ReplayItem[], { maxGrowth, failOnCu
   const failures: string[] = [];
   const failIf = (fails: (item: ReplayItem) => boolean, what: string): void => {
     const { length } = items.filter(fails);
-    if (length > 0) failures.push(`${turns(length)} would ${what}.`);
+    if (length > 0) failures.push(`${counted(length, "turn")} would ${what}.`);
   };
   failIf(({ outcome }) => outcome === "refused", "be refused");
   if (maxGrowth)
     failIf((item) => outgrows(item, maxGrowth), `grow by more than ${describeGrowth(maxGrowth)}`);
   if (failOnCuts) failIf(({ newlyCut }) => newlyCut.length > 0, "be cut further");
   return failures;
-}
-
-export function turns(count: number): string {
-  return `${figure(count)} ${count === 1 ? "turn" : "turns"}`;
 }
 
 function outgrows({ tokenDelta = 0, beforeTokens }: ReplayItem, { amount, unit }: Growth): boolean {

@@ -1,7 +1,6 @@
 import type { ReplayItem, ReplayReport } from "../../schemas/replay.js";
 import { figure } from "../core/defect.js";
-import { turns } from "./replay-gate.js";
-import { oneLine, table } from "./terminal.js";
+import { counted, oneLine, table } from "./terminal.js";
 
 /** All the pages of a replay as one, with the verdict. */
 export interface WholeReplay extends ReplayReport {
@@ -26,7 +25,7 @@ export function tally(items: readonly ReplayItem[]): Pick<ReplayReport, "total" 
 export function describeReplay(report: WholeReplay): string {
   const { app, version, total, unchanged, changed, refused, items } = report;
   if (total === 0) return oneLine(`No recorded turn of the app "${app}" matches, so nothing was checked.`);
-  const which = report.nextCursor === null ? turns(total) : `The newest ${turns(total)}`;
+  const which = report.nextCursor === null ? counted(total, "turn") : `The newest ${counted(total, "turn")}`;
   return [
     oneLine(`${which} of "${app}" under version ${version}: `) +
       `${figure(unchanged)} unchanged, ${figure(changed)} changed, ${figure(refused)} refused.`,
@@ -109,7 +108,7 @@ function describeRefusals(items: readonly ReplayItem[]): string {
   );
   const lines = groups.map((group) => {
     const [{ id, defect, detail }] = group;
-    return `${oneLine(`${defect}: ${turns(group.length)}, such as ${id}`)}\n  ${oneLine(detail)}`;
+    return `${oneLine(`${defect}: ${counted(group.length, "turn")}, such as ${id}`)}\n  ${oneLine(detail)}`;
   });
   return [...lines.slice(0, ROWS_SHOWN), ...leftOut(lines.length)].join("\n");
 }

@@ -5,9 +5,9 @@ import { Defect } from "../core/defect.js";
 import type { JsonObject } from "../base/json.js";
 import { EXIT_FAILED } from "./failure.js";
 import { appFlag, connect, dirArgument, flag, keyFlag, type RemoteOptions, urlFlag } from "./options.js";
-import { findFailures, type Gate, parseGrowth, turns } from "./replay-gate.js";
+import { findFailures, type Gate, parseGrowth } from "./replay-gate.js";
 import { describeReplay, tally } from "./replay-report.js";
-import { note, print, printJson } from "./terminal.js";
+import { counted, note, print, printJson } from "./terminal.js";
 
 interface ReplayOptions extends RemoteOptions, Gate {
   readonly app: string;
@@ -83,7 +83,7 @@ async function replayPages(client: Client, definition: JsonObject, options: Repl
     items.push(...page.items);
     const { version, warnings, nextCursor } = page;
     if (items.length > 0)
-      note(`Replayed ${turns(items.length)}${nextCursor && items.length < limit ? "…" : "."}`);
+      note(`Replayed ${counted(items.length, "turn")}${nextCursor && items.length < limit ? "…" : "."}`);
     if (nextCursor === null || items.length >= limit) return { version, warnings, items, nextCursor };
     cursor = nextCursor;
   }

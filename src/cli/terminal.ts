@@ -1,4 +1,5 @@
 import { parseExact, RawJson, stringifyExact } from "../base/json.js";
+import { figure } from "../core/defect.js";
 
 // Controls start escape sequences, and the direction marks reorder what is shown.
 const UNSAFE = /(?![\t\n])[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -42,7 +43,7 @@ function indented(value: unknown, newline: string): string {
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Rows as aligned columns. `rightAligned` lists columns by their index. */

@@ -1,15 +1,26 @@
 import { readFile } from "node:fs/promises";
 import { type RecordedTurn, TurnRequest } from "../../schemas/turn.js";
 import { isObject, parseExact } from "../base/json.js";
-import { decodeText } from "../definition/folder/decode.js";
-import { Findings } from "../definition/folder/findings.js";
+import { Findings } from "../base/findings.js";
+import type { Place } from "../definition/folder/place.js";
+import { textOf } from "../definition/folder/text.js";
 import { parseRequest } from "../request/parse-request.js";
 import { openTurn, readTurn } from "../runtime/turns/index.js";
 import { withScratchRuntime } from "./scratch-runtime.js";
 import { acceptFolder } from "./folder.js";
 import { note, oneLine, print, printJson } from "./terminal.js";
-import type { TurnOptions } from "./turn.js";
 import { describeSectionTexts, describeWindow } from "./window-table.js";
+
+type Text = "agent" | "brief" | "args" | "useSkills" | "format" | "model" | "layout" | "now" | "timeZone";
+/** Each is still its text, or `@file`. */
+type Json = "scope" | "state" | "history" | "request";
+
+export interface TurnOptions extends Partial<Record<Text | Json, string>> {
+  readonly contextTokens?: number;
+  readonly outputTokens?: number;
+  readonly text?: boolean;
+  readonly json?: boolean;
+}
 
 const APP = "default";
 
@@ -69,9 +80,11 @@ async function readJson(flag: string, value: string | undefined): Promise<unknow
 }
 
 async function readText(file: string): Promise<string> {
-  const findings = new Findings();
-  const text = decodeText(await readFile(file), file, findings);
-  const said = findings.all.map(({ message }) => `${file}: ${message}`).join(" ");
+  const findings = new Findings<Place>();
+  const text = textOf(await readFile(file), file, findings);
+  const said = [...findings.faults, ...findings.warnings]
+    .map(({ message }) => `${file}: ${message}`)
+    .join(" ");
   if (text === undefined) throw new Error(said);
   if (said) note(oneLine(`warning: ${said}`));
   return text;

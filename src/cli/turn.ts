@@ -1,26 +1,6 @@
 import { Command } from "commander";
 import { dirArgument, flag, wholeNumber } from "./options.js";
-
-/** Each JSON value is still its text, or `@file`. */
-export interface TurnOptions {
-  readonly agent?: string;
-  readonly scope?: string;
-  readonly brief?: string;
-  readonly args?: string;
-  readonly state?: string;
-  readonly history?: string;
-  readonly useSkills?: string;
-  readonly format?: string;
-  readonly model?: string;
-  readonly layout?: string;
-  readonly contextTokens?: number;
-  readonly outputTokens?: number;
-  readonly now?: string;
-  readonly timeZone?: string;
-  readonly request?: string;
-  readonly text?: boolean;
-  readonly json?: boolean;
-}
+import type { TurnOptions } from "./turn-run.js";
 
 export function turnCommand(): Command {
   return new Command("turn")

@@ -2,7 +2,7 @@ import { type FSWatcher, watch } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { type Entry, Files, isLitter } from "../definition/folder/files.js";
-import { Findings } from "../definition/folder/findings.js";
+import { Findings } from "../base/findings.js";
 import { CONFIG_MODULE, LOADED_NAME } from "../definition/folder/index.js";
 import { reportFailure } from "./failure.js";
 

@@ -30,7 +30,6 @@ import { splitPrompt } from "./prompt.js";
 import { acceptedSchema, bytesOfCheck } from "./schema/check.js";
 import { Fields, keysOf } from "./schema/fields.js";
 import { faultsOfSectionIds } from "./section-ids.js";
-import { shareTimeLimit } from "./time-limit.js";
 import { isDeeperThan } from "./values.js";
 
 export const AMBIENT_TOKENS = 64;
@@ -94,11 +93,10 @@ function buildAmbient(ambient: AmbientDefinition, options: BuildOptions): Ambien
   return {
     check: ambient.scope && buildCheck(ambient.scope, "/ambient/scope", options),
     private: (ambient.private ?? []).map((entry) => keysOf(entry, fields)),
-    sections: (scope) =>
-      shareTimeLimit(() => [
-        ...computed({ scope }),
-        ...listed.map(({ id, budget, render }) => ({ id, text: render({ scope }), ...budget })),
-      ]),
+    sections: (scope) => [
+      ...computed({ scope }),
+      ...listed.map(({ id, budget, render }) => ({ id, text: render({ scope }), ...budget })),
+    ],
   };
 }
 

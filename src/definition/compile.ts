@@ -8,7 +8,8 @@ import type { Limits } from "../core/limits.js";
 import type { Warning } from "../core/receipt.js";
 import { buildDefinition, type BuildOptions } from "./build.js";
 import { checkAgents } from "./checks/agents.js";
-import { Findings } from "./checks/findings.js";
+import { Findings } from "../base/findings.js";
+import { faultAll } from "./checks/faults.js";
 import { checkNames, checkPrivate, checkReferences } from "./checks/names.js";
 import { checkSchemas } from "./checks/schemas.js";
 import { checkTemplates, type FixedText } from "./checks/templates.js";
@@ -39,11 +40,13 @@ export interface Compiled {
   readonly code: ReadonlyMap<string, Code>;
 }
 
+const MOST_FINDINGS = 200;
+
 /** Checks a definition whole, JSON or TypeScript, and compiles it. A bad one is `definition-invalid`. */
 export async function compileDefinition(input: unknown, options: CompileOptions): Promise<Compiled> {
   const code = new LoadedCode(options.code);
   const build = { limits: options.limits, code: code.find };
-  const findings = new Findings();
+  const findings = new Findings(MOST_FINDINGS);
   const { run = runWhole } = options;
   const { shaped, fixed } = await run(check(input, code, build, findings));
   for (const { path, text, budgetTokens } of fixed) {
@@ -51,23 +54,28 @@ export async function compileDefinition(input: unknown, options: CompileOptions)
     const tokens = Buffer.byteLength(text) > budgetTokens ? await options.count(text) : 0;
     if (tokens <= budgetTokens) continue;
     const fault = `Its fixed text takes ${figure(tokens)} tokens, but its budget is ${figure(budgetTokens)}.`;
-    findings.refuse(path, `${fault} Raise budgetTokens or shorten it.`);
+    findings.fault(path, `${fault} Raise budgetTokens or shorten it.`);
   }
-  if (!shaped || findings.issues.length > 0) {
-    throw defectFrom("definition-invalid", "The definition is not valid.", findings.issues);
+  if (!shaped || findings.faults.length > 0) {
+    const issues = findings.faults.map(({ at, message }) => ({ path: at, message }));
+    throw defectFrom("definition-invalid", "The definition is not valid.", issues);
   }
 
   const { version, json, ...stored } = await run(storedForm(shaped));
   const data = stored.data as DefinitionData;
-  const { warnings } = findings;
+  const warnings = warningsIn(findings);
   return { version, definition: buildDefinition(data, build), data, json, warnings, code: code.added };
 }
 
 /** The likely mistakes in a definition that has been accepted. */
 export function warningsOf(data: JsonObject, options: BuildOptions): readonly Warning[] {
-  const findings = new Findings();
+  const findings = new Findings(MOST_FINDINGS);
   runWhole(checkMeaning(data, options, findings));
-  return findings.warnings;
+  return warningsIn(findings);
+}
+
+function warningsIn({ warnings }: Findings): Warning[] {
+  return warnings.map(({ at, message, code = "" }) => ({ code, message, path: at }));
 }
 
 function* check(
@@ -79,11 +87,11 @@ function* check(
   const unreadable: Issue[] = [];
   const given = extractCode(input, code, unreadable);
   if (isDeeperThan(given, options.limits.nestingDepth)) {
-    findings.refuseAll("", [tooDeep(options.limits)]);
+    faultAll(findings, "", [tooDeep(options.limits)]);
     return { fixed: [] };
   }
   const shape = yield* checkInSlices(DefinitionData, given, options.limits);
-  findings.refuseAll("", [...unreadable, ...(shape.ok ? [] : shape.issues)]);
+  faultAll(findings, "", [...unreadable, ...(shape.ok ? [] : shape.issues)]);
   if (!shape.ok && shape.issues.some(({ limit }) => limit)) return { fixed: [] };
 
   // The rest reads whatever has the right shape, so that one answer lists every fault.

@@ -1,6 +1,5 @@
 import t from "tap";
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
-import { shareTimeLimit } from "../../src/definition/index.js";
 import { condition, template } from "../../src/definition/liquid/template.js";
 import { compile } from "./compiling.js";
 
@@ -96,15 +95,6 @@ t.test("stops a template that runs long, even inside one filter or operator", as
   t.equal(render("{{ value }}", "still works"), "still works");
 });
 
-t.test("gives a turn's templates one time limit between them", async (t) => {
-  const limits = { templateMs: 20 };
-  shareTimeLimit(() => {
-    t.throws(() => render(LOOPING, "", limits), passing("templateMs"));
-    t.throws(() => render("{{ value }}", "late", limits), passing("templateMs"));
-  });
-  t.equal(render("{{ value }}", "next turn", limits), "next turn");
-});
-
 t.test("does not blame a template for time that the machine took", async (t) => {
   const stall = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150);
   for (const padding of ["", "x".repeat(50_000)]) {
@@ -115,10 +105,7 @@ t.test("does not blame a template for time that the machine took", async (t) => 
         return "done";
       },
     };
-    t.same(
-      shareTimeLimit(() => [render("{{ value.slow }}", value), render("{{ value }}", "next")]),
-      ["done", "next"],
-    );
+    t.same([render("{{ value.slow }}", value), render("{{ value }}", "next")], ["done", "next"]);
   }
 });
 

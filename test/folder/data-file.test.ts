@@ -2,13 +2,17 @@ import fc from "fast-check";
 import t from "tap";
 import { stringifyExact } from "../../src/base/json.js";
 import { readFields } from "../../src/definition/folder/data-file.js";
-import { Findings } from "../../src/definition/folder/findings.js";
+import { Findings } from "../../src/base/findings.js";
+import { listOf } from "../../src/definition/folder/place.js";
 import { matchLines } from "../support/folder.js";
 
 function read(text, file = "mullion.yaml") {
   const findings = new Findings();
   const value = readFields({ file, text, base: "", maxDepth: 128 }, findings)?.value;
-  return { value, said: findings.all.map(({ line, severity, message }) => `${line} ${severity} ${message}`) };
+  return {
+    value,
+    said: listOf(findings).map(({ line, severity, message }) => `${line} ${severity} ${message}`),
+  };
 }
 
 t.test("where text is meant, a value stays as it was typed", async (t) => {

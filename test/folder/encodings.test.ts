@@ -1,3 +1,4 @@
+import iconv from "iconv-lite";
 import t from "tap";
 import { load, matchLines } from "../support/folder.js";
 
@@ -5,7 +6,6 @@ const TEXT = "Café “crème” – 5 €\nNaïve. 设置 🦞";
 const utf16 = (text) => Buffer.from(text, "utf16le");
 const utf32 = (text) =>
   Buffer.from(Uint32Array.from(Array.from(text, (c: string) => c.codePointAt(0))).buffer);
-const bytes = (latin1) => Buffer.from(latin1, "latin1");
 
 async function soul(t, content) {
   const loaded = await load(t, { "SOUL.md": content });
@@ -32,24 +32,31 @@ for (const [form, content] of Object.entries({
   });
 }
 
-t.test("reads Windows-1252, and says so", async (t) => {
-  const { text, warnings } = await soul(
-    t,
-    bytes("Hello.\r\nCaf\xe9 \x93cr\xe8me\x94 \x96 5 \x80 \x93CAF\xc9\x94"),
-  );
-  t.equal(text, "Hello.\nCafé “crème” – 5 € “CAFÉ”");
-  matchLines(t, warnings, [/^SOUL.md:2 .*Windows-1252, which gives "é"/]);
-});
+for (const [encoding, written] of [
+  ["Windows-1252", "Réponds “très” poliment à nos clients – la crème coûte 5 €."],
+  ["Windows-1252", "Be kind to the customer. It’s £5 for the café’s “naïve” blend."],
+  ["Windows-1250", "Příliš žluťoučký kůň úpěl ďábelské ódy."],
+  ["Windows-1250", "Zażółć gęślą jaźń. Odpowiadaj krótko."],
+  ["ISO-8859-2", "Jesteś pomocnym asystentem. Odpowiadaj krótko i uprzejmie, proszę."],
+  ["Windows-1251", "Отвечай коротко и вежливо."],
+  ["CP932", "こんにちは。短く答えてください。"],
+]) {
+  t.test(`reads ${encoding}, and says so`, async (t) => {
+    const { text, warnings } = await soul(t, iconv.encode(`Hello.\r\n${written}`, encoding));
+    t.equal(text, `Hello.\n${written}`);
+    matchLines(t, warnings, [new RegExp(`^SOUL.md:2 .*${encoding}, which gives`)]);
+  });
+}
 
-t.test("a stray Windows-1252 byte does not spoil the UTF-8 around it", async (t) => {
-  const { text, warnings } = await soul(t, Buffer.concat([Buffer.from(TEXT), bytes(" it\x92s")]));
-  t.equal(text, `${TEXT} it’s`);
-  t.equal(warnings.length, 1);
+t.test("never reads valid UTF-8 as anything else", async (t) => {
+  for (const written of ["é", "1 +AGE- 2", "~{<:~}", "a \u001b$B b", "Ã© \uFFFD"]) {
+    const { text, findings } = await soul(t, written);
+    t.same([text, findings], [written, []]);
+  }
 });
 
 for (const [form, content] of Object.entries({
-  "Windows-1251": bytes("\xcf\xf0\xe8\xe2\xe5\xf2, \xec\xe8\xf0"),
-  "Shift JIS": bytes("\x82\xb1\x82\xf1\x82\xc9\x82\xbf\x82\xcd"),
+  "UTF-8 that holds a NUL": "Be kind\0 to all.",
   "UTF-16 that was cut short": utf16(`\uFEFF${TEXT}`).subarray(0, -1),
   "UTF-16 appended to UTF-8": Buffer.concat([
     Buffer.from("A long first line, in plain ASCII.\n\n"),

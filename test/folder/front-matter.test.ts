@@ -2,13 +2,14 @@ import fc from "fast-check";
 import t from "tap";
 import { parse, stringify } from "yaml";
 import { stringifyExact } from "../../src/base/json.js";
-import { Findings } from "../../src/definition/folder/findings.js";
+import { Findings } from "../../src/base/findings.js";
+import { listOf } from "../../src/definition/folder/place.js";
 import { readMarkdown } from "../../src/definition/folder/front-matter.js";
 
 function read(text) {
   const findings = new Findings();
   const markdown = readMarkdown({ file: "SKILL.md", text, base: "/skills/x", maxDepth: 128 }, findings);
-  return { ...markdown, value: markdown?.fields?.value, findings: findings.all };
+  return { ...markdown, value: markdown?.fields?.value, findings: listOf(findings) };
 }
 
 for (const [typed, description] of [

@@ -1,7 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { describePlace, loadFolder } from "../../src/definition/folder/index.js";
+import { loadFolder } from "../../src/definition/folder/index.js";
+import { describePlace } from "../../src/definition/folder/place.js";
 
 /** A temporary folder. Each file is its text, its bytes, or `{ link: target }`. */
 export function folderWith(t, files = {}) {

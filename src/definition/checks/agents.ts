@@ -2,7 +2,7 @@ import { figure, pointer } from "../../core/defect.js";
 import type { JsonObject } from "../../base/json.js";
 import { isWordNumber, namesIn } from "../prompt.js";
 import { membersIn, objectIn } from "../values.js";
-import type { Findings } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
 
 export function* checkAgents(data: JsonObject, findings: Findings): Generator<void> {
   const defaults = objectIn(data.defaults);
@@ -23,7 +23,7 @@ function checkSettings(own: JsonObject, inherited: JsonObject, path: string, fin
   ] as const) {
     const written = [key, "layout"].find((side) => typeof own[side] === "string");
     if (written && setting("layout") === "cache" && setting(key) === value) {
-      findings.refuse(path + pointer(written), `layout: cache cannot be combined with ${key}: ${value}.`);
+      findings.fault(path + pointer(written), `layout: cache cannot be combined with ${key}: ${value}.`);
     }
   }
 
@@ -34,7 +34,7 @@ function checkSettings(own: JsonObject, inherited: JsonObject, path: string, fin
     .map((tokens) => (typeof tokens === "number" ? tokens : undefined));
   if (context > 0 && output + reserve >= context) {
     const taken = `outputTokens and reserveTokens take ${figure(output + reserve)}`;
-    findings.refuse(`${path}/budget`, `${taken} of ${figure(context)} contextTokens, which leaves no room.`);
+    findings.fault(`${path}/budget`, `${taken} of ${figure(context)} contextTokens, which leaves no room.`);
   }
 }
 
@@ -45,15 +45,15 @@ function checkPrompt(agent: JsonObject, path: string, findings: Findings): void 
   for (const name of used) {
     if (Object.hasOwn(variables, name)) continue;
     const message = `\${${name}} is not among the agent's variables, so it stays as written.`;
-    findings.warn("unknown-placeholder", `${path}/prompt`, message);
+    findings.warn(`${path}/prompt`, message, "unknown-placeholder");
   }
   if (/\{\{-? ?scope\./.test(prompt)) {
     const message = "A prompt is not Liquid, so {{ scope… }} stays as written. Use an ambient section.";
-    findings.warn("unknown-placeholder", `${path}/prompt`, message);
+    findings.warn(`${path}/prompt`, message, "unknown-placeholder");
   }
   for (const name of Object.keys(variables)) {
     const at = path + pointer("variables", name);
-    if (isWordNumber(name)) findings.refuse(at, `\${${name}} is a word of args. Choose another name.`);
-    else if (!used.has(name)) findings.warn("unused", at, `The prompt does not use \${${name}}.`);
+    if (isWordNumber(name)) findings.fault(at, `\${${name}} is a word of args. Choose another name.`);
+    else if (!used.has(name)) findings.warn(at, `The prompt does not use \${${name}}.`, "unused");
   }
 }

@@ -3,7 +3,8 @@ import type { JsonObject } from "../../base/json.js";
 import { Fields, keysOf } from "../schema/fields.js";
 import { faultsOfSectionIds, repeatsIn } from "../section-ids.js";
 import { listIn, membersIn, objectIn } from "../values.js";
-import type { Findings } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
+import { faultAll, hintAt } from "./faults.js";
 
 const REFERENCES = [
   { lists: ["useSkills", "offerSkills"], to: "skills", what: "skill" },
@@ -13,18 +14,19 @@ const REFERENCES = [
 
 /** Names that are reserved, or would give two sections one id. */
 export function checkNames(data: JsonObject, findings: Findings): void {
-  findings.refuseAll("/ambient/sections", faultsOfSectionIds(listIn(objectIn(data.ambient).sections)));
+  faultAll(findings, "/ambient/sections", faultsOfSectionIds(listIn(objectIn(data.ambient).sections)));
   const files = listIn(objectIn(data.workspace).files).map((file) => objectIn(file).name);
-  findings.refuseAll(
+  faultAll(
+    findings,
     "/workspace/files",
     repeatsIn(files, (at) => pointer(at, "name")),
   );
   for (const name of Object.keys(objectIn(data.skills)).filter((skill) => /^(0|[1-9]\d*)$/.test(skill))) {
-    findings.refuse(pointer("skills", name), `skill.${name} is the id of a skill text. Choose another name.`);
+    findings.fault(pointer("skills", name), `skill.${name} is the id of a skill text. Choose another name.`);
   }
   if (Object.hasOwn(objectIn(data.tools), "submit_deliverable")) {
     const message = "The service adds this tool to a turn that asks for a deliverable. Choose another name.";
-    findings.refuse("/tools/submit_deliverable", message);
+    findings.fault("/tools/submit_deliverable", message);
   }
 }
 
@@ -36,20 +38,20 @@ export function* checkReferences(data: JsonObject, findings: Findings): Generato
     for (const [id, agent] of membersIn(data.agents)) {
       for (const list of lists) {
         const path = pointer("agents", id, list);
-        findings.refuseAll(path, repeatsIn(listIn(agent[list]), pointer));
+        faultAll(findings, path, repeatsIn(listIn(agent[list]), pointer));
         for (const [at, name] of listIn(agent[list]).entries()) {
           if (typeof name !== "string") continue;
           unused.delete(name);
           if (declared.has(name)) continue;
-          const hint = findings.nearest(name, declared) || ` Declare it under "${to}".`;
-          findings.refuse(path + pointer(at), `There is no ${what} ${JSON.stringify(name)}.${hint}`);
+          const hint = hintAt(findings, name, declared) || ` Declare it under "${to}".`;
+          findings.fault(path + pointer(at), `There is no ${what} ${JSON.stringify(name)}.${hint}`);
           yield;
         }
       }
       yield;
     }
     for (const name of unused) {
-      findings.warn("unused", pointer(to, name), `No agent lists the ${what} ${JSON.stringify(name)}.`);
+      findings.warn(pointer(to, name), `No agent lists the ${what} ${JSON.stringify(name)}.`, "unused");
     }
   }
 }
@@ -63,9 +65,9 @@ export function checkPrivate(data: JsonObject, findings: Findings): void {
     let fields = scope;
     for (const key of keysOf(entry, scope)) {
       if (!fields.lists(key)) {
-        const hint = fields.isList ? " Make the whole list private." : findings.nearest(key, fields.names);
+        const hint = fields.isList ? " Make the whole list private." : hintAt(findings, key, fields.names);
         const message = `The scope's schema does not list ${JSON.stringify(entry)} in its properties.${hint}`;
-        findings.refuse(pointer("ambient", "private", at), message);
+        findings.fault(pointer("ambient", "private", at), message);
         break;
       }
       fields = fields.field(key);

@@ -1,6 +1,7 @@
 import { ITEM, pathText, type Outline, type Path } from "../liquid/outline.js";
 import type { Fields } from "../schema/fields.js";
-import type { Findings } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
+import { hintAt } from "./faults.js";
 
 /** What one template may read. */
 export interface Visible {
@@ -17,7 +18,7 @@ export function* checkReads(
 ): Generator<void> {
   for (const path of outline.reads) {
     const fault = faultOfRead(path, visible, findings);
-    if (fault) findings.refuse(at, fault);
+    if (fault) findings.fault(at, fault);
     yield;
   }
 }
@@ -38,7 +39,7 @@ function faultOfRead(path: Path, { variables, hidden }: Visible, findings: Findi
     if (key !== ITEM && fields.lists(key)) fields = fields.field(key);
     else if (key === ITEM || (fields.isList && (key === "first" || key === "last"))) fields = fields.item();
     else if (!fields.isComplete || key === "size") return undefined;
-    else return `${lead} the schema lists no ${JSON.stringify(key)}.${findings.nearest(key, fields.names)}`;
+    else return `${lead} the schema lists no ${JSON.stringify(key)}.${hintAt(findings, key, fields.names)}`;
   }
   return undefined;
 }
@@ -55,10 +56,10 @@ export function* checkPrints(
   for (const path of new Set(outline.prints)) {
     const field = pathText(path);
     if (visible.hidden.some((secret) => secret.length === path.length && startsWith(path, secret))) {
-      findings.refuse(at, `It prints ${field}, which is private. Test it with {% if ${field} %} instead.`);
+      findings.fault(at, `It prints ${field}, which is private. Test it with {% if ${field} %} instead.`);
     } else if (path[0] === "scope" && ID_LIKE.test(path.findLast((key) => key !== ITEM) ?? "")) {
       const message = `It prints ${field}, which looks like an id. If the model needs none, make it private.`;
-      findings.warn("id-printed", at, message);
+      findings.warn(at, message, "id-printed");
     }
     yield;
   }

@@ -7,12 +7,13 @@ import { CODE_KEYWORD } from "../code/marker.js";
 import { compileSchema } from "../schema/check.js";
 import { faultsOfSchema } from "../schema/faults.js";
 import { canonical, membersIn, objectIn } from "../values.js";
-import type { Findings } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
+import { faultAll } from "./faults.js";
 
 export function* checkSchemas(data: JsonObject, options: BuildOptions, findings: Findings): Pausable<void> {
   const { scope } = objectIn(data.ambient);
   if (isObject(scope)) {
-    findings.refuseAll("/ambient/scope", [
+    faultAll(findings, "/ambient/scope", [
       ...(yield* faultsOfCheck(scope, options)),
       ...unlessObject(scope, "A scope"),
     ]);
@@ -20,7 +21,7 @@ export function* checkSchemas(data: JsonObject, options: BuildOptions, findings:
   for (const [name, { schema }] of membersIn(data.state)) {
     yield;
     if (isObject(schema))
-      findings.refuseAll(pointer("state", name, "schema"), yield* faultsOfCheck(schema, options));
+      faultAll(findings, pointer("state", name, "schema"), yield* faultsOfCheck(schema, options));
   }
   // Nothing is checked against a tool's schema, so it is not compiled.
   for (const [name, { inputSchema }] of membersIn(data.tools)) {
@@ -30,7 +31,7 @@ export function* checkSchemas(data: JsonObject, options: BuildOptions, findings:
       ...faultsOfSchema(inputSchema, options.limits),
       ...unlessObject(inputSchema, "A tool's input"),
     ];
-    findings.refuseAll(pointer("tools", name, "inputSchema"), faults);
+    faultAll(findings, pointer("tools", name, "inputSchema"), faults);
   }
 }
 

@@ -9,9 +9,9 @@ import { FILE_TAGS } from "../liquid/engine.js";
 import { outlineOf, type Outline } from "../liquid/outline.js";
 import { parseExpression, parseTemplate } from "../liquid/template.js";
 import { Fields, keysOf } from "../schema/fields.js";
-import { Allowance, OutOfTime } from "../time-limit.js";
+import { OutOfTime, withinTime } from "../time-limit.js";
 import { listIn, membersIn, objectIn, textsIn } from "../values.js";
-import type { Findings } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
 import { checkPrints, checkReads, type Visible } from "./reads.js";
 
 /** Text that a section always holds, which must fit the section's budget. */
@@ -93,8 +93,8 @@ function* sitesIn(data: JsonObject, scope: Fields): Generator<Site> {
 
 function checkMarker(marker: string, { kind, path }: Site, { code }: BuildOptions, findings: Findings): void {
   const found = code(marker)?.kind;
-  if (found === undefined) findings.refuse(path, `The marker ${NOT_LOADED}`);
-  else if (found !== kind) findings.refuse(path, `The marker stands for the code of a "${found}".`);
+  if (found === undefined) findings.fault(path, `The marker ${NOT_LOADED}`);
+  else if (found !== kind) findings.fault(path, `The marker stands for the code of a "${found}".`);
 }
 
 // Parsing anything shorter takes a few milliseconds at most.
@@ -104,11 +104,11 @@ function readTemplate(source: string, site: Site, limits: Limits, findings: Find
   const read = (): Outline =>
     outlineOf(site.kind === "when" ? parseExpression(source) : parseTemplate(source));
   try {
-    const outline = source.length < SHORT_SOURCE ? read() : new Allowance(limits.templateMs).run(read);
-    if (outline.readsClock) findings.refuse(site.path, "A template has no clock. sys.time gives the time.");
+    const outline = source.length < SHORT_SOURCE ? read() : withinTime(limits.templateMs, read);
+    if (outline.readsClock) findings.fault(site.path, "A template has no clock. sys.time gives the time.");
     return outline;
   } catch (error) {
-    findings.refuse(site.path, whyUnread(error, site, limits));
+    findings.fault(site.path, whyUnread(error, site, limits));
     return undefined;
   }
 }

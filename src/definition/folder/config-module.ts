@@ -4,7 +4,8 @@ import { createJiti } from "jiti";
 import { isObject, type JsonObject } from "../../base/json.js";
 import type { Fields } from "./data-file.js";
 import type { Entry } from "./files.js";
-import type { Findings, Place } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
+import type { Place } from "./place.js";
 import type { Reading } from "./reading.js";
 
 /** Packages that a config may import without installing them, by name. */
@@ -55,7 +56,7 @@ const RUNTIME_OPTIONS = new Map([
   ["retentionMs", "--retention"],
 ]);
 
-function definitionIn(config: JsonObject, place: Place, findings: Findings): Fields {
+function definitionIn(config: JsonObject, place: Place, findings: Findings<Place>): Fields {
   for (const [key, flag] of RUNTIME_OPTIONS) {
     if (config[key] !== undefined) findings.warn(place, `"${key}" is not used by the command. Use ${flag}.`);
   }

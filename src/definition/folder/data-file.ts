@@ -1,7 +1,7 @@
 import type { YAMLError } from "yaml";
 import { isObject, type JsonObject } from "../../base/json.js";
-import { lineAt } from "./decode.js";
-import type { Findings, Place } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
+import { lineAt, type Place } from "./place.js";
 import { isEmpty, parseYaml } from "./parse-yaml.js";
 import { readValue } from "./yaml-value.js";
 
@@ -20,7 +20,7 @@ export interface Fields {
 }
 
 /** The map that a YAML or JSON file holds. Nothing after a fault. */
-export function readFields(data: DataFile, findings: Findings): Fields | undefined {
+export function readFields(data: DataFile, findings: Findings<Place>): Fields | undefined {
   const { file } = data;
   const isJson = /\.json$/i.test(file);
   const text = isJson ? blankJsonExtras(data.text) : data.text;

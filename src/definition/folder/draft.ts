@@ -1,13 +1,14 @@
 import { pointer } from "../../core/defect.js";
 import { isObject, type JsonObject } from "../../base/json.js";
-import { describePlace, type Findings, type Place } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
+import { describePlace, type Place } from "./place.js";
 
 /** A definition as it is gathered from files, and where each part of it came from. */
 export class Draft {
   private readonly places = new Map<string, Place>();
   definition: JsonObject = {};
 
-  constructor(private readonly findings: Findings) {}
+  constructor(private readonly findings: Findings<Place>) {}
 
   /** `places` are by pointer, relative to the value. A second source for one part is a fault. */
   put(

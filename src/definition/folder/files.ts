@@ -1,8 +1,9 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { figure } from "../../core/defect.js";
-import { decodeText } from "./decode.js";
-import type { Findings } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
+import type { Place } from "./place.js";
+import { textOf } from "./text.js";
 
 export interface Entry {
   /** In composed form: macOS may store an accent apart from its letter. */
@@ -23,7 +24,7 @@ export const isLitter = (name: string): boolean => LITTER.test(name);
 /** Reads a folder's files. What cannot be read becomes a fault. */
 export class Files {
   constructor(
-    private readonly findings: Findings,
+    private readonly findings: Findings<Place>,
     private readonly maxBytes: number,
   ) {}
 
@@ -43,7 +44,7 @@ export class Files {
       const stats = await stat(real);
       if (!stats.isFile()) cause = "it is not a regular file";
       else if (stats.size > this.maxBytes) cause = `it is over ${figure(this.maxBytes)} bytes`;
-      else return decodeText(await readFile(real), file, this.findings);
+      else return textOf(await readFile(real), file, this.findings);
     } catch (error) {
       cause = causeOf(error);
     }

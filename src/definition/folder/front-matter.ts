@@ -1,6 +1,7 @@
 import { isAlias, isMap, isScalar, visit } from "yaml";
 import { type DataFile, type Fields, readFields } from "./data-file.js";
-import type { Findings, Place } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
+import type { Place } from "./place.js";
 import { isEmpty, parseYaml } from "./parse-yaml.js";
 
 export interface Markdown {
@@ -16,7 +17,7 @@ const KEY = /^(?<key>[\p{L}_][\p{L}\p{N}_.-]*)[ \t]*[:：](?<rest>.*)$/su;
 const COMMENT_OR_BLANK = /^\s*(#|$)/;
 
 /** A Markdown file's front matter and body. Nothing after a fault. */
-export function readMarkdown(data: DataFile, findings: Findings): Markdown | undefined {
+export function readMarkdown(data: DataFile, findings: Findings<Place>): Markdown | undefined {
   const { file } = data;
   const lines = data.text.split("\n");
   const bodyFrom = (start: number) => {

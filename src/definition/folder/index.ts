@@ -7,12 +7,11 @@ import type { Packages } from "./config-module.js";
 import { readFields } from "./data-file.js";
 import { Draft } from "./draft.js";
 import { type Entry, Files } from "./files.js";
-import { type Finding, Findings, type Place } from "./findings.js";
+import { Findings } from "../../base/findings.js";
+import { type Finding, listOf, type Place } from "./place.js";
 import { onlyOne, parseEntry, type Reading } from "./reading.js";
 import { readSkills } from "./skills.js";
 import { readMemory, readWorkspaceFiles, WORKSPACE_FILES } from "./workspace.js";
-
-export { describePlace, type Finding, type Place } from "./findings.js";
 
 export interface FolderOptions {
   readonly limits?: Limits;
@@ -48,14 +47,14 @@ const NEAR_MISSES: readonly (readonly [RegExp, string])[] = [
 /** Reads a folder into a definition. All that is wrong with its files is in `findings`; nothing is thrown. */
 export async function loadFolder(dir: string, options: FolderOptions = {}): Promise<Folder> {
   const { bodyBytes, nestingDepth } = options.limits ?? DEFAULT_LIMITS;
-  const findings = new Findings();
+  const findings = new Findings<Place>();
   const draft = new Draft(findings);
   const reading = { findings, draft, files: new Files(findings, bodyBytes), maxDepth: nestingDepth };
 
   const real = await realpath(dir).catch(() => resolve(dir));
   const entries = await reading.files.list({ file: ".", real });
   const find = (name: RegExp) => onlyOne(entries, name, findings);
-  if (findings.all.length === 0 && !entries.some(({ name }) => LOADED_NAME.test(name))) {
+  if (findings.faults.length === 0 && !entries.some(({ name }) => LOADED_NAME.test(name))) {
     findings.fault(
       { file: "." },
       'There is no mullion.yaml, agents/ or skills/ here. "mullion init" makes them.',
@@ -73,7 +72,7 @@ export async function loadFolder(dir: string, options: FolderOptions = {}): Prom
     const meant = NEAR_MISSES.find(([pattern]) => pattern.test(name))?.[1];
     if (meant) findings.warn({ file }, `Not loaded. Did you mean ${meant}?`);
   }
-  return { definition: draft.definition, findings: findings.all, locate: (path) => draft.locate(path) };
+  return { definition: draft.definition, findings: listOf(findings), locate: (path) => draft.locate(path) };
 }
 
 async function readRootFile(reading: Reading, entry: Entry, packages?: Packages): Promise<void> {

@@ -1,5 +1,6 @@
 import { figure, pointer } from "../../core/defect.js";
-import type { Findings, Place } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
+import type { Place } from "./place.js";
 import type { Markdown } from "./front-matter.js";
 
 export interface SkillFile {
@@ -15,7 +16,7 @@ const DESCRIPTION_LENGTH = 1024;
 const KEYS = new Set(["name", "description", "license", "compatibility", "metadata", "allowed-tools"]);
 
 /** The skill in a `SKILL.md`. What only bends the Agent Skills format is a warning. */
-export function skillFrom(markdown: Markdown, folderName: string, findings: Findings): SkillFile {
+export function skillFrom(markdown: Markdown, folderName: string, findings: Findings<Place>): SkillFile {
   const { fields, body, bodyPlace } = markdown;
   const top = { file: bodyPlace.file, line: 1 };
   const placeOf = (key: string) => fields?.places.get(pointer(key)) ?? top;

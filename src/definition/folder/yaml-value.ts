@@ -2,7 +2,8 @@ import { isAlias, isMap, isScalar, isSeq, type Node, type Scalar, visit, type YA
 import type { Document } from "yaml";
 import { figure, pointer } from "../../core/defect.js";
 import { isObject, parseExact } from "../../base/json.js";
-import type { Findings, Place } from "./findings.js";
+import type { Findings } from "../../base/findings.js";
+import type { Place } from "./place.js";
 import { holdsText } from "./text-fields.js";
 
 export interface YamlSource {
@@ -28,7 +29,7 @@ const ALIAS_ALLOWANCE = 100_000;
 class Abandoned extends Error {}
 
 /** Turns a parsed YAML document into JSON, and notes the line of each value. Nothing after a fault. */
-export function readValue(source: YamlSource, findings: Findings): Located | undefined {
+export function readValue(source: YamlSource, findings: Findings<Place>): Located | undefined {
   const reader = new ValueReader(source, findings);
   try {
     const value = reader.read(source.document.contents, { path: "", depth: 0, aliased: false });
@@ -55,7 +56,7 @@ class ValueReader {
 
   constructor(
     private readonly source: YamlSource,
-    private readonly findings: Findings,
+    private readonly findings: Findings<Place>,
   ) {
     // The library searches the whole document for each alias. One pass finds them all.
     const anchors = new Map<string, Node>();

@@ -2,7 +2,7 @@ import { LiquidError, Tokenizer, toValue, toValueSync, Value, type Context, type
 import { Defect, figure } from "../../core/defect.js";
 import type { JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
-import { allowanceOf, OutOfTime } from "../time-limit.js";
+import { OutOfTime, withinTime } from "../time-limit.js";
 import { weigh } from "../values.js";
 import { contextFor, engine } from "./engine.js";
 import { Meter, NotSmall, SMALL_WORK, TooMuchOutput } from "./meter.js";
@@ -45,17 +45,16 @@ function bounded<Parsed, Result>(
   return (variables) => {
     try {
       const parsed = (kept ??= parse());
-      const allowance = allowanceOf(limits.templateMs);
       const run = (meter: Meter): Result => evaluate(parsed, contextFor(variables, meter), meter);
       const weight = weigh(variables, SMALL_WORK);
       try {
         // One step, such as the start of a loop, may go through all of the variables.
         const meter = new Meter(limits.templateOutput, SMALL_WORK - weight, WORK_OF_A_STEP + weight / 32);
-        if (weight < SMALL_WORK) return allowance.runSmall(() => run(meter));
+        if (weight < SMALL_WORK) return run(meter);
       } catch (error) {
         if (!(causeOf(error) instanceof NotSmall)) throw error;
       }
-      return allowance.run(() => run(new Meter(limits.templateOutput)));
+      return withinTime(limits.templateMs, () => run(new Meter(limits.templateOutput)));
     } catch (error) {
       throw renderFailed(error, path, limits);
     }
@@ -70,8 +69,8 @@ function renderFailed(error: unknown, path: string, limits: Limits): Defect {
   const cause = causeOf(error);
   const lead = `The template at ${path} of the definition`;
   if (cause instanceof OutOfTime) {
-    const detail = `${lead} passed the ${figure(limits.templateMs)} ms that a turn's templates may take (templateMs).`;
-    return new Defect("render-failed", `${detail} Make them loop over less.`, { limit: "templateMs" });
+    const detail = `${lead} passed the ${figure(limits.templateMs)} ms that it may take (templateMs).`;
+    return new Defect("render-failed", `${detail} Make it loop over less.`, { limit: "templateMs" });
   }
   if (cause instanceof TooMuchOutput) {
     const detail = `${lead} built more than ${figure(limits.templateOutput)} characters (templateOutput).`;

@@ -1,11 +1,11 @@
 import { hash } from "node:crypto";
-import { LRUCache } from "lru-cache";
+import { Cache } from "../../base/cache.js";
 import type { Pausable } from "../../base/pace.js";
 import { defectFrom, figure, type Issue } from "../../core/defect.js";
 import type { Check, Checked } from "../../core/definition.js";
 import { isObject, RawJson, stringifyExact, type JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
-import { Allowance, allowanceOf, OutOfTime } from "../time-limit.js";
+import { OutOfTime } from "../time-limit.js";
 import { isDeeperThan, objectIn, weigh } from "../values.js";
 import { faultsOfExtent, faultsOfSchema, faultsOfStage, tooDeep } from "./faults.js";
 import { issuesFrom } from "./issues.js";
@@ -13,14 +13,12 @@ import { Patterns } from "./patterns.js";
 import { extentOf, subschemasOf } from "./subschemas.js";
 import { compileValidator } from "./validator.js";
 
-const CACHE_BYTES = 32 * 1024 * 1024;
-
 /** About what a compiled schema holds on to: an Ajv, and code far longer than the schema's text. */
 export function bytesOfCheck(schemaLength: number): number {
   return 30_000 + 60 * schemaLength;
 }
 
-const checks = new LRUCache<string, Check>({ maxSize: CACHE_BYTES });
+const checks = new Cache<Check>({ maxBytes: 32 * 1024 * 1024 });
 
 /** Compiles a JSON Schema. A bad one throws `request-invalid`, with issues relative to the schema. */
 export function* compileSchema(schema: JsonObject, limits: Limits): Pausable<Check> {
@@ -44,7 +42,7 @@ export function* compileSchema(schema: JsonObject, limits: Limits): Pausable<Che
     refuseAny(stage());
   }
   const { check } = compiled as Compiled;
-  checks.set(key, check, { size: bytesOfCheck(json.length) });
+  checks.set(key, check, bytesOfCheck(json.length));
   return check;
 }
 
@@ -88,10 +86,9 @@ function checkAgainst(json: string, limits: Limits): Compiled {
         ? { value: withExactNumbers(copy, value) }
         : { issues: issuesFrom(validate.errors ?? []) };
     };
-    const allowance = allowanceOf(limits.templateMs);
     try {
-      if (weigh(value, smallWeight) <= smallWeight) return allowance.runSmall(run);
-      return patterns.any ? runWithPatterns(run, patterns, allowance) : allowance.run(run);
+      if (weigh(value, smallWeight) <= smallWeight) return run();
+      return patterns.within(limits.templateMs, run);
     } catch (error) {
       return { issues: [{ path: "", message: whyUnchecked(error, limits) }] };
     } finally {
@@ -100,21 +97,6 @@ function checkAgainst(json: string, limits: Limits): Compiled {
     }
   };
   return { check, warmUp: () => void (finite && validate(undefined)) };
-}
-
-function runWithPatterns<T>(run: () => T, patterns: Patterns, allowance: Allowance): T {
-  const first = new Allowance(allowance.msLeft / 2);
-  allowance.msLeft -= first.msLeft;
-  try {
-    return first.run(run);
-  } catch (error) {
-    if (!(error instanceof OutOfTime || error instanceof RangeError)) throw error;
-    patterns.linear = new Map();
-    return allowance.run(run);
-  } finally {
-    patterns.linear = undefined;
-    allowance.msLeft += first.msLeft;
-  }
 }
 
 function whyUnchecked(error: unknown, { templateMs }: Limits): string {

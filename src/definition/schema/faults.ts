@@ -2,7 +2,7 @@ import { MissingRefError, type ValidateFunction } from "ajv";
 import { figure, pointer, type Issue } from "../../core/defect.js";
 import type { JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
-import { Allowance, OutOfTime } from "../time-limit.js";
+import { OutOfTime, withinTime } from "../time-limit.js";
 import { isDeeperThan, objectIn, replaceExact, weigh } from "../values.js";
 import { issuesFrom } from "./issues.js";
 import { toRegExp } from "./patterns.js";
@@ -41,7 +41,7 @@ export function faultsOfStage(schema: JsonObject, limits: Limits, stage: () => I
   const small =
     weigh(schema, SMALL_VALUES, 0) <= SMALL_VALUES && weigh(schema, SMALL_CHARACTERS) <= SMALL_CHARACTERS;
   try {
-    return (small ? stage() : new Allowance(STAGE_TIME * limits.templateMs).run(stage)) ?? [];
+    return (small ? stage() : withinTime(STAGE_TIME * limits.templateMs, stage)) ?? [];
   } catch (error) {
     if (!(error instanceof OutOfTime)) return [faultFrom(error, schema)];
     const limit = `${figure(STAGE_TIME * limits.templateMs)} ms (${STAGE_TIME} times templateMs)`;

@@ -1,5 +1,6 @@
 import type { CodeOptions } from "ajv";
 import { RE2JS } from "re2js";
+import { OutOfTime, withinTime } from "../time-limit.js";
 
 /** A schema's pattern. Many in use, such as `[\w-.]`, are valid only without the `u` flag. */
 export function toRegExp(pattern: string): RegExp {
@@ -19,7 +20,7 @@ type Test = (text: string) => boolean;
 export class Patterns {
   any = false;
   /** Set for the time of one check. A stopped check may leave these broken, so none is kept. */
-  linear: Map<string, Test> | undefined;
+  private linear: Map<string, Test> | undefined;
 
   readonly engine: NonNullable<CodeOptions["regExp"]> = Object.assign(
     (pattern: string) => {
@@ -30,6 +31,20 @@ export class Patterns {
     },
     { code: "patterns" },
   );
+
+  /** Runs a check that may test these patterns. */
+  within<T>(ms: number, check: () => T): T {
+    if (!this.any) return withinTime(ms, check);
+    try {
+      return withinTime(ms / 2, check);
+    } catch (error) {
+      if (!(error instanceof OutOfTime || error instanceof RangeError)) throw error;
+      this.linear = new Map();
+      return withinTime(ms / 2, check);
+    } finally {
+      this.linear = undefined;
+    }
+  }
 
   private test(native: RegExp, text: string): boolean {
     if (!this.linear) return native.test(text);

@@ -1,30 +1,24 @@
 import type { App, AppItem, Label, NamedSkill, Registered, VersionItem } from "../../../schemas/app.js";
 import type { Page, PageQuery } from "../../../schemas/common.js";
-import { Defect } from "../../core/defect.js";
 import { notFound } from "../../core/not-found.js";
 import { readPage, toPage } from "../cursor.js";
 import type { Runtime } from "../runtime.js";
-import type { Call } from "../access.js";
-
-const APPS_SEARCHED_FOR_NEAREST = 1000;
+import { appFor, type Call } from "../access.js";
+import { unknownApp } from "./versions.js";
 
 /**
  * An app's versions by label. A mistyped app is `not-found` wherever it is named: otherwise a write would
  * vanish, and an erasure would succeed without erasing.
  */
 export async function requireApp(
-  runtime: Runtime,
+  { store }: Runtime,
   app: string,
-  { onlyApp }: Call = {},
+  call?: Call,
 ): Promise<ReadonlyMap<string, string>> {
-  if (onlyApp !== undefined && onlyApp !== app) {
-    throw new Defect("forbidden", `This key is for the app ${JSON.stringify(onlyApp)} only.`);
-  }
-  const labels = await runtime.store.definitions.readLabels(app);
-  if (labels.size > 0) return labels;
-  if (onlyApp !== undefined) throw notFound("app", app);
-  const known = await runtime.store.definitions.listApps({ limit: APPS_SEARCHED_FOR_NEAREST });
-  throw notFound("app", app, known.items);
+  appFor(call, app);
+  const labels = await store.definitions.readLabels(app);
+  if (labels.size === 0) throw await unknownApp(store, app, call);
+  return labels;
 }
 
 export async function registerApp(
@@ -37,10 +31,11 @@ export async function registerApp(
   return { app, version, warnings: [...warnings] };
 }
 
-export async function listApps(runtime: Runtime, query: PageQuery, call: Call = {}): Promise<Page<AppItem>> {
+export async function listApps(runtime: Runtime, query: PageQuery, call?: Call): Promise<Page<AppItem>> {
   const { definitions } = runtime.store;
   const wanted = readPage(query, "apps");
-  const page = call.onlyApp === undefined ? await definitions.listApps(wanted) : { items: [call.onlyApp] };
+  const own = appFor(call, undefined);
+  const page = own === undefined ? await definitions.listApps(wanted) : { items: [own] };
   const items: AppItem[] = [];
   for (const app of page.items) {
     const labels = await definitions.readLabels(app);
@@ -83,10 +78,8 @@ export async function listVersions(
 
 export async function setLabel(runtime: Runtime, wanted: Label, call?: Call): Promise<Label> {
   const { app, label } = wanted;
-  const labels = await requireApp(runtime, app, call);
-  const version = labels.get(wanted.version) ?? wanted.version;
-  await runtime.versions.setLabel(app, label, version);
-  return { app, label, version };
+  await requireApp(runtime, app, call);
+  return { app, label, version: await runtime.versions.setLabel(app, label, wanted.version) };
 }
 
 export async function readSkill(

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
-import { LRUCache } from "lru-cache";
 import type { Caller, Role } from "../../../schemas/keys.js";
+import { Cache } from "../../base/cache.js";
 import { notFound } from "../../core/not-found.js";
 import type { KeyStore, StoredKey } from "../../store/store.js";
 
@@ -53,30 +53,21 @@ function toInfo({ id, app, role, name, createdAt, revokedAt }: StoredKey): KeyIn
 /** How long a revoked key may go on working. */
 const TRUSTED_MS = 500;
 
-interface Lookup {
-  readonly startedAt: number;
-  readonly caller: Promise<Caller | undefined>;
-}
-
 /** Finds whose a key is, with one read of the store for each key every half second. */
 export class KeyReader {
-  // Each entry is a hash and a short record, so their number bounds the bytes.
-  readonly #lookups = new LRUCache<string, Lookup>({ max: 10_000 });
+  private readonly lookups: Cache<{ readonly caller?: Caller }>;
 
   constructor(
     private readonly keys: KeyStore,
-    private readonly now: () => number,
-  ) {}
+    now: () => number,
+  ) {
+    this.lookups = new Cache({ maxBytes: 4 * 1024 * 1024, bytesOf: () => 200, freshMs: TRUSTED_MS, now });
+  }
 
   async read(secret: string, hash: string): Promise<Caller | undefined> {
     if (!SECRET.test(secret)) return undefined;
-    const now = this.now();
-    let lookup = this.#lookups.get(hash);
-    if (!lookup || now < lookup.startedAt || now - lookup.startedAt >= TRUSTED_MS) {
-      lookup = { startedAt: now, caller: this.keys.readByHash(hash).then(toCaller) };
-      this.#lookups.set(hash, lookup);
-    }
-    return lookup.caller;
+    const lookUp = async () => ({ caller: toCaller(await this.keys.readByHash(hash)) });
+    return (await this.lookups.load(hash, lookUp)).caller;
   }
 }
 

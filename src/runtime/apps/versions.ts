@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import { LRUCache } from "lru-cache";
 import type { Registered } from "../../../schemas/app.js";
 import type { Definition as DefinitionData } from "../../../schemas/definition.js";
 import { Defect, defectAt, pointer } from "../../core/defect.js";
@@ -23,10 +22,10 @@ import type { Store } from "../../store/store.js";
 import { counterFor } from "../../tokens/counter.js";
 import { countInSlices } from "../../tokens/in-slices.js";
 import type { ModelRows } from "../../tokens/models.js";
-import { Labels } from "./labels.js";
-import { readJson } from "../../request/read-json.js";
+import { Cache } from "../../base/cache.js";
+import { readOwnJson } from "../../request/read-json.js";
 import { paced } from "../../base/pace.js";
-import type { Call } from "../access.js";
+import { mayTouch, type Call } from "../access.js";
 
 export interface LoadedVersion {
   readonly app: string;
@@ -38,16 +37,26 @@ export interface LoadedVersion {
   readonly warnings: readonly Warning[];
 }
 
+type SizedVersion = LoadedVersion & { readonly bytes: number };
+
 const CACHE_BYTES = 128 * 1024 * 1024;
+/** How long a replica may go on using a label that another replica has moved. */
+const LABEL_FRESH_MS = 500;
 const APPS_COMPARED = 1000;
-const ACCEPTED = { nestingDepth: Infinity, jsonValues: Infinity, objectKeys: Infinity };
 const NO_MODELS: ModelRows = {};
 
 /** Registers definitions, and finds the compiled version that a label or a hash names. */
 export class Versions {
-  private readonly cache = new LRUCache<string, LoadedVersion>({ maxSize: CACHE_BYTES });
-  private readonly loading = new Map<string, Promise<LoadedVersion | undefined>>();
-  private readonly labels: Labels;
+  private readonly loaded = new Cache<SizedVersion | undefined>({
+    maxBytes: CACHE_BYTES,
+    // One that is larger than the cache takes most of it, rather than be read again for every turn.
+    bytesOf: (version) => Math.min(version?.bytes ?? 0, 0.9 * CACHE_BYTES),
+  });
+  private readonly labels = new Cache<ReadonlyMap<string, string>>({
+    maxBytes: 8 * 1024 * 1024,
+    bytesOf: (labels) => [...labels.keys()].reduce((bytes, label) => bytes + 128 + 2 * label.length, 128),
+    freshMs: LABEL_FRESH_MS,
+  });
   /** The functions and zod schemas that were registered in this process, by marker and app. */
   private readonly code = new Map<string, Code>();
 
@@ -55,15 +64,11 @@ export class Versions {
     private readonly store: Store,
     private readonly limits: Limits,
     private readonly now: () => number,
-  ) {
-    this.labels = new Labels(store.definitions);
-  }
+  ) {}
 
   async resolve(app: string, labelOrVersion = "live", call?: Call): Promise<LoadedVersion> {
-    const version = isVersion(labelOrVersion)
-      ? labelOrVersion
-      : (this.labels.recent(app, labelOrVersion) ?? (await this.labels.read(app, labelOrVersion)));
-    const found = version && (this.cache.get(version + app) ?? (await this.load(app, version)));
+    const version = isVersion(labelOrVersion) ? labelOrVersion : await this.labelled(app, labelOrVersion);
+    const found = version && (await this.find(app, version));
     if (!found) throw await this.missing(app, labelOrVersion, call);
     return found;
   }
@@ -87,20 +92,21 @@ export class Versions {
     const markers = markersIn(json).sort();
     const codeHash = markers.length > 0 ? hash("sha256", markers.join()).slice(0, 16) : undefined;
     await this.store.definitions.put({ app, version, json, code: codeHash, createdAt: this.now() }, label);
-    this.labels.forget(app);
+    this.labels.delete(app);
     // A read that began before the write would not find it.
-    this.loading.delete(version + app);
+    if (!this.loaded.get(version + app)) this.loaded.delete(version + app);
     const stored = await this.find(app, version);
     return { app, version, warnings: [...warnings, ...reordered(data, stored?.data ?? data)] };
   }
 
-  /** `version` may be another label, which releases what that points at. */
-  async setLabel(app: string, label: string, version: string, call?: Call): Promise<void> {
+  /** `version` may be another label, which releases what that points at. Answers the version. */
+  async setLabel(app: string, label: string, version: string, call?: Call): Promise<string> {
     checkLabel(label);
     const target = isVersion(version) ? version : (await this.store.definitions.readLabels(app)).get(version);
     const set = target && (await this.store.definitions.setLabel(app, label, target, this.now()));
     if (!set) throw await this.missing(app, version, call);
-    this.labels.forget(app);
+    this.labels.delete(app);
+    return target;
   }
 
   private check(app: string, input: unknown): Promise<Compiled> {
@@ -112,41 +118,33 @@ export class Versions {
     return (marker) => this.code.get(marker + app);
   }
 
-  private async find(app: string, version: string): Promise<LoadedVersion | undefined> {
-    return this.cache.get(version + app) ?? this.load(app, version);
+  /** A label is missing only by a read begun after the call: another replica may just have made it. */
+  private async labelled(app: string, label: string): Promise<string | undefined> {
+    const read = () => this.store.definitions.readLabels(app);
+    return (await this.labels.load(app, read)).get(label) ?? (await this.labels.reload(app, read)).get(label);
   }
 
-  private load(app: string, version: string): Promise<LoadedVersion | undefined> {
-    const key = version + app;
-    let loading = this.loading.get(key);
-    if (!loading) {
-      loading = this.read(app, version).finally(() => this.loading.delete(key));
-      this.loading.set(key, loading);
-    }
-    return loading;
+  private find(app: string, version: string): Promise<LoadedVersion | undefined> {
+    return this.loaded.load(version + app, () => this.read(app, version));
   }
 
-  private async read(app: string, version: string): Promise<LoadedVersion | undefined> {
+  private async read(app: string, version: string): Promise<SizedVersion | undefined> {
     const stored = await this.store.definitions.read(app, version);
     if (!stored) return undefined;
-    const data = (await readJson(stored.json, ACCEPTED)) as DefinitionData;
+    const data = (await readOwnJson(stored.json)) as DefinitionData;
     const options = { limits: this.limits, code: this.codeOf(app) };
     let warnings: readonly Warning[] | undefined;
-    const loaded: LoadedVersion = {
+    return {
       app,
       version,
       definition: buildDefinition(data, options),
       data,
       models: data.models ?? NO_MODELS,
+      bytes: bytesOfDefinition(data, stored.json),
       get warnings() {
         return (warnings ??= warningsOf(data, options));
       },
     };
-    // One that is larger than the cache takes all of it, rather than be read again for every turn.
-    this.cache.set(version + app, loaded, {
-      size: Math.min(bytesOfDefinition(data, stored.json), CACHE_BYTES),
-    });
-    return loaded;
   }
 
   private async missing(app: string, wanted: string, call?: Call): Promise<Defect> {
@@ -155,11 +153,15 @@ export class Versions {
       const known = isVersion(wanted) ? new Set(labels.values()) : labels.keys();
       return notFound(isVersion(wanted) ? "version" : "label", wanted, known);
     }
-    const mayList = call?.onlyApp === undefined;
-    const apps = mayList ? (await this.store.definitions.listApps({ limit: APPS_COMPARED })).items : [];
-    const { detail, facts } = notFound("app", app, apps);
+    const { detail, facts } = await unknownApp(this.store, app, call);
     return new Defect("not-found", `${detail} Register one with PUT /apps/{app}, or serve a folder.`, facts);
   }
+}
+
+/** It names the nearest apps only to a caller who may know of them. */
+export async function unknownApp({ definitions }: Store, app: string, call?: Call): Promise<Defect> {
+  const known = mayTouch(call) ? (await definitions.listApps({ limit: APPS_COMPARED })).items : [];
+  return notFound("app", app, known);
 }
 
 function checkLabel(label: string): void {

@@ -1,3 +1,5 @@
+import type { Findings } from "../../base/findings.js";
+
 /** A spot in a folder. `file` is relative to the folder, with forward slashes; lines count from 1. */
 export interface Place {
   readonly file: string;
@@ -12,19 +14,17 @@ export interface Finding extends Place {
   readonly path?: string;
 }
 
+export function listOf({ warnings, faults }: Findings<Place>): Finding[] {
+  return [
+    ...warnings.map(({ at, message }): Finding => ({ severity: "warning", ...at, message })),
+    ...faults.map(({ at, message }): Finding => ({ severity: "fault", ...at, message })),
+  ];
+}
+
 export function describePlace({ file, line }: Place): string {
   return line === undefined ? file : `${file}:${line}`;
 }
 
-/** Collects all that is wrong with a folder, so that one run reports it all. */
-export class Findings {
-  readonly all: Finding[] = [];
-
-  fault(place: Place, message: string): void {
-    this.all.push({ severity: "fault", ...place, message });
-  }
-
-  warn(place: Place, message: string): void {
-    this.all.push({ severity: "warning", ...place, message });
-  }
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
 }
