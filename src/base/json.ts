@@ -25,17 +25,53 @@ export function stringifyExact(value: unknown): string {
   try {
     return JSON.stringify(value);
   } catch (error) {
-    if (error === HOLDS_RAW_JSON) return writeMembers(value);
+    if (error === HOLDS_RAW_JSON) return write(value, Object.keys);
     throw error;
   }
 }
 
-function writeMembers(value: unknown): string {
+/** JSON text that is the same for equal values, whatever the order of their keys. */
+export function canonicalJson(value: unknown): string {
+  return write(value, (object) => Object.keys(object).sort());
+}
+
+/** `stringifyExact`, laid out for people to read. */
+export function indentedJson(value: unknown): string {
+  return write(value, Object.keys, "\n");
+}
+
+function write(value: unknown, keysOf: (object: object) => string[], newline = ""): string {
   if (value instanceof RawJson) return value.json;
-  if (Array.isArray(value)) return `[${value.map((item) => writeMembers(item ?? null)).join(",")}]`;
-  if (!isObject(value)) return JSON.stringify(value);
-  const members = Object.entries(value).filter(([, member]) => member !== undefined);
-  return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${writeMembers(member)}`).join(",")}}`;
+  if (!isObject(value) && !Array.isArray(value)) return JSON.stringify(value);
+  const inner = newline && `${newline}  `;
+  const members = isObject(value)
+    ? keysOf(value)
+        .filter((key) => value[key] !== undefined)
+        .map((key) => `${JSON.stringify(key)}:${newline && " "}${write(value[key], keysOf, inner)}`)
+    : value.map((item) => write(item ?? null, keysOf, inner));
+  const inside = members.length === 0 ? "" : inner + members.join(`,${inner}`) + newline;
+  return isObject(value) ? `{${inside}}` : `[${inside}]`;
+}
+
+/** About the length of a value as JSON or, with `perCharacter` 0, its number of values. It stops past `most`. */
+export function jsonSize(value: unknown, most: number, perCharacter = 1): number {
+  let size = 1;
+  const pending = [value];
+  while (pending.length > 0 && size <= most) {
+    const next = pending.pop();
+    if (typeof next === "string") size += next.length * perCharacter;
+    else if (Array.isArray(next)) {
+      size += next.length;
+      if (size <= most) for (const item of next) pending.push(item);
+    } else if (isObject(next)) {
+      for (const key of Object.keys(next)) {
+        size += 1 + key.length * perCharacter;
+        if (size > most) break;
+        pending.push(next[key]);
+      }
+    }
+  }
+  return size;
 }
 
 /** `JSON.parse`, except that a number which JavaScript would round becomes a `RawJson`. */
