@@ -63,7 +63,10 @@ export const replayRoutes: Routes = async (app, { runtime }) => {
       },
     },
     async (request, reply) =>
-      sendJson(reply, await replayTurn(runtime, request.params.id, request.body, callOf(request))),
+      sendJson(
+        reply,
+        await (await replayTurn(runtime, request.params.id, request.body, callOf(request))).toBytes(),
+      ),
   );
 
   app.post(

@@ -26,6 +26,21 @@ const part = (name: string, ...more: string[]): Rule => ({
   reason: "This part stands alone: the runtime hands in what it needs.",
 });
 
+const WINDOW: Rule = {
+  folder: "src/window/",
+  imports: [BASE, CORE, ...src("definition", "tokens", "providers", "search")],
+  types: [SCHEMAS],
+  notPackages: HTTP,
+  reason: "A window is made from its inputs alone: load what it needs into TurnInputs.",
+};
+
+/** The middle three of a turn's five steps, and the one file that may run them. */
+export const STEPS = {
+  files: ["prepare/prepare.js", "fit.js", "write/write.js"].map((name) => WINDOW.folder + name),
+  runBy: "src/runtime/turns/run-turn.ts",
+};
+
+/** The first rule whose folder holds a file is that file's. */
 export const RULES: readonly Rule[] = [
   {
     folder: SCHEMAS,
@@ -48,17 +63,18 @@ export const RULES: readonly Rule[] = [
   part("providers"),
   part("search"),
   part("store"),
-  {
-    folder: "src/window/",
-    imports: [BASE, CORE, ...src("definition", "tokens", "providers", "search")],
-    types: [SCHEMAS],
-    notPackages: HTTP,
-    reason: "A window is made from its inputs alone: load what it needs into TurnInputs.",
-  },
+  ...["fit.ts", "arrange.ts", "write/"].map((step) => ({
+    ...WINDOW,
+    folder: WINDOW.folder + step,
+    imports: [WINDOW.folder, ...WINDOW.imports],
+    pure: true,
+    reason: "Fitting and writing are pure: do slow work in prepare.",
+  })),
+  WINDOW,
   {
     folder: "src/records/",
     imports: [BASE, CORE, ...src("window")],
-    types: ["src/store/"],
+    types: [SCHEMAS, "src/store/"],
     notPackages: HTTP,
     reason: "Records turn a window into its stored form and back: the runtime reads and writes them.",
   },

@@ -1,6 +1,9 @@
 import { posix } from "node:path";
 import ts from "typescript";
-import { RULES, type Rule } from "./rules.js";
+import { RULES, type Rule, STEPS } from "./rules.js";
+
+// The entry points, which wire the rooms together.
+const ROOMLESS = /^src\/(config\/|in-process\/)?[^/]+$/;
 
 const IMPURE_GLOBALS = new Set(
   [
@@ -12,7 +15,7 @@ const IMPURE_GLOBALS = new Set(
 /** Each place where a file breaks its folder's rule, as `path:line: what. Why.` */
 export function violationsIn(path: string, text: string): string[] {
   const rule = RULES.find(({ folder }) => path.startsWith(folder));
-  if (!rule) return [];
+  if (!rule) return ROOMLESS.test(path) ? [] : [`${path}:1: is in no room. Add its folder to the rules.`];
   const file = ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
   const found: string[] = [];
   const visit = (node: ts.Node): void => {
@@ -38,6 +41,9 @@ function importFault(node: ts.Node, path: string, rule: Rule): string | undefine
     return refused ? `imports ${name}` : undefined;
   }
   const target = posix.join(posix.dirname(path), name);
+  if (STEPS.files.includes(target) && !typeOnly && path !== STEPS.runBy) {
+    return `runs ${target} outside ${STEPS.runBy}`;
+  }
   const allowed = [rule.folder, ...rule.imports, ...((typeOnly && rule.types) || [])];
   return allowed.some((prefix) => target.startsWith(prefix)) ? undefined : `imports ${target}`;
 }

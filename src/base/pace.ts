@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 
-export const SLICE_MS = 10;
+const SLICE_MS = 10;
 
 // A small turn is read, looks up its session, and posts its write in as many turns of the event loop.
 const TURNS_OF_THE_LOOP = 3;
@@ -21,30 +21,6 @@ export function letOthersRun(restMs = 0): Promise<void> {
     if (restMs > 0) await sleep(restMs);
     for (let turn = 0; turn < TURNS_OF_THE_LOOP; turn++) await setImmediate();
   }));
-}
-
-/** Times one piece of work since its last break. */
-export class Pace {
-  private since = performance.now();
-
-  private get workedMs(): number {
-    return performance.now() - this.since;
-  }
-
-  /** Whether work that goes on should rest first. */
-  get isDue(): boolean {
-    return this.workedMs > SLICE_MS;
-  }
-
-  /** Whether work that has ended should rest too, before whatever follows it. */
-  get isOverdue(): boolean {
-    return this.workedMs > LONG_STRETCH_MS;
-  }
-
-  async rest(): Promise<void> {
-    await letOthersRun(this.isOverdue ? LONG_REST_MS : 0);
-    this.since = performance.now();
-  }
 }
 
 /** Work that can be paused at each `yield`. Its result never depends on where it was. */

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { isObject, RawJson } from "./json.js";
+import { isObject, RawJson, stringifyExact } from "./json.js";
 
 /**
  * JSON text in parts. A reply is a rope joined, and its record is the same rope with each piece replaced by a
@@ -47,6 +47,21 @@ export class Piece {
   }
 }
 
+/** Items of a list, and their JSON without the brackets. */
+export class ListPiece extends Piece {
+  constructor(
+    readonly items: readonly unknown[],
+    json: string,
+    fixed = false,
+  ) {
+    super(json, fixed);
+  }
+}
+
+export function listPiece(items: readonly unknown[], fixed = false): ListPiece {
+  return new ListPiece(items, items.length === 0 ? "" : stringifyExact(items).slice(1, -1), fixed);
+}
+
 /** A list of pieces, of any length. It is stored as a tree whose branches the next window can share. */
 export class Run {
   constructor(
@@ -58,8 +73,17 @@ export class Run {
 /** The inside of a JSON string that stands in several places of one record. */
 export class Text {
   joined?: string;
+  private known?: string;
 
-  constructor(readonly rope: Rope) {}
+  /** Without `source`, as for one that was read from a store, its value is decoded from the rope. */
+  constructor(
+    readonly rope: Rope,
+    private readonly source?: () => string,
+  ) {}
+
+  get value(): string {
+    return (this.known ??= this.source?.() ?? [...stringsOf(this)].join(""));
+  }
 }
 
 /** JSON that is itself written as a JSON string. */
@@ -103,24 +127,46 @@ export function* stringsOf({ rope }: Text): Iterable<string> {
   }
 }
 
-/** Stands in a value for a rope: a whole JSON value or, in an array, several items. */
-export class Spliced extends RawJson {
-  constructor(readonly rope: Rope) {
-    super("");
-  }
+// A value may hold the classes below, a `Text` or a `Quoted`, wherever its JSON has been written already.
+
+/** A value of which only the JSON is at hand. */
+export class Written {
+  constructor(readonly rope: Rope) {}
+}
+
+/** Stands in an array for several of its items. */
+export class Items {
+  constructor(readonly pieces: readonly ListPiece[]) {}
 }
 
 /** The items of an array, as one entry of it or none. */
-export function itemsOf(pieces: readonly Piece[]): Spliced[] {
+export function itemsOf(pieces: readonly ListPiece[]): Items[] {
   const present = pieces.filter(({ json }) => json !== "");
-  return present.length === 0 ? [] : [new Spliced(present.length === 1 ? present : [new Run(present, ",")])];
+  return present.length === 0 ? [] : [new Items(present)];
 }
 
-/** Strings whose ropes are already made. */
-export type KnownTexts = readonly (readonly [value: string, text: Text])[];
+/** An object that has members, and can be given more. Its `rope` lacks the closing brace. */
+export class OpenObject {
+  constructor(
+    readonly rope: Rope,
+    readonly value?: object,
+    readonly added: object = {},
+  ) {}
 
-/** Serialises a small value. Each long string in it becomes a piece, so it is stored once wherever it stands. */
-export function ropeOf(value: unknown, known: KnownTexts = []): Rope {
+  with(members: object): OpenObject {
+    return new OpenObject(this.rope, this.value, { ...this.added, ...members });
+  }
+}
+
+export function openObject(value: object, rope: Rope = [JSON.stringify(value)]): OpenObject {
+  return new OpenObject(rope.with(-1, (rope.at(-1) as string).slice(0, -1)), value);
+}
+
+/**
+ * Serialises a small value. Each long string in it becomes a piece, so it is stored once wherever it stands.
+ * One that is the value of a `known` text becomes that text.
+ */
+export function ropeOf(value: unknown, known: readonly Text[] = []): Rope {
   const rope: Part[] = [];
   let literal = "";
   const add = (part: Part): void => {
@@ -137,13 +183,30 @@ export function ropeOf(value: unknown, known: KnownTexts = []): Rope {
     add(inside);
     literal += '"';
   };
+  const addMembers = (members: object, opening: string): void => {
+    for (const [key, member] of Object.entries(members)) {
+      if (member === undefined) continue;
+      literal += `${opening}"${escape(key)}":`;
+      opening = ",";
+      write(member);
+    }
+    literal += opening === "{" ? "{}" : "}";
+  };
   const write = (member: unknown): void => {
     if (typeof member === "string") {
-      addString(knownAs(member, known) ?? partOf(escape(member)));
+      addString(known.find((text) => text.value === member) ?? partOf(escape(member)));
     } else if (member instanceof Text) {
       addString(member);
-    } else if (member instanceof Spliced) {
+    } else if (member instanceof Quoted) {
+      add(member);
+    } else if (member instanceof Written) {
       member.rope.forEach(add);
+    } else if (member instanceof Items) {
+      const [first, second] = member.pieces;
+      add(first && !second ? first : new Run(member.pieces, ","));
+    } else if (member instanceof OpenObject) {
+      member.rope.forEach(add);
+      addMembers(member.added, ",");
     } else if (member instanceof RawJson) {
       add(partOf(member.json));
     } else if (Array.isArray(member)) {
@@ -154,14 +217,7 @@ export function ropeOf(value: unknown, known: KnownTexts = []): Rope {
       });
       literal += "]";
     } else if (isObject(member)) {
-      let opening = "{";
-      for (const key of Object.keys(member)) {
-        if (member[key] === undefined) continue;
-        literal += `${opening}"${escape(key)}":`;
-        opening = ",";
-        write(member[key]);
-      }
-      literal += opening === "{" ? "{}" : "}";
+      addMembers(member, "{");
     } else {
       literal += JSON.stringify(member);
     }
@@ -169,9 +225,4 @@ export function ropeOf(value: unknown, known: KnownTexts = []): Rope {
   write(value);
   if (literal !== "") rope.push(literal);
   return rope;
-}
-
-function knownAs(value: string, known: KnownTexts): Text | undefined {
-  for (const entry of known) if (entry[0] === value) return entry[1];
-  return undefined;
 }

@@ -1,10 +1,12 @@
+import type { Pausable } from "../base/pace.js";
 import { defectFrom, type Issue } from "./defect.js";
 import type { Ambient, Scope } from "./definition.js";
 import { isObject, type JsonObject } from "../base/json.js";
 
 /** The gate that every turn passes first. What it answers holds no private value. */
-export function admit(ambient: Ambient | undefined, scope: JsonObject | undefined): Scope {
+export function* admit(ambient: Ambient | undefined, scope: JsonObject | undefined): Pausable<Scope> {
   const checked = ambient?.check?.(scope ?? {}) ?? { value: scope ?? {} };
+  yield;
   const issues = "issues" in checked ? under("/scope", checked.issues) : [];
   if (ambient?.check && scope === undefined) {
     const missing = { path: "/scope", message: "Send a scope that matches the app's ambient schema." };

@@ -1,5 +1,4 @@
 import type { Shown } from "./exchange.js";
-import { mapPaired } from "./pairing.js";
 import type { Repair } from "./receipt.js";
 
 export interface CallId {
@@ -40,12 +39,14 @@ export class UniqueIds {
 }
 
 export function renameCalls(paired: readonly Shown[], ids: readonly string[], repairs: Repair[]): Shown[] {
-  let next = 0;
-  return mapPaired(paired, ({ seq, message }, answers) => {
-    if (answers) return { ...message, toolCallId: answers.id };
-    if (!message.toolCalls) return message;
+  let [called, answered] = [0, 0];
+  return paired.map((shown) => {
+    const { seq, message } = shown;
+    // Results stand in the order of their calls.
+    if (message.role === "tool") return { seq, message: { ...message, toolCallId: ids[answered++] } };
+    if (!message.toolCalls) return shown;
     const toolCalls = message.toolCalls.map((call) => {
-      const id = ids[next++] ?? call.id;
+      const id = ids[called++] ?? call.id;
       if (id === call.id) return call;
       repairs.push({
         code: "call-id-repeated",
@@ -56,6 +57,6 @@ export function renameCalls(paired: readonly Shown[], ids: readonly string[], re
       });
       return { ...call, id };
     });
-    return { ...message, toolCalls };
+    return { seq, message: { ...message, toolCalls } };
   });
 }

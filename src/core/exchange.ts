@@ -1,4 +1,5 @@
 import type { Message } from "./message.js";
+import type { Repair } from "./receipt.js";
 
 /** A user message and all that follows it up to the next. What comes before the first user message is one too. */
 export interface Exchange {
@@ -11,6 +12,11 @@ export interface Exchange {
 export interface Shown {
   readonly seq: number;
   readonly message: Message;
+}
+
+export interface ShownExchange {
+  readonly shown: readonly Shown[];
+  readonly repairs: readonly Repair[];
 }
 
 export function lastSeqOf({ firstSeq, messages }: Exchange): number {

@@ -2,7 +2,8 @@ import { pointer } from "./defect.js";
 import type { Agent, Definition, Workspace } from "./definition.js";
 import { notFound } from "./not-found.js";
 import { type Chunk, Passage } from "./passage.js";
-import { isBlank, type Rendered } from "./section.js";
+import type { SectionKind } from "./section-kinds.js";
+import { draft, type Draft, isBlank } from "./section.js";
 
 const RULES = fixed(
   "sys.rules",
@@ -21,29 +22,29 @@ export interface InstructionRequest {
   readonly skillInstructions?: string;
 }
 
-/** Rows 1 to 4 of a window: the prompt, the workspace, the rules and the skills. */
+/** The prompt, the workspace, the rules and the skills. */
 export function instructionsFor(
   definition: Definition,
   agent: Agent | undefined,
   request: InstructionRequest,
-): Rendered[] {
+): Draft[] {
   const active = new Set([...(agent?.useSkills ?? []), ...(request.useSkills ?? [])]);
-  const sections: Rendered[] = [
-    ...(agent ? [{ id: "prompt", passage: promptOf(agent, request.args ?? "") }] : []),
+  const sections: Draft[] = [
+    ...(agent ? [draft("prompt", promptOf(agent, request.args ?? ""))] : []),
     ...once(definition.workspace, workspaceOf),
     RULES,
-    ...(agent ? once(agent.skills, (texts) => texts.map((text, n) => fixed(`skill.${n}`, text))) : []),
+    ...(agent ? once(agent.skills, (texts) => texts.map((text, n) => fixed("skill.*", text, n))) : []),
     ...Array.from(active, (name) => skillOf(definition, name, request)),
     ...(agent ? catalogOf(definition, agent, active) : []),
     ...(request.skillInstructions
-      ? [{ id: "skills.extra", passage: Passage.of(request.skillInstructions) }]
+      ? [draft("skills.extra", Passage.of(request.skillInstructions))]
       : []),
   ];
   return sections.filter(({ passage }) => !isBlank(passage.text));
 }
 
-function fixed(id: string, text: string): Rendered {
-  return { id, passage: Passage.fixed(text) };
+function fixed(kind: SectionKind, text: string, name?: string | number): Draft {
+  return draft(kind, Passage.fixed(text), name);
 }
 
 const made = new WeakMap<object, unknown>();
@@ -75,7 +76,7 @@ function promptOf(agent: Agent, args: string): Passage {
   );
 }
 
-function workspaceOf({ identity, path, memoryFiles, files }: Workspace): Rendered[] {
+function workspaceOf({ identity, path, memoryFiles, files }: Workspace): Draft[] {
   const header = [
     identity?.trim(),
     path && `Workspace: ${path}`,
@@ -85,21 +86,21 @@ function workspaceOf({ identity, path, memoryFiles, files }: Workspace): Rendere
     fixed("workspace", header.filter(Boolean).join("\n")),
     ...files
       .filter(({ text }) => !isBlank(text))
-      .map(({ name, text }) => fixed(`file.${name}`, `# ${name}\n\n${text}`)),
+      .map(({ name, text }) => fixed("file.*", `# ${name}\n\n${text}`, name)),
   ];
 }
 
-function skillOf(definition: Definition, name: string, request: InstructionRequest): Rendered {
+function skillOf(definition: Definition, name: string, request: InstructionRequest): Draft {
   const skill = definition.skills.get(name);
   if (!skill) {
     const path = pointer("useSkills", request.useSkills?.indexOf(name) ?? 0);
     throw notFound("skill", name, definition.skills.keys(), path);
   }
-  return once(skill, ({ instructions }) => fixed(`skill.${name}`, `# Skill: ${name}\n\n${instructions}`));
+  return once(skill, ({ instructions }) => fixed("skill.*", `# Skill: ${name}\n\n${instructions}`, name));
 }
 
-function catalogOf(definition: Definition, agent: Agent, active: ReadonlySet<string>): Rendered[] {
-  const catalog = (names: readonly string[]): Rendered[] => {
+function catalogOf(definition: Definition, agent: Agent, active: ReadonlySet<string>): Draft[] {
+  const catalog = (names: readonly string[]): Draft[] => {
     if (names.length === 0) return [];
     const lines = Array.from(new Set(names), (name) => {
       const description = definition.skills.get(name)?.description.trim().replaceAll("\n", "\n  ");

@@ -1,9 +1,10 @@
+import type { Pausable } from "../base/pace.js";
 import type { Prices } from "./ledger.js";
 import type { Count } from "./message.js";
 import { Listing, type Measured, Passage, startsClean } from "./passage.js";
 import { hang } from "./quoting.js";
 import type { Reason } from "./receipt.js";
-import { droppedSection, isBlank, type Section } from "./section.js";
+import { type Divisible, droppedSection, isBlank, type Section } from "./section.js";
 
 export interface MemoryEntry {
   /** As it stands in the section: it starts clean and ends a line. */
@@ -49,11 +50,13 @@ export function sharedEntries(memory: string): MemoryEntry[] {
   return entries.map((text) => ({ line: Passage.fixed(text), pinned: false }));
 }
 
-/**
- * The `memory` section. It loses whole entries: the pinned stay first, then the most relevant, then the
- * newest. `place` puts a candidate in the window if there is room, and says whether it did.
- */
-export function fitMemory(
+/** The `memory` section. It loses whole entries: the pinned stay first, then the most relevant, then the newest. */
+export function* measureMemory(memory: Memory, budgetTokens: number, prices: Prices): Pausable<Divisible> {
+  for (const entries of [memory.shared, memory.own]) for (const { line } of entries) yield* line.measure(prices);
+  return { kind: "memory", within: (place) => fitMemory(memory, budgetTokens, prices, place) };
+}
+
+function fitMemory(
   memory: Memory,
   budgetTokens: number,
   { count, weigh }: Prices,
@@ -72,7 +75,7 @@ export function fitMemory(
     );
   if (fullTokens <= budgetTokens && place(whole(weigh))) {
     const receipt = { id: "memory", budgetTokens, usedTokens: fullTokens, fit: "kept" } as const;
-    return { passage: passageOf(entries), receipt };
+    return { kind: "memory", passage: passageOf(entries), receipt };
   }
 
   const kept = new Set<MemoryEntry>();
@@ -91,9 +94,10 @@ export function fitMemory(
   }
 
   const loss = { reason, fullTokens, keptEntries: kept.size, droppedEntries: entries.length - kept.size };
-  if (kept.size === 0) return droppedSection({ id: "memory", budgetTokens, ...loss });
+  if (kept.size === 0) return droppedSection("memory", { id: "memory", budgetTokens, ...loss });
   const usedTokens = MEMORY.measure(keptTokens).tokens(count);
   return {
+    kind: "memory",
     passage: passageOf(entries.filter((entry) => kept.has(entry))),
     receipt: { id: "memory", budgetTokens, usedTokens, fit: "cut", ...loss },
   };

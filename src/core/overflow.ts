@@ -1,39 +1,29 @@
 import { Defect, figure } from "./defect.js";
+import type { Section } from "./section.js";
 
-export interface Part {
-  readonly id: string;
-  readonly tokens: number;
-}
-
-/** What must be in the window does not fit. All figures are raw counts. */
+/** The `sections` that must be in the window do not fit beside the tools and the turn. */
 export interface Overflow {
+  /** A raw count. */
   readonly needed: number;
-  readonly parts: readonly Part[];
+  readonly sections: readonly Section[];
 }
 
 export interface OverflowFacts {
   readonly agent?: string;
   readonly contextTokens: number;
   readonly outputTokens: number;
-  readonly rawTokens: number;
-  /** The same with calibration and the margin of an estimate, and without the reserve. */
+  /** With calibration, the margin of an estimate and the reserve. */
   readonly neededTokens: number;
-  readonly reserveTokens: number;
-  readonly parts: readonly Part[];
+  readonly parts: readonly { readonly id: string; readonly tokens: number }[];
   readonly atStep: boolean;
 }
 
 const PARTS_NAMED = 5;
 
 export function windowOverflow(facts: OverflowFacts): Defect {
-  const { agent, contextTokens, outputTokens, reserveTokens, atStep } = facts;
-  const neededTokens = facts.neededTokens + reserveTokens;
-  const limitTokens = contextTokens - outputTokens;
-  const largest = [
-    ...facts.parts,
-    { id: "margin", tokens: facts.neededTokens - facts.rawTokens },
-    { id: "reserve", tokens: reserveTokens },
-  ]
+  const { agent, contextTokens, outputTokens, neededTokens, atStep } = facts;
+  const limitTokens = Math.max(0, contextTokens - outputTokens);
+  const largest = facts.parts
     .filter(({ tokens }) => tokens > 0)
     .sort((a, b) => b.tokens - a.tokens)
     .slice(0, PARTS_NAMED);
@@ -43,11 +33,12 @@ export function windowOverflow(facts: OverflowFacts): Defect {
     ? "These messages were not stored. Sections are frozen once a turn opens, so send the messages with finish, " +
       "and open the next turn with a larger budget.reserveTokens."
     : "Raise budget.contextTokens, lower budget.outputTokens or shorten the largest.";
-  return new Defect(
-    "window-overflow",
-    `${who} needs ${figure(neededTokens)} tokens but the limit is ${figure(limitTokens)} ` +
-      `(${figure(contextTokens)} less ${figure(outputTokens)} for output). ` +
-      `Largest: ${largest.map(({ id, tokens }) => `${id} ${figure(tokens)}`).join(", ")}. ${advice}`,
-    { neededTokens, limitTokens, largest },
-  );
+  const why =
+    limitTokens === 0
+      ? `the window of ${figure(contextTokens)} has no room: budget.outputTokens keeps ${figure(outputTokens)} ` +
+        "for the answer, and has a default where it is not given. Set it lower, or raise budget.contextTokens."
+      : `the limit is ${figure(limitTokens)} (${figure(contextTokens)} less ${figure(outputTokens)} for output). ` +
+        `Largest: ${largest.map(({ id, tokens }) => `${id} ${figure(tokens)}`).join(", ")}. ${advice}`;
+  const detail = `${who} needs ${figure(neededTokens)} tokens but ${why}`;
+  return new Defect("window-overflow", detail, { neededTokens, limitTokens, largest });
 }

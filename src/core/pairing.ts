@@ -91,17 +91,12 @@ function keyOf(id: string | undefined, name: string | undefined): string {
   return JSON.stringify([id, name]);
 }
 
-/** Visits paired messages, each result with the call that it answers. */
-export function mapPaired(
-  paired: readonly Shown[],
-  change: (shown: Shown, answers: ToolCall | undefined) => Message,
-): Shown[] {
-  let calls: readonly ToolCall[] = [];
-  let answered = 0;
+/** Paired messages, each result with the call that it answers. */
+export function withAnswered(paired: readonly Shown[]): [Shown, ToolCall | undefined][] {
+  let calls: Iterator<ToolCall, undefined> | undefined;
   return paired.map((shown) => {
-    const isResult = shown.message.role === "tool";
-    const message = change(shown, isResult ? calls[answered++] : undefined);
-    if (!isResult) [calls, answered] = [message.toolCalls ?? [], 0];
-    return message === shown.message ? shown : { seq: shown.seq, message };
+    if (shown.message.role === "tool") return [shown, calls?.next().value];
+    calls = shown.message.toolCalls?.values();
+    return [shown, undefined];
   });
 }

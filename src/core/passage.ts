@@ -1,3 +1,4 @@
+import type { Pausable } from "../base/pace.js";
 import type { Count } from "./message.js";
 
 /** A stretch of text. A `fixed` one comes from the definition or the service, and holds nothing of a user's. */
@@ -7,6 +8,15 @@ export interface Chunk {
 }
 
 export const BREAK = "\n\n";
+
+export interface Counting {
+  /** Real tokens, which section budgets and `usedTokens` are in. */
+  readonly count: Count;
+  /** The same, weighted for the model's own tokenizer. It adds up wherever `count` does. */
+  readonly weigh: Count;
+  /** Goes through a text with pauses, after which both are quick on it. */
+  readonly countAhead: (text: string) => Pausable<unknown>;
+}
 
 /** What the fit needs to know of a section's text. */
 export interface Measured {
@@ -65,6 +75,16 @@ export class Passage implements Measured {
 
   tokens(count: Count): number {
     return (this.countsBy(count).tokens ??= count(this.text));
+  }
+
+  /** Its real tokens. It is weighed too, so that the fit has nothing slow left to do. */
+  *measure({ count, weigh, countAhead }: Counting): Pausable<number> {
+    if (this.countsBy(weigh).tokens === undefined) {
+      yield* countAhead(this.text);
+      this.tokens(weigh);
+      yield;
+    }
+    return this.tokens(count);
   }
 
   tokensBeforeBreak(count: Count): number {

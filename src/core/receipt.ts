@@ -41,6 +41,21 @@ export interface HistoryReceipt {
   readonly pendingThroughSeq?: number;
 }
 
+export type Spend = Readonly<Record<"tools" | "system" | "history" | "context" | "turn", number>>;
+
+/** A receipt but for its repairs, which can be as many as the messages and so are stored in pieces. */
+export interface ReceiptHead {
+  readonly sections: readonly SectionReceipt[];
+  readonly inputTokens: number;
+  readonly maxInputTokens: number;
+  readonly limitTokens: number;
+  readonly spend: Spend;
+  readonly calibration: number;
+  readonly history: HistoryReceipt;
+  readonly cache: { readonly reusedTokens: number; readonly brokenBy: string | null };
+  readonly warnings: readonly Warning[];
+}
+
 /** Accounts for each of `length` past messages, given the first that was kept and the last that is summarised. */
 export function historyReceipt(
   length: number,

@@ -1,12 +1,12 @@
-/** A stretch of a prompt. Its `print` is the fingerprints of its units (sections, messages) end to end. */
-export interface Stretch {
+/** A part of a prompt. Its `print` is the fingerprints of its units (sections, messages) end to end. */
+export interface Segment {
   /** A section's id, or `model`, `tools`, `conversation`, `context` or `turn`. */
   readonly id: string;
   readonly print: string;
   readonly tokens: number;
 }
 
-/** What is kept of a stretch to compare the next window with: id, length and digest of its print, tokens. */
+/** What is kept of a segment to compare the next window with: id, length and digest of its print, tokens. */
 export type Mark = readonly [id: string, length: number, digest: string, tokens: number];
 
 export type Digest = (print: string) => string;
@@ -16,13 +16,13 @@ export interface Reuse {
   readonly brokenBy: string | null;
 }
 
-export function marksOf(stretches: readonly Stretch[], digest: Digest): Mark[] {
-  return stretches.map(({ id, print, tokens }) => [id, print.length, digest(print), tokens]);
+export function marksOf(segments: readonly Segment[], digest: Digest): Mark[] {
+  return segments.map(({ id, print, tokens }) => [id, print.length, digest(print), tokens]);
 }
 
 export interface Comparison {
   readonly previous: readonly Mark[];
-  readonly current: readonly Stretch[];
+  readonly current: readonly Segment[];
   /** Whether the history begins at a later message than it did. */
   readonly evicted: boolean;
   /** Whether both are windows of one turn, so that all of the previous one should repeat. */
@@ -31,7 +31,7 @@ export interface Comparison {
 
 /** How much of the previous window's start the current one repeats, in whole sections and messages. */
 export function measureReuse({ previous, current, evicted, sameTurn }: Comparison, digest: Digest): Reuse {
-  const print = current.reduce((all, stretch) => all + stretch.print, "");
+  const print = current.reduce((all, segment) => all + segment.print, "");
   let offset = 0;
   let tokens = 0;
   for (const [index, [id, length, expected, cost]] of previous.entries()) {

@@ -1,18 +1,14 @@
-import { cutToFit } from "./cut.js";
+import type { Pausable } from "../base/pace.js";
+import { cutToTokens } from "./cut.js";
 import { Defect, figure } from "./defect.js";
 import type { SectionBudget } from "./definition.js";
-import type { Count } from "./message.js";
-import { Passage } from "./passage.js";
-import type { SectionReceipt, Reason } from "./receipt.js";
-
-/** One named piece of a window: its text, and what the receipt says of it. */
-export interface Section {
-  readonly passage: Passage;
-  readonly receipt: SectionReceipt;
-}
+import type { Prices } from "./ledger.js";
+import { type Measured, Passage } from "./passage.js";
+import type { Reason, SectionReceipt } from "./receipt.js";
+import { idOf, type OfKind, type SectionKind } from "./section-kinds.js";
 
 /** A section before it is counted. */
-export interface Rendered {
+export interface Draft extends OfKind {
   readonly id: string;
   readonly passage: Passage;
   readonly budget?: SectionBudget;
@@ -20,22 +16,36 @@ export interface Rendered {
   readonly withheld?: Reason;
 }
 
+/** One named piece of a window: its text, and what the receipt says of it. */
+export interface Section extends OfKind {
+  readonly passage: Passage;
+  readonly receipt: SectionReceipt;
+}
+
+/** A section of entries, which keeps as many as there is room for. */
+export interface Divisible extends OfKind {
+  /** `place` puts a text in the window, instead of the one placed before, if there is room. It says whether it did. */
+  within(place: (text: Measured) => boolean): Section | undefined;
+}
+
+export function draft(kind: SectionKind, passage: Passage, name?: string | number): Draft {
+  return { kind, id: idOf(kind, name), passage };
+}
+
 const NOTHING = new Passage([]);
 
 /** Counts a section, and holds it to its own budget. */
-export function measureSection({ id, passage, budget, withheld }: Rendered, count: Count): Section {
-  if (withheld) return droppedSection({ id, budgetTokens: budget?.budgetTokens ?? null, reason: withheld });
-  if (budget) return cappedSection(id, passage, budget, count);
-  return { passage, receipt: { id, budgetTokens: null, usedTokens: passage.tokens(count), fit: "kept" } };
-}
+export function* measureSection(
+  { kind, id, passage, budget, withheld }: Draft,
+  prices: Prices,
+): Pausable<Section> {
+  const budgetTokens = budget?.budgetTokens ?? null;
+  if (withheld) return droppedSection(kind, { id, budgetTokens, reason: withheld });
+  const fullTokens = yield* passage.measure(prices);
+  const whole: Section = { kind, passage, receipt: { id, budgetTokens, usedTokens: fullTokens, fit: "kept" } };
+  if (budgetTokens === null || fullTokens <= budgetTokens) return whole;
 
-function cappedSection(id: string, passage: Passage, budget: SectionBudget, count: Count): Section {
-  const { budgetTokens, overflow } = budget;
-  const fullTokens = passage.tokens(count);
-  const whole: Section = { passage, receipt: { id, budgetTokens, usedTokens: fullTokens, fit: "kept" } };
-  if (fullTokens <= budgetTokens) return whole;
-
-  if (overflow === "refuse") {
+  if (budget?.overflow === "refuse") {
     throw new Defect(
       "window-overflow",
       `Section "${id}" needs ${figure(fullTokens)} tokens but its budget is ${figure(budgetTokens)}, and it ` +
@@ -43,23 +53,29 @@ function cappedSection(id: string, passage: Passage, budget: SectionBudget, coun
       { neededTokens: fullTokens, limitTokens: budgetTokens, largest: [{ id, tokens: fullTokens }] },
     );
   }
-  const text = cutToFit(passage.text, (candidate) => count(candidate) <= budgetTokens);
+  const text = yield* cutToTokens(passage.text, budgetTokens, prices.count);
   if (text === undefined) return dropSection(whole, "section-budget");
+  const usedTokens = prices.count(text);
   return {
+    kind,
     passage: Passage.of(text),
-    receipt: { id, budgetTokens, usedTokens: count(text), fit: "cut", reason: "section-budget", fullTokens },
+    receipt: { id, budgetTokens, usedTokens, fit: "cut", reason: "section-budget", fullTokens },
   };
 }
 
-export function droppedSection(receipt: Omit<SectionReceipt, "usedTokens" | "fit">): Section {
+export function droppedSection(kind: SectionKind, receipt: Omit<SectionReceipt, "usedTokens" | "fit">): Section {
   const { id, budgetTokens, ...why } = receipt;
-  return { passage: NOTHING, receipt: { id, budgetTokens, usedTokens: 0, fit: "dropped", ...why } };
+  return { kind, passage: NOTHING, receipt: { id, budgetTokens, usedTokens: 0, fit: "dropped", ...why } };
 }
 
-export function dropSection({ receipt }: Section, reason: Reason): Section {
-  if (receipt.fit === "dropped") return { passage: NOTHING, receipt };
-  const { id, budgetTokens, usedTokens, fullTokens = usedTokens } = receipt;
-  return droppedSection({ id, budgetTokens, reason, fullTokens });
+export function dropSection(section: Section, reason: Reason): Section {
+  if (!isPresent(section)) return section;
+  const { id, budgetTokens, usedTokens, fullTokens = usedTokens } = section.receipt;
+  return droppedSection(section.kind, { id, budgetTokens, reason, fullTokens });
+}
+
+export function isPresent({ receipt }: Section): boolean {
+  return receipt.fit !== "dropped";
 }
 
 export function isBlank(text: string): boolean {

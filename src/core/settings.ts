@@ -1,4 +1,5 @@
 import { defectAt } from "./defect.js";
+import { SECTION_KINDS } from "./section-kinds.js";
 
 export const PROVIDER_FORMATS = [
   "openai-chat",
@@ -36,23 +37,17 @@ export interface Shape {
   readonly conversation: "system" | "messages";
 }
 
+const SETTINGS = ["format", "model", "layout", "conversation", "memoryWindow"] as const;
+
+/** A layer may hold other fields too, as a request does. */
 export function mergeSettings(...layers: readonly (Settings | undefined)[]): Settings {
-  const last = <T>(read: (layer: Settings) => T | undefined): T | undefined =>
-    layers.reduce<T | undefined>((value, layer) => (layer && read(layer)) ?? value, undefined);
-  return {
-    format: last((layer) => layer.format),
-    model: last((layer) => layer.model),
-    layout: last((layer) => layer.layout),
-    conversation: last((layer) => layer.conversation),
-    memoryWindow: last((layer) => layer.memoryWindow),
-    budget: {
-      contextTokens: last((layer) => layer.budget?.contextTokens),
-      outputTokens: last((layer) => layer.budget?.outputTokens),
-      reserveTokens: last((layer) => layer.budget?.reserveTokens),
-      memoryTokens: last((layer) => layer.budget?.memoryTokens),
-      summaryTokens: last((layer) => layer.budget?.summaryTokens),
-    },
-  };
+  const budget: Record<string, unknown> = {};
+  const merged: Record<string, unknown> = { budget };
+  for (const layer of layers) {
+    for (const key of SETTINGS) merged[key] = layer?.[key] ?? merged[key];
+    for (const [key, tokens] of Object.entries(layer?.budget ?? {})) budget[key] = tokens ?? budget[key];
+  }
+  return merged;
 }
 
 export function shapeOf({ format, layout = "system", conversation }: Settings): Shape {
@@ -74,7 +69,7 @@ export function fillBudget(budget: Budget | undefined, modelWindow: number): Req
     contextTokens: budget?.contextTokens ?? modelWindow,
     outputTokens: budget?.outputTokens ?? 4096,
     reserveTokens: budget?.reserveTokens ?? 0,
-    memoryTokens: budget?.memoryTokens ?? 1024,
-    summaryTokens: budget?.summaryTokens ?? 1024,
+    memoryTokens: budget?.memoryTokens ?? SECTION_KINDS.memory.budgetTokens,
+    summaryTokens: budget?.summaryTokens ?? SECTION_KINDS.summary.budgetTokens,
   };
 }

@@ -1,40 +1,41 @@
-import { cutToFit } from "./cut.js";
+import type { Pausable } from "../base/pace.js";
+import { cutToTokens } from "./cut.js";
 import { Defect, figure } from "./defect.js";
 import type { Tool } from "./definition.js";
-import type { Exchange, Shown } from "./exchange.js";
-import type { Count } from "./message.js";
-import { mapPaired, pairCalls } from "./pairing.js";
+import type { Exchange, Shown, ShownExchange } from "./exchange.js";
+import { pairCalls, withAnswered } from "./pairing.js";
+import type { Counting } from "./passage.js";
 import type { Repair } from "./receipt.js";
 import { TEXT_REPAIRED, wellFormed } from "./well-formed.js";
 
-export interface ShownExchange {
-  readonly shown: readonly Shown[];
-  readonly repairs: readonly Repair[];
-}
-
 /** An exchange as a model may see it: well formed, each call answered, each result viewed and capped. */
-export function showExchange(
+export function* showExchange(
   exchange: Exchange,
   tools: ReadonlyMap<string, Tool>,
-  count: Count,
-): ShownExchange {
+  counting: Counting,
+): Pausable<ShownExchange> {
   const repairs: Repair[] = [];
   const messages = exchange.messages.map((original, index) => {
     const message = wellFormed(original);
     if (message !== original) repairs.push({ ...TEXT_REPAIRED, seq: exchange.firstSeq + index });
     return message;
   });
-  const paired = pairCalls({ firstSeq: exchange.firstSeq, messages }, repairs);
 
-  const shown = mapPaired(paired, ({ seq, message }, answers) => {
+  const shown: Shown[] = [];
+  for (const [item, answers] of withAnswered(pairCalls({ firstSeq: exchange.firstSeq, messages }, repairs))) {
+    const { seq, message } = item;
     const tool = answers && tools.get(answers.name);
     const wasAdded = messages[seq - exchange.firstSeq]?.role !== "tool";
-    if (!tool || wasAdded) return message;
+    if (!tool || wasAdded) {
+      shown.push(item);
+      continue;
+    }
     // A view is written for results; an error goes through as it is.
     const viewed = message.isError ? message.content : view(tool, message.content, seq, repairs);
-    const content = cap(tool, viewed, seq, count, repairs);
-    return content === message.content ? message : { ...message, content };
-  });
+    yield;
+    const content = yield* cap(tool, viewed, seq, counting, repairs);
+    shown.push(content === message.content ? item : { seq, message: { ...message, content } });
+  }
   return { shown, repairs };
 }
 
@@ -56,21 +57,22 @@ function view(tool: Tool, result: string, seq: number, repairs: Repair[]): strin
   }
 }
 
-function cap(
+function* cap(
   { spec, budgetTokens }: Tool,
   result: string,
   seq: number,
-  count: Count,
+  { count, countAhead }: Counting,
   repairs: Repair[],
-): string {
+): Pausable<string> {
   if (budgetTokens === undefined) return result;
+  yield* countAhead(result);
   const fullTokens = count(result);
   if (fullTokens <= budgetTokens) return result;
   const message =
     `A result of ${figure(fullTokens)} tokens was cut to the ${figure(budgetTokens)} ` +
     `that ${JSON.stringify(spec.name)} allows.`;
   repairs.push({ code: "result-cut", message, seq });
-  return cutToFit(result, (candidate) => count(candidate) <= budgetTokens) ?? "";
+  return (yield* cutToTokens(result, budgetTokens, count)) ?? "";
 }
 
 /** Leaves out one provider's reasoning from the messages before `seq`, whose prompt has changed since. */

@@ -1,3 +1,4 @@
+import type { Pausable } from "../base/pace.js";
 import { under } from "./admit.js";
 import { defectFrom, type Issue, pointer } from "./defect.js";
 import type { Agent, Definition, Scope } from "./definition.js";
@@ -5,7 +6,7 @@ import type { JsonObject } from "../base/json.js";
 import { notFound } from "./not-found.js";
 import { Passage } from "./passage.js";
 import type { Warning } from "./receipt.js";
-import { isBlank, type Rendered } from "./section.js";
+import { draft, type Draft, isBlank } from "./section.js";
 
 export interface StateValues {
   /** The request's, which win. */
@@ -13,32 +14,33 @@ export interface StateValues {
   readonly stored: ReadonlyMap<string, unknown>;
 }
 
-/** Row 6: the agent's blocks that have a value or, with no agent, those that the request gives. */
-export function renderState(
+/** The agent's blocks that have a value or, with no agent, those that the request gives. */
+export function* renderState(
   definition: Definition,
   agent: Agent | undefined,
   scope: Scope,
   values: StateValues,
-): { sections: Rendered[]; warnings: Warning[] } {
-  const given = checkGiven(definition, values.given ?? {});
+): Pausable<{ drafts: Draft[]; warnings: Warning[] }> {
+  const given = yield* checkGiven(definition, values.given ?? {});
   const shown = new Set(agent ? agent.state : given.keys());
-  const sections: Rendered[] = [];
+  const drafts: Draft[] = [];
   const warnings: Warning[] = [];
 
   for (const name of shown) {
     const block = definition.state.get(name);
     if (!block || !(given.has(name) || values.stored.has(name))) continue;
-    const id = `render.${name}`;
+    yield;
+    const saying = (text: string): Draft => ({ ...draft("render.*", Passage.of(text), name), budget: block });
     const checked = given.has(name) ? { value: given.get(name) } : block.check(values.stored.get(name));
     if ("issues" in checked) {
       // The schema has changed since the value was stored. Refusing would lock the subject out.
-      sections.push({ id, passage: Passage.of(""), budget: block, withheld: "state-invalid" });
+      drafts.push({ ...saying(""), withheld: "state-invalid" });
       const message = `The stored value of state block "${name}" no longer matches its schema. Store a new one.`;
       warnings.push({ code: "state-invalid", message });
       continue;
     }
     const text = block.render(checked.value, scope);
-    if (!isBlank(text)) sections.push({ id, passage: Passage.of(text), budget: block });
+    if (!isBlank(text)) drafts.push(saying(text));
   }
 
   for (const name of given.keys()) {
@@ -46,10 +48,10 @@ export function renderState(
     const message = `The agent does not list state block "${name}", so its value is not in the window.`;
     warnings.push({ code: "state-unused", message });
   }
-  return { sections, warnings };
+  return { drafts, warnings };
 }
 
-function checkGiven(definition: Definition, values: JsonObject): Map<string, unknown> {
+function* checkGiven(definition: Definition, values: JsonObject): Pausable<Map<string, unknown>> {
   const given = new Map<string, unknown>();
   const issues: Issue[] = [];
   for (const [name, value] of Object.entries(values)) {
@@ -59,6 +61,7 @@ function checkGiven(definition: Definition, values: JsonObject): Map<string, unk
     const checked = block.check(value);
     if ("issues" in checked) issues.push(...under(pointer("state", name), checked.issues));
     else given.set(name, checked.value);
+    yield;
   }
   if (issues.length > 0)
     throw defectFrom("state-invalid", "A state value does not match its block's schema.", issues);

@@ -1,3 +1,4 @@
+import type { Pausable } from "../base/pace.js";
 import { defectAt, pointer } from "./defect.js";
 import type { Agent, Definition, Scope } from "./definition.js";
 import type { JsonObject } from "../base/json.js";
@@ -20,16 +21,17 @@ export interface OfferedTools {
   readonly added: readonly ToolSpec[];
 }
 
-export function offerTools(
+export function* offerTools(
   definition: Definition,
   agent: Agent | undefined,
   scope: Scope,
   request: ToolRequest,
-): OfferedTools {
+): Pausable<OfferedTools> {
   const declared: ToolSpec[] = [];
   for (const name of new Set(agent?.tools)) {
     const tool = definition.tools.get(name);
     if (tool && (tool.when?.(scope) ?? true)) declared.push(tool.spec);
+    if (tool?.when) yield;
   }
   if (!request.tools && !request.deliverable) return { declared, added: [] };
 

@@ -1,9 +1,9 @@
+import type { ShownExchange } from "./exchange.js";
 import type { Message, ToolCall } from "./message.js";
-import { mapPaired } from "./pairing.js";
+import { withAnswered } from "./pairing.js";
 import { Listing } from "./passage.js";
 import { hang, quoted } from "./quoting.js";
 import type { Repair } from "./receipt.js";
-import type { ShownExchange } from "./show.js";
 
 export const TRANSCRIPT = new Listing("conversation");
 
@@ -18,7 +18,7 @@ export function transcribe(exchange: ShownExchange): { text: string; repairs: Re
     text += `${label}: ${hang(words)}\n`;
   };
 
-  mapPaired(exchange.shown, ({ seq, message }, answers) => {
+  for (const [{ seq, message }, answers] of withAnswered(exchange.shown)) {
     const speaker = speakerOf(message, answers);
     if (message.content !== "" || !message.toolCalls?.length) say(speaker, message.content);
     for (const call of message.toolCalls ?? []) say(`${speaker} calls ${nameOf(call.name)}`, call.arguments);
@@ -30,8 +30,7 @@ export function transcribe(exchange: ShownExchange): { text: string; repairs: Re
     if (message.reasoning) {
       repairs.push({ code: "reasoning-omitted", message: "A transcript holds no reasoning.", seq });
     }
-    return message;
-  });
+  }
   return { text, repairs };
 }
 

@@ -50,14 +50,14 @@ export class AppRuntime<Scope = JsonObject> {
       const body = this.#read(Turns.TurnRequest, withJsonSchemas(request));
       // A child turn takes its parent's app.
       if (body.parent === undefined) body.app ??= this.app;
-      return parseExact((await openTurn(runtime, body, options)).json) as Turns.Turn;
+      return (await openTurn(runtime, body, options)).toData() as Turns.Turn;
     });
   }
 
   step(id: string, request: Turns.StepRequest, options?: WriteOptions): Promise<Turns.Turn> {
     return this.#use(async (runtime) => {
-      const { json } = await stepTurn(runtime, this.#id(id), this.#read(Turns.StepRequest, request), options);
-      return parseExact(json) as Turns.Turn;
+      const answer = await stepTurn(runtime, this.#id(id), this.#read(Turns.StepRequest, request), options);
+      return answer.toData() as Turns.Turn;
     });
   }
 
@@ -69,7 +69,7 @@ export class AppRuntime<Scope = JsonObject> {
 
   getTurn(id: string): Promise<Turns.RecordedTurn> {
     return this.#use(
-      async (runtime) => parseExact((await readTurn(runtime, this.#id(id))).json) as Turns.RecordedTurn,
+      async (runtime) => (await readTurn(runtime, this.#id(id))).toData() as Turns.RecordedTurn,
     );
   }
 

@@ -1,84 +1,55 @@
-import type { StoredWindow, WindowWrite } from "../store/store.js";
-import type { Caches } from "../runtime/caches.js";
-import { runStage } from "../runtime/run-sliced.js";
+import type { Pausable } from "../base/pace.js";
+import { itemsOf, Piece, ropeOf } from "../base/rope.js";
+import type { Message } from "../core/message.js";
+import type { WindowWrite } from "../store/store.js";
 import type { Window } from "../window/window.js";
-import { Packer } from "./pack.js";
+import type { Reply } from "../window/write/write.js";
+import type { Packer } from "./pack.js";
 import { previewOf } from "./preview.js";
-import { KIND, Piece, type Rope } from "../base/rope.js";
-import { type Seen, writeRecord } from "./window-record.js";
+import { type Snapshot, writeRecord } from "./window-record.js";
 
+/** What is recorded beside a reply. */
 export interface Recording {
-  readonly app: string;
-  /** A session that is being created has no epoch yet. */
-  readonly session?: { readonly id: string; readonly epoch?: number };
-  readonly window: Window;
   readonly createdAt: number;
-  readonly input: Rope;
+  readonly input: unknown;
   readonly traceparent?: string;
-  /** Stored windows on the same shelf. What they point at need not be written again. */
-  readonly beside: readonly StoredWindow[];
-  readonly kind: { readonly seen: Seen } | { readonly step: number; readonly messages: Rope };
-}
-
-export interface PackedWindow extends Pick<WindowWrite, "window" | "appPieces" | "ownPieces"> {
-  /** Call it once the write is durable, so that the next window does not send the same pieces. */
-  written(): void;
+  /** At an opening. */
+  readonly seen?: Snapshot;
+  /** At a step: the messages that it added. */
+  readonly messages?: readonly Message[];
 }
 
 /** A window as the store takes it: a record, and the pieces that are new. */
-export function packWindow(caches: Caches, recording: Recording): PackedWindow | Promise<PackedWindow> {
-  return runStage(() => pack(caches, recording));
-}
-
-function pack(caches: Caches, recording: Recording): PackedWindow {
-  const { app, session, window, kind } = recording;
-  const packer = new Packer(storedPieces(caches, recording), session !== undefined);
-
-  const isOpening = "seen" in kind;
-  if (isOpening) for (const { text } of window.sections) packer.placeText(text);
+export function* packWindow(
+  packer: Packer,
+  { window, payload, receipt, repairs }: Reply,
+  { createdAt, input, traceparent, seen, messages }: Recording,
+): Pausable<Pick<WindowWrite, "window" | "appPieces" | "ownPieces">> {
+  const request = ropeOf(input);
+  yield;
+  const added = messages && ropeOf(messages);
+  yield;
+  if (seen) for (const { text } of window.sections) packer.placeText(text);
   const record = writeRecord(window.trace, {
     texts: packer.texts,
-    payload: packer.pack(window.payload),
-    receipt: window.receipt,
-    repairs: packer.pack(window.repairs),
-    input: packer.pack(recording.input),
-    traceparent: recording.traceparent,
-    opening: isOpening
-      ? { tools: packer.pack(window.tools), preview: longBrief(window), seen: kind.seen }
-      : undefined,
-    messages: isOpening ? undefined : packer.pack(kind.messages),
-  });
-
-  const { refs, edges, appPieces, ownPieces } = packer;
-  return {
-    window: { step: isOpening ? 0 : kind.step, createdAt: recording.createdAt, record, refs },
-    appPieces,
-    ownPieces,
-    written() {
-      for (const { ref } of appPieces) caches.appPieces.set(ref + app, true);
-      if (session?.epoch !== undefined)
-        caches.shelves.set(
-          session.id,
-          { epoch: session.epoch, refs: edges },
-          { size: 300 + 120 * edges.size },
-        );
+    payload: packer.pack(payload.rope),
+    receipt,
+    repairs: packer.pack(ropeOf(repairs)),
+    input: packer.pack(request),
+    traceparent,
+    opening: seen && {
+      tools: packer.pack(ropeOf(itemsOf(window.tools.specs))),
+      preview: longBrief(window),
+      seen,
     },
-  };
-}
-
-// An app's pieces are never removed. A session's are removed only with a new epoch, which makes the write stale.
-function storedPieces(caches: Caches, { app, session, beside }: Recording): (ref: string) => boolean {
-  const shelf = session && caches.shelves.get(session.id);
-  const lastWritten = shelf?.epoch === session?.epoch ? shelf?.refs : undefined;
-  let besides: Set<string> | undefined;
-  return (ref) =>
-    lastWritten?.has(ref) ||
-    (ref[0] === KIND.fixed && caches.appPieces.has(ref + app)) ||
-    (besides ??= new Set(beside.flatMap(({ refs }) => refs))).has(ref);
+    messages: added && packer.pack(added),
+  });
+  const { refs, appPieces, ownPieces } = packer;
+  return { window: { step: window.inputs.step ?? 0, createdAt, record, refs }, appPieces, ownPieces };
 }
 
 function longBrief({ sections }: Window): string | undefined {
   const user = sections.at(-1);
-  const isPiece = user?.receipt.id === "user" && user.text.rope.some((part) => part instanceof Piece);
+  const isPiece = user?.kind === "user" && user.text.rope.some((part) => part instanceof Piece);
   return isPiece ? previewOf(user.passage.text) : undefined;
 }

@@ -1,8 +1,12 @@
+import { type Chunk, Passage } from "../core/passage.js";
+import type { SectionReceipt } from "../core/receipt.js";
+import { kindOf } from "../core/section-kinds.js";
+import { type RenderedSection, withText } from "../window/render/section.js";
 import { notFound } from "../core/not-found.js";
 import type { StoredPiece, StoredWindow, TurnHead, TurnStore } from "../store/store.js";
-import { letOthersRun } from "../base/pace.js";
+import { letOthersRun, type Pausable, paced } from "../base/pace.js";
 import type { Packed } from "./pack.js";
-import { KIND, type Part, Piece, Quoted, type Rope, Run, Text } from "../base/rope.js";
+import { KIND, type Part, Piece, Quoted, type Rope, Run, stringsOf, Text } from "../base/rope.js";
 import { parseRecord, type WindowRecord } from "./window-record.js";
 
 const PIECES_A_READ = { first: 64, most: 512 };
@@ -61,6 +65,11 @@ export class RecordedWindow {
     return this.unpack(packed);
   }
 
+  /** Its sections as a later step takes them. */
+  async sections(): Promise<RenderedSection[]> {
+    return paced(sectionsOf(this.record.receipt.sections, await this.sectionTexts()));
+  }
+
   /** The text of each section in the receipt. Only a turn's opening has them. */
   async sectionTexts(): Promise<Text[]> {
     const places = this.record.receipt.sections.map((_, index) => -1 - index);
@@ -104,4 +113,19 @@ export class RecordedWindow {
     if (ref === undefined) throw new Error("A window's record points past the end of its refs.");
     return ref;
   }
+}
+
+function* sectionsOf(receipts: readonly SectionReceipt[], texts: readonly Text[]): Pausable<RenderedSection[]> {
+  const sections: RenderedSection[] = [];
+  for (const [index, receipt] of receipts.entries()) {
+    const text = texts[index];
+    if (!text) continue;
+    const chunks: Chunk[] = [];
+    for (const part of stringsOf(text)) {
+      chunks.push({ text: part });
+      yield;
+    }
+    sections.push(withText({ kind: kindOf(receipt.id), passage: new Passage(chunks), receipt }, text));
+  }
+  return sections;
 }

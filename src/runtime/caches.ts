@@ -1,22 +1,19 @@
-import { LRUCache } from "lru-cache";
-import type { Exchange } from "../core/exchange.js";
+import { Cache } from "../base/cache.js";
 import { stringifyExact } from "../base/json.js";
-import type { HeldExchange } from "./sources/held-conversation.js";
+import type { Exchange } from "../core/exchange.js";
 import { DEFAULT_CACHE_BYTES } from "../core/limits.js";
-import type { SessionView } from "./sources/sources.js";
-import type { SubjectView } from "./sources/subject-view.js";
-import type { LoadedVersion } from "./apps/versions.js";
-import type { WrittenTools } from "../window/write-tools.js";
-import type { Writer } from "../window/writer.js";
 
-interface Cache<Value> {
-  get(key: string): Value | undefined;
-  set(key: string, value: Value, bytes: { readonly size: number }): void;
+/** Whose text an entry holds. */
+export interface Owner {
+  readonly app: string;
+  readonly subject?: string;
+  readonly session?: string;
 }
 
-interface Shelved {
-  readonly epoch: number;
-  readonly refs: ReadonlySet<string>;
+/** One kind of entry, for one owner. */
+export interface OwnedCache<Value> {
+  get(key: string): Value | undefined;
+  set(key: string, value: Value, bytes: number): void;
 }
 
 /**
@@ -24,59 +21,40 @@ interface Shelved {
  * store by the read that every turn makes, so replicas need not tell each other anything.
  */
 export class Caches {
-  readonly sessions: Cache<SessionView>;
-  readonly subjects: Cache<SubjectView>;
-  /** Exchanges of conversations that callers hold, by content. */
-  readonly exchanges: Cache<HeldExchange>;
-  readonly tools: Cache<WrittenTools>;
-  /** By session id: pieces that this process last wrote a window over, and so knows to be on its shelf. */
-  readonly shelves: Cache<Shelved>;
-  /** Pieces that are known to be on an app's shelf. */
-  readonly appPieces = new LRUCache<string, true>({ max: 20_000 });
-  private readonly all: LRUCache<string, object>;
-  private readonly writers = new WeakMap<LoadedVersion, LRUCache<string, Writer>>();
+  private readonly all: Cache<{ readonly owner: Owner; readonly value: unknown }>;
 
   /** The kinds share the bytes, so whichever a deployment uses can have them all. */
-  constructor(bytes = DEFAULT_CACHE_BYTES) {
-    this.all = new LRUCache({ maxSize: Math.max(1, bytes) });
-    this.sessions = partOf(this.all, "c");
-    this.subjects = partOf(this.all, "u");
-    this.exchanges = partOf(this.all, "e");
-    this.tools = partOf(this.all, "t");
-    this.shelves = partOf(this.all, "s");
+  constructor(maxBytes = DEFAULT_CACHE_BYTES) {
+    this.all = new Cache({ maxBytes });
   }
 
   /** What the entries are charged, together. */
   get bytes(): number {
-    return this.all.calculatedSize;
+    return this.all.bytes;
   }
 
-  writersOf(version: LoadedVersion): LRUCache<string, Writer> {
-    let writers = this.writers.get(version);
-    if (!writers) this.writers.set(version, (writers = new LRUCache({ max: 64 })));
-    return writers;
+  /** A `kind` always holds the same type of value. Owners share nothing. */
+  of<Value>(kind: string, { app, subject, session }: Owner): OwnedCache<Value> {
+    const owner = { app, subject, session };
+    const prefix = JSON.stringify([kind, app, subject, session]);
+    return {
+      get: (key) => this.all.get(prefix + key)?.value as Value | undefined,
+      set: (key, value, bytes) => this.all.set(prefix + key, { owner, value }, bytes),
+    };
   }
 
-  /** Drops all that holds users' text. */
-  forget(): void {
-    this.all.clear();
+  /** Drops what an app's subject or session owns, or else all that the app does. Without an app, everything. */
+  forget({ app, subject, session }: Partial<Owner> = {}): void {
+    const matches = (wanted: string | undefined, name: string | undefined): boolean => wanted === undefined || wanted === name;
+    this.all.deleteWhere(
+      (_key, entry) => matches(app, entry?.owner.app) && matches(subject, entry?.owner.subject) && matches(session, entry?.owner.session),
+    );
   }
-}
-
-function partOf<Value extends object>(all: LRUCache<string, object>, prefix: string): Cache<Value> {
-  return {
-    get: (key) => all.get(prefix + key) as Value | undefined,
-    set: (key, value, size) => void all.set(prefix + key, value, size),
-  };
-}
-
-export function nameKey(app: string, name: string): string {
-  return `${app.length} ${app}${name}`;
 }
 
 // An exchange holds its text, and up to two renderings of it with a variant each.
 const BYTES_PER_CHAR = 6;
-const BYTES_PER_MESSAGE = 700;
+const BYTES_PER_MESSAGE = 900;
 
 export function bytesOfExchange({ messages }: Exchange): number {
   let chars = 0;

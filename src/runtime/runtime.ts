@@ -16,8 +16,6 @@ export interface Runtime {
   now(): number;
   /** An id that sorts after all made before it. */
   newId(): string;
-  /** Drops users' text from this process's memory, after some of it was erased from the store. */
-  forget(): void;
 }
 
 export interface RuntimeParts {
@@ -29,15 +27,13 @@ export interface RuntimeParts {
 
 export function startRuntime({ store, limits: given, cacheBytes, now = Date.now }: RuntimeParts): Runtime {
   const limits = { ...DEFAULT_LIMITS, ...given };
-  const caches = new Caches(cacheBytes);
   return {
     store,
     limits,
     versions: new Versions(store, limits, now),
     calibrations: new Calibrations(store, now),
-    caches,
+    caches: new Caches(cacheBytes),
     now,
     newId: () => timeOrderedId(),
-    forget: () => caches.forget(),
   };
 }

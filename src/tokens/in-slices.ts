@@ -19,7 +19,7 @@ const CHARS_AT_ONCE = 16_000;
  * `price(count)`, for a pure walk that cannot pause. Past the first few thousand characters its texts are only
  * noted. They are then counted with pauses, and a second walk adds them up.
  */
-export function* priceInSlices(count: Count, price: (count: Count) => number): Pausable<number> {
+export function* priceInSlices<Price>(count: Count, price: (count: Count) => Price): Pausable<Price> {
   const counted = new Map<string, number>();
   let chars = 0;
   const total = price((text) => {

@@ -1,20 +1,31 @@
-import type { Agent } from "../core/definition.js";
+import type { Agent, Definition } from "../core/definition.js";
+import { layoutOf } from "../core/layouts/index.js";
+import type { Layout } from "../core/layouts/layout.js";
 import type { Model } from "../core/model.js";
 import { notFound } from "../core/not-found.js";
-import { type Budget, fillBudget, mergeSettings, type Settings, shapeOf } from "../core/settings.js";
-import type { OfferedTools } from "../core/tools.js";
-import { findModel } from "../tokens/models.js";
-import type { Caches } from "../runtime/caches.js";
-import type { Target } from "../records/window-record.js";
-import type { LoadedVersion } from "../runtime/apps/versions.js";
-import { Writer } from "./writer.js";
+import { type Budget, fillBudget, mergeSettings, type Settings, type Shape, shapeOf } from "../core/settings.js";
+import { findModel, type ModelRows } from "../tokens/models.js";
+
+export interface Version {
+  readonly app: string;
+  readonly version: string;
+  readonly definition: Definition;
+  readonly models: ModelRows;
+}
+
+/** What a window is made for. It is stored, and a step keeps it unless it names another format or model. */
+export interface Target extends Shape {
+  readonly model?: string;
+  readonly rawRequest?: boolean;
+}
 
 /** What a window is made under, once the defaults, the agent and the request have each had their say. */
 export interface Plan {
-  readonly version: LoadedVersion;
+  readonly version: Version;
   readonly agentName?: string;
   readonly agent?: Agent;
   readonly target: Target;
+  readonly layout: Layout;
   readonly model: Model;
   readonly budget: Required<Budget>;
   readonly memoryWindow?: number;
@@ -31,7 +42,7 @@ export interface PlanRequest extends Settings {
 
 /** `overrides` win over the request: a step's format and model, or the budget of a replay. */
 export function planWindow(
-  version: LoadedVersion,
+  version: Version,
   request: PlanRequest,
   overrides?: Omit<PlanRequest, "agent">,
 ): Plan {
@@ -57,6 +68,7 @@ export function planWindow(
       model: settings.model,
       rawRequest: overrides?.rawRequest ?? request.rawRequest,
     },
+    layout: layoutOf(shape),
     model,
     budget: fillBudget(settings.budget, model.contextTokens),
     memoryWindow: settings.memoryWindow,
@@ -70,20 +82,4 @@ export function holdsHistory({ history, providerHistory }: PlanRequest): boolean
 
 export function limitOf({ budget }: Plan): number {
   return budget.contextTokens - budget.outputTokens;
-}
-
-let writersMade = 0;
-
-export function writerFor(caches: Caches, { version, target, model }: Plan, tools: OfferedTools): Writer {
-  const { format, layout, conversation } = target;
-  const hasTools = tools.declared.length + tools.added.length > 0;
-  const writers = caches.writersOf(version);
-  const key = `${format} ${layout} ${conversation} ${hasTools} ${model.name ?? ""}`;
-  let writer = writers.get(key);
-  if (!writer) {
-    const shape = { format, layout, conversation };
-    writer = new Writer(String(++writersMade), model, shape, version.definition.tools, hasTools);
-    writers.set(key, writer);
-  }
-  return writer;
 }

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import t from "tap";
-import { CUT_MARK, cutToFit } from "../../src/core/cut.js";
+import { runWhole } from "../../src/base/pace.js";
+import { CUT_MARK, cutToTokens } from "../../src/core/cut.js";
 import { splitExchanges } from "../../src/core/exchange.js";
 import { fit, isOverflow } from "../../src/core/fit.js";
 import { Passage } from "../../src/core/passage.js";
-import { measureSection } from "../../src/core/section.js";
+import { measureMemory } from "../../src/core/memory.js";
+import { draft, measureSection } from "../../src/core/section.js";
 import { counterFor } from "../../src/tokens/counter.js";
 import { trueCount } from "../support/oracle.js";
 import { costOf, linesOf, mayTake, memoryText, slowFit, systemOf } from "./fit-twin.js";
@@ -63,51 +65,52 @@ const cases = fc.record({
   limit: fc.nat(260),
 });
 
-/** Runs the real fit, reading the conversation a few messages at a time as the runtime does. */
 function fastFit(given) {
-  const section = (id, words) => measureSection({ id, passage: Passage.of(words) }, count);
-  const sections = (prefix, texts) => texts.map((words, n) => section(`${prefix}.${n}`, words));
-  const entries = given.memory.map(({ line, pinned }) => ({ line: Passage.of(line), pinned }));
+  const prices = {
+    count,
+    weigh: count,
+    *countAhead() {},
+    system: (tokens) => Math.ceil(given.ratio * tokens),
+  };
+  const section = (kind, words, n) => runWhole(measureSection(draft(kind, Passage.of(words), n), prices));
+  const sections = (kind, texts) => texts.map((words, n) => section(kind, words, n));
+  const own = given.memory.map(({ line, pinned }) => ({ line: Passage.of(line), pinned }));
+  const relevance = () => new Map(own.map((entry, n) => [entry, given.memory[n].score]));
   const messages = given.exchanges.flat();
-  for (let unread = messages.length; ; unread = Math.max(0, unread - 2)) {
-    const fitted = fit({
-      draft: {
-        instructions: sections("skill", given.instructions),
-        state: sections("render", given.state),
-        documents: sections("doc", given.documents),
-        time: section("sys.time", "Now."),
-        delivery: given.delivery ? section("delivery", "Deliver.") : undefined,
-      },
-      summary: given.summary && {
-        section: section("summary", given.summary.text),
-        throughSeq: given.summary.throughSeq,
-      },
-      memory: {
-        shared: [],
-        own: entries,
-        relevance: () => new Map(entries.map((entry, n) => [entry, given.memory[n].score])),
-      },
-      memoryTokens: given.memoryTokens,
-      past: {
-        exchanges: splitExchanges(messages.slice(unread), unread + 1),
-        length: messages.length,
-        cost: (past) =>
-          given.transcript
-            ? count(linesOf(past.messages))
-            : past.messages.reduce((sum, { content }) => sum + count(content) + 4, 0),
-        lines: (past) => Passage.of(linesOf(past.messages)),
-      },
+  const exchanges = splitExchanges(messages, 1).map((past) => ({
+    ...past,
+    lines: Passage.of(linesOf(past.messages)),
+    cost: given.transcript
+      ? count(linesOf(past.messages))
+      : past.messages.reduce((sum, { content }) => sum + count(content) + 4, 0),
+  }));
+  const fitted = fit({
+    // In no order: the table of sections gives that.
+    sections: [
+      ...(given.delivery ? [section("delivery", "Deliver.")] : []),
+      ...sections("doc.*", given.documents),
+      section("sys.time", "Now."),
+      ...sections("skill.*", given.instructions),
+      runWhole(measureMemory({ shared: [], own, relevance }, given.memoryTokens, prices)),
+      ...sections("render.*", given.state),
+    ],
+    summary: given.summary && {
+      ...section("summary", given.summary.text),
+      throughSeq: given.summary.throughSeq,
+    },
+    past: {
+      exchanges,
+      length: messages.length,
+      isTranscript: given.transcript,
       memoryWindow: given.memoryWindow,
-      shape: { layout: "system", conversation: given.transcript ? "system" : "messages" },
-      prices: { count, weigh: count, system: (tokens) => Math.ceil(given.ratio * tokens) },
-      frame: given.fixed,
-      brief: 0,
-      limit: given.limit,
-    });
-    if (isOverflow(fitted)) return null;
-    if (!fitted.needsEarlier) return fitted;
-    assert.ok(unread > 0, "asks for more than there is");
-  }
+    },
+    layout: "system",
+    prices,
+    frame: given.fixed,
+    turn: 0,
+    limit: given.limit,
+  });
+  return isOverflow(fitted) ? null : fitted;
 }
 
 const present = (fitted) => fitted.sections.filter(({ receipt }) => receipt.fit !== "dropped");
@@ -181,8 +184,8 @@ t.test("drops nothing that would have fitted", async (t) => {
 
 t.test("counts a cut again after moving it back, since a shorter start can have more tokens", async (t) => {
   // The longest start that fits ends inside the family, and the boundary before that does not fit.
-  const fits = (candidate) => candidate.length <= CUT_MARK.length + 9 && candidate !== `abcdefg${CUT_MARK}`;
-  t.equal(cutToFit("abcdefg👩‍👩‍👧 and more", fits), `abcdef${CUT_MARK}`);
+  const size = (candidate) => (candidate === `abcdefg${CUT_MARK}` ? Infinity : candidate.length);
+  t.equal(runWhole(cutToTokens("abcdefg👩‍👩‍👧 and more", CUT_MARK.length + 9, size)), `abcdef${CUT_MARK}`);
 });
 
 t.test("cuts on a grapheme boundary, within the budget, mark included", async (t) => {
@@ -191,7 +194,7 @@ t.test("cuts on a grapheme boundary, within the budget, mark included", async (t
   const property = fc.property(some(pieces, 300), fc.integer({ min: 5, max: 400 }), (parts, budget) => {
     const whole = parts.join("");
     fc.pre(trueCount(whole) > budget);
-    const cut = cutToFit(whole, (candidate) => count(candidate) <= budget);
+    const cut = runWhole(cutToTokens(whole, budget, count));
     const start = cut.slice(0, -"… [cut]".length);
     assert.equal(cut, `${whole.slice(0, start.length)}… [cut]`);
     assert.equal(graphemes.segment(whole).containing(start.length).index, start.length);

@@ -1,8 +1,7 @@
 import t from "tap";
-import { runStage } from "../../src/runtime/run-sliced.js";
 import { stepTurn } from "../../src/runtime/turns/index.js";
-import { Writer } from "../../src/window/writer.js";
-import { letOthersRun } from "../../src/base/pace.js";
+import { Renderer } from "../../src/window/render/renderer.js";
+import { letOthersRun, paced } from "../../src/base/pace.js";
 import { newFile } from "../store/fixtures.ts";
 import { toolRound } from "../stress/heavy/app.ts";
 import { Random } from "../stress/rig/random.ts";
@@ -17,15 +16,15 @@ t.test("a step that cuts a result lets other requests in between its tries", asy
   const { id } = (await service.post("/turns", { brief: "Hi", budget })).body;
 
   // Each try is made to outlast a slice, so the event loop must run between any two.
-  const { cost } = Writer.prototype;
-  t.teardown(() => (Writer.prototype.cost = cost));
+  const { price } = Renderer.prototype;
+  t.teardown(() => (Renderer.prototype.price = price));
   const tries = { all: 0, pending: 0, mostInARow: 0 };
-  Writer.prototype.cost = function (...args) {
+  Renderer.prototype.price = function (...args) {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
     tries.all++;
     tries.mostInARow = Math.max(tries.mostInARow, ++tries.pending);
     setImmediate(() => tries.pending--);
-    return cost.apply(this, args);
+    return price.apply(this, args);
   };
 
   const { receipt } = await stepTurn(service.runtime, id, { messages: toolRound("word ".repeat(5000)) });
@@ -59,7 +58,7 @@ t.test("a long session is read a part at a time, and none of it is missed", asyn
 
   const request = { session: "long", brief: "Hi", conversation: "messages", budget: { contextTokens: 1e7 } };
   const opened = (await service.post("/turns", request)).body;
-  service.runtime.forget();
+  service.runtime.caches.forget();
   const stepped = (await service.post(`/turns/${opened.id}/steps`, { messages: toolRound("Found.") })).body;
   const recorded = (await service.get(`/turns/${opened.id}`)).body;
   for (const { history } of [opened, stepped, recorded])
@@ -98,10 +97,12 @@ for (const session of [undefined, "linked"]) {
 t.test("what follows a long stage starts only after others have had their turn", async (t) => {
   let others = 0;
   setTimeout(() => others++, 0);
-  t.equal(
-    await runStage(() => (Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 40), "long")),
-    "long",
-  );
+  function* stage() {
+    yield;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 40);
+    return "long";
+  }
+  t.equal(await paced(stage()), "long");
   t.equal(others, 1);
 });
 

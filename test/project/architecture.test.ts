@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { RULES } from "../../scripts/architecture/rules.js";
+import { circlesIn } from "../../scripts/architecture/circles.js";
 import { violationsIn } from "../../scripts/architecture/violations.js";
 import { attempt, inRepository, scratchFolder } from "../support/programs.ts";
 
@@ -40,6 +40,29 @@ t.test("refuses the clock, randomness and I/O in core", async (t) => {
     t.same(faults("src/core/a.ts", text), [fault], text);
 });
 
+t.test("keeps a turn to its five steps", async (t) => {
+  const running = 'import { fit } from "../../window/fit.js"';
+  t.same(faults("src/runtime/turns/run-turn.ts", running), []);
+  t.same(faults("src/runtime/replay/a.ts", running), [
+    "runs src/window/fit.js outside src/runtime/turns/run-turn.ts",
+  ]);
+  t.same(faults("src/window/fit.ts", "async function f() {}"), ["waits"]);
+  t.same(faults("src/window/prepare/a.ts", 'import "../../store/index.js"'), ["imports src/store/index.js"]);
+  t.same(faults("src/shed/a.ts", ""), ["is in no room"]);
+});
+
+t.test("finds a circle of imports, even of types", async (t) => {
+  const files = new Map([
+    ["a.ts", 'import "./x/b.js"; import "./x/c.js"'],
+    ["x/b.ts", 'export * from "./c.js"'],
+    ["x/c.ts", ""],
+  ]);
+  t.same(circlesIn(files), []);
+  t.same(circlesIn(files.set("x/c.ts", 'import type { A } from "../a.js"')), [
+    "a.ts -> x/b.ts -> x/c.ts -> a.ts",
+  ]);
+});
+
 t.test("allows what the rules allow", async (t) => {
   t.same(faults("src/core/a.ts", "const d: Date = new Date(Math.max(Date.parse(s), job.process))"), []);
   t.same(faults("src/runtime/a.ts", 'import "../store/index.js"; Date.now()'), []);
@@ -48,7 +71,8 @@ t.test("allows what the rules allow", async (t) => {
 
 t.test("the check fails with the place and the reason", async (t) => {
   const cwd = scratchFolder(t);
-  for (const { folder } of RULES) mkdirSync(join(cwd, folder, "inner"), { recursive: true });
+  for (const folder of ["schemas", "routes", "src/core", "studio/src"])
+    mkdirSync(join(cwd, folder, "inner"), { recursive: true });
   writeFileSync(join(cwd, "src/core/inner/a.ts"), "\nDate.now();");
   const args = ["--import", import.meta.resolve("tsx"), inRepository("scripts/architecture/check.ts")];
   t.match(await attempt(process.execPath, args, { cwd }), {

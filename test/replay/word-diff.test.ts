@@ -25,10 +25,14 @@ t.test("past its deadline, replaces the text whole", async (t) => {
   );
 });
 
-t.test("gives up on two long, unrelated texts", async (t) => {
-  const words = (seed) => fc.sample(fc.nat(9), { seed, numRuns: 4_900 }).join(" ");
-  const [before, after] = [words(1), words(2)];
-  t.equal(diffWords(before, after, performance.now() + 5).length, 2);
+t.test("gives up on a search that outlasts its deadline", async (t) => {
+  // Each look at either clock takes a millisecond.
+  let now = 0;
+  t.capture(performance, "now", () => now++);
+  t.capture(Date, "now", () => now++);
+  const words = (seed) => fc.sample(fc.nat(9), { seed, numRuns: 500 }).join(" ");
+  t.equal(diffWords(words(1), words(2), 50).length, 2);
+  t.ok(diffWords(words(1), words(2), 1e6).length > 2);
 });
 
 t.test("finds one word in a text too long to split into words", async (t) => {

@@ -141,7 +141,7 @@ t.test("supplies the rules and the time, and nothing else, to a turn with no age
     sectionOf(turn, "sys.time").text,
     "Current time: Thursday 2026-07-02 03:00 Asia/Kolkata (UTC+05:30).",
   );
-  t.match(turn, { agent: null, brief: "Hi", tools: [] });
+  t.strictSame([turn.agent, turn.brief, turn.tools], [null, "Hi", []]);
 });
 
 t.test("refuses a time or a zone that does not exist", async (t) => {
@@ -222,8 +222,8 @@ t.test("refuses a window that cannot fit, with the numbers and the largest parts
   );
   t.equal((await app.dry({ agent: "support", budget: limit(needed) })).receipt.inputTokens, needed);
   t.match(await app.refuse({ budget: { contextTokens: 2000 } }), {
-    limitTokens: -2096,
-    detail: /less 4,096 for output/,
+    limitTokens: 0,
+    detail: /no room: budget.outputTokens keeps 4,096 .* Set it lower, or raise budget.contextTokens/,
   });
   t.strictSame((await app.ok("GET", "/turns")).items, []);
 });

@@ -136,7 +136,7 @@ t.test("holds a new summary back until the next eviction", async (t) => {
   });
 
   await app.ok("PUT", "/apps/default/sessions/s/summary", { text: "Later.", throughSeq: throughSeq + 2 });
-  app.runtime.forget();
+  app.runtime.caches.forget();
   t.equal((await app.open(request)).system, evicted.system);
 });
 

@@ -180,7 +180,7 @@ t.test("makes the same window of a stored and a held conversation", async (t) =>
     { layout: "cache" },
   ]) {
     for (const tokens of [300, 1500, 9000]) {
-      app.runtime.forget();
+      app.runtime.caches.forget();
       const request = { ...settings, session: "s", budget: limit(tokens) };
       const { id: _stored, ...stored } = await app.dry(request);
       const { id: _held, ...held } = await app.dry({ ...request, history });

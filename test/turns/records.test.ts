@@ -38,7 +38,7 @@ t.test("reads a window back as it was sent, whatever has changed since", async (
   await app.ok("PUT", "/apps/default", {});
   await app.ok("DELETE", `/apps/default/subjects/ada/memory/${entry.id}`);
   await app.append("s", chat(5), "ada");
-  app.runtime.forget();
+  app.runtime.caches.forget();
 
   for (const { input, text, body } of sent) {
     const again = await app.get(`/turns/${body.id}`);

@@ -1,9 +1,10 @@
 import type { ReplayItem, SectionChange, TurnDiff } from "../../../schemas/replay.js";
 import { Defect, type DefectName } from "../../core/defect.js";
-import { compareWindows, parseWindow } from "./diff.js";
+import { compareWindows, parseWindow, type Window } from "./diff.js";
 import { paced, letOthersRun } from "../../base/pace.js";
 import type { Runtime } from "../runtime.js";
-import { readOpening, reassembleTurn } from "../turns/index.js";
+import { readOpening } from "../turns/index.js";
+import { reassembleTurn } from "./reassemble.js";
 import { unlessDeleted } from "../unless-deleted.js";
 import type { LoadedVersion } from "../apps/versions.js";
 
@@ -27,10 +28,10 @@ export async function replayItem(
   const recorded = await unlessDeleted(readOpening(runtime, id));
   if (recorded === undefined) return undefined;
 
-  const before = await parseWindow(typeof base === "string" ? base : recorded);
+  const before = !base || base instanceof Defect ? await parseWindow(recorded) : base;
   const head = { id, agent, version, createdAt, beforeTokens: before.receipt.inputTokens };
-  if (typeof after === "string") {
-    const diff = await paced(compareWindows(before, await parseWindow(after)));
+  if (!(after instanceof Defect)) {
+    const diff = await paced(compareWindows(before, after));
     return { ...head, ...summarise(diff) };
   }
   return {
@@ -44,12 +45,12 @@ export async function replayItem(
   };
 }
 
-/** The window's JSON text, or the defect that refuses it. */
-async function assembleUnder(runtime: Runtime, id: string, version: LoadedVersion): Promise<string | Defect> {
+/** The window, or the defect that refuses it. */
+async function assembleUnder(runtime: Runtime, id: string, version: LoadedVersion): Promise<Window | Defect> {
   // On SQLite no await here waits for I/O, so without this a page would hold the thread to its end.
   await letOthersRun();
   try {
-    return await reassembleTurn(runtime, id, { version });
+    return (await reassembleTurn(runtime, id, { version })).toData() as Window;
   } catch (error) {
     if (error instanceof Defect && !FAULTS_OF_THE_SERVICE.has(error.defect)) return error;
     throw error;

@@ -2,13 +2,13 @@ import type { ReplayItem, ReplayReport, ReplayRequest, TurnReplayRequest } from 
 import { Defect, defectAt, defectFrom } from "../../core/defect.js";
 import { notFound } from "../../core/not-found.js";
 import { requireApp } from "../apps/apps.js";
-import { diffWindows, parseWindow } from "./diff.js";
-import { join } from "../../base/rope.js";
-import { withMembers } from "../../records/window-record.js";
+import { diffWindows, parseWindow, type Window } from "./diff.js";
+import { LazyJson } from "../../base/lazy-json.js";
+import { reassembleTurn } from "./reassemble.js";
 import { replayItem } from "./replay-item.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
-import { listTurns, readOpening, reassembleTurn } from "../turns/index.js";
+import { listTurns, readOpening } from "../turns/index.js";
 import { RecordedTurn } from "../turns/recorded.js";
 import type { LoadedVersion } from "../apps/versions.js";
 
@@ -51,20 +51,19 @@ export async function replayTurns(
   };
 }
 
-/** The JSON text of a `ReplayedTurn`: one recorded turn under another budget or definition. */
+/** A `ReplayedTurn`: one recorded turn under another budget or definition. */
 export async function replayTurn(
   runtime: Runtime,
   id: string,
   request: TurnReplayRequest,
   call?: Call,
-): Promise<string> {
+): Promise<LazyJson> {
   const { stored } = await RecordedTurn.find(runtime, id, call);
   const version = await loadCandidate(runtime, stored.app, request);
-  const json = await reassembleTurn(runtime, id, { version, budget: request.budget }, call);
-  if (!request.diff) return json;
+  const answer = await reassembleTurn(runtime, id, { version, settings: { budget: request.budget } });
+  if (!request.diff) return answer;
   const recorded = await parseWindow(await readOpening(runtime, id, call));
-  const diff = await diffWindows(recorded, await parseWindow(json));
-  return join(withMembers([json], { diff: JSON.stringify(diff) }));
+  return new LazyJson(answer.value.with({ diff: await diffWindows(recorded, answer.toData() as Window) }));
 }
 
 async function loadCandidate(

@@ -134,7 +134,7 @@ export async function deleteSession(
 ): Promise<void> {
   await requireApp(runtime, app, call);
   if (!(await runtime.store.sessions.delete(app, session))) throw notFound("session", session);
-  runtime.forget();
+  runtime.caches.forget({ app, session });
 }
 
 /** Ends early where the session is deleted meanwhile. */

@@ -1,21 +1,22 @@
+import type { Conversation } from "../../window/inputs.js";
 import type { TurnRequest } from "../../../schemas/turn.js";
 import { splitExchanges } from "../../core/exchange.js";
 import type { Definition } from "../../core/definition.js";
 import { stringifyExact } from "../../base/json.js";
 import type { Message } from "../../core/message.js";
-import { bytesOfExchange, type Caches } from "../caches.js";
+import { bytesOfExchange, type Owner } from "../caches.js";
+import type { Runtime } from "../runtime.js";
 import { readIncoming } from "../sessions/incoming.js";
-import type { Piece } from "../../base/rope.js";
+import { type ListPiece, listPiece } from "../../base/rope.js";
 import { paced } from "../../base/pace.js";
 import { fingerprint } from "../../base/fingerprint.js";
-import { type Conversation, PastExchange } from "../../window/write-past.js";
-import { listPiece } from "../../window/write-tools.js";
+import { PastExchange } from "../../window/render/past-exchange.js";
 
 /** An exchange that a caller sent. It also remembers its own JSON, for the record of each request that repeats it. */
 export class HeldExchange extends PastExchange {
-  private json?: Piece;
+  private json?: ListPiece;
 
-  get piece(): Piece {
+  get piece(): ListPiece {
     return (this.json ??= listPiece(this.messages));
   }
 }
@@ -29,7 +30,8 @@ export interface HeldConversation extends Conversation {
 
 /** Exchanges are known again by their content, so that only those never seen are rendered and counted. */
 export async function heldConversation(
-  caches: Caches,
+  { caches }: Runtime,
+  owner: Owner,
   request: TurnRequest,
   definition: Definition,
 ): Promise<HeldConversation> {
@@ -42,15 +44,16 @@ export async function heldConversation(
       },
     ),
   );
+  const known = caches.of<HeldExchange>("exchange", owner);
   const exchanges: HeldExchange[] = [];
 
   function* recognise(): Generator<undefined, void> {
     for (const { firstSeq, messages: own } of splitExchanges(messages, 1)) {
       const key = keyOf(firstSeq, own);
-      let exchange = caches.exchanges.get(key);
+      let exchange = known.get(key);
       if (!exchange || !sameMessages(exchange.messages, own)) {
         exchange = new HeldExchange(firstSeq, own);
-        caches.exchanges.set(key, exchange, { size: bytesOfExchange(exchange) * HELD_OVER_STORED });
+        known.set(key, exchange, bytesOfExchange(exchange) * HELD_OVER_STORED);
       }
       exchanges.push(exchange);
       yield;

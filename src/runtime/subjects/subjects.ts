@@ -25,7 +25,7 @@ export async function eraseSubject(
     await runtime.store.subjects.erase(app, subject);
   } finally {
     // An erasure that failed while clearing the files has still removed the rows.
-    runtime.forget();
+    runtime.caches.forget({ app, subject });
   }
 }
 

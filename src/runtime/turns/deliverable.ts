@@ -6,7 +6,6 @@ import { parseExact } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
 import type { Message } from "../../core/message.js";
 import { compileSchema } from "../../definition/index.js";
-import { runStage } from "../run-sliced.js";
 import { paced } from "../../base/pace.js";
 
 /** The check of a deliverable. A bad schema is refused when the turn opens, before a model has been paid. */
@@ -37,7 +36,7 @@ export async function checkDelivered(
     );
   }
   const check = await checkFor(asked, limits);
-  const checked = await runStage(() => check(isGiven ? given : deliveredIn(lastSubmission(loop), asked)));
+  const checked = check(isGiven ? given : deliveredIn(lastSubmission(loop), asked));
   if ("value" in checked) return checked.value;
   const lead =
     "The deliverable does not match its schema. The turn is still open: give the model these faults in a step.";

@@ -8,7 +8,7 @@ import { claimFor, firstResult } from "../idempotency.js";
 import { toStoredMessages } from "../sessions/incoming.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
-import { briefMessages } from "../../window/current-turn.js";
+import { briefMessages } from "../../window/inputs.js";
 import { holdsHistory } from "../../window/plan.js";
 import { AGAIN, untilWritten } from "../until-written.js";
 import { checkDelivered } from "./deliverable.js";

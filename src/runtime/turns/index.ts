@@ -3,6 +3,5 @@ export { finishTurn } from "./finish.js";
 export { listTurns } from "./list.js";
 export { openTurn } from "./open.js";
 export { readOpening, readTurn } from "./read.js";
-export { reassembleTurn } from "./reassemble.js";
 export type { Answer } from "./answer.js";
 export { stepTurn } from "./step.js";

@@ -1,8 +1,8 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
-import { Defect, defectFrom } from "../../core/defect.js";
+import { defectFrom } from "../../core/defect.js";
 import type { JsonObject } from "../../base/json.js";
 import type { Runtime } from "../runtime.js";
-import type { Call } from "../access.js";
+import { appFor, type Call } from "../access.js";
 import { RecordedTurn } from "./recorded.js";
 
 /** What a root turn says for itself, and a child takes from its parent. */
@@ -15,22 +15,20 @@ export interface Lineage {
 
 const INHERITED = ["app", "version", "scope", "subject"] as const;
 
-export function rootLineage({ app, version, scope, subject }: TurnRequest, call: Call | undefined): Lineage {
-  if (call?.onlyApp !== undefined && (app ?? call.onlyApp) !== call.onlyApp) {
-    throw new Defect(
-      "forbidden",
-      `This key is for app ${JSON.stringify(call.onlyApp)}. Name that app, or none.`,
-    );
-  }
-  return { app: app ?? call?.onlyApp ?? "default", version, scope, subject };
-}
-
-export async function childLineage(
+export async function lineageOf(
   runtime: Runtime,
   request: TurnRequest,
-  parentId: string,
   call: Call | undefined,
 ): Promise<Lineage> {
+  const named = appFor(call, request.app);
+  if (request.parent === undefined) {
+    return {
+      app: named ?? "default",
+      version: request.version,
+      scope: request.scope,
+      subject: request.subject,
+    };
+  }
   const issues = INHERITED.filter((field) => request[field] !== undefined).map((field) => ({
     path: `/${field}`,
     message: `Leave ${field} out, or leave out parent.`,
@@ -42,7 +40,7 @@ export async function childLineage(
       issues,
     );
 
-  const parent = await RecordedTurn.find(runtime, parentId, call, "/parent");
+  const parent = await RecordedTurn.find(runtime, request.parent, call, "/parent");
   const { app, version, subject } = parent.stored;
   return { app, version, subject, scope: await parent.scope() };
 }

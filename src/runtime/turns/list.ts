@@ -6,13 +6,13 @@ import { readPage, toPage } from "../cursor.js";
 import { previewIn } from "../../records/preview.js";
 import { parseRecord } from "../../records/window-record.js";
 import type { Runtime } from "../runtime.js";
-import type { Call } from "../access.js";
+import { appFor, type Call } from "../access.js";
 
 export async function listTurns(runtime: Runtime, query: TurnQuery, call?: Call): Promise<Page<TurnItem>> {
-  const { app = call?.onlyApp, agent, session, subject, since, until } = query;
+  const { agent, session, subject, since, until } = query;
   const filter = {
     ...readPage(query),
-    app,
+    app: appFor(call, query.app),
     agent,
     session,
     subject,
@@ -20,8 +20,7 @@ export async function listTurns(runtime: Runtime, query: TurnQuery, call?: Call)
     since: since === undefined ? undefined : parseTime(since, "/since"),
     until: until === undefined ? undefined : parseTime(until, "/until"),
   };
-  const mayList = call?.onlyApp === undefined || call.onlyApp === app;
-  return toPage(mayList ? await runtime.store.turns.list(filter) : { items: [] }, itemOf);
+  return toPage(await runtime.store.turns.list(filter), itemOf);
 }
 
 function parseTag(tag: string): { key: string; value?: string } {

@@ -1,47 +1,36 @@
-import { stringifyExact } from "../../base/json.js";
-import { Reply } from "../../records/reply.js";
-import { join, type Rope } from "../../base/rope.js";
+import { LazyJson } from "../../base/lazy-json.js";
+import { type OpenObject, Written } from "../../base/rope.js";
 import type { RecordedWindow } from "../../records/unpack.js";
-import { withMembers } from "../../records/window-record.js";
-import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
+import type { Runtime } from "../runtime.js";
 import { recordedReply, sectionsOf } from "./answer.js";
 import { describeFinish } from "./finish.js";
 import { RecordedTurn } from "./recorded.js";
 
 /** A recorded turn: its reply as it was sent, its sections and input, and all that followed. */
-export async function readTurn(runtime: Runtime, id: string, call?: Call): Promise<Reply> {
+export async function readTurn(runtime: Runtime, id: string, call?: Call): Promise<LazyJson> {
   const turn = await RecordedTurn.find(runtime, id, call);
-  const steps: Rope[] = [];
+  const steps: OpenObject[] = [];
   for (const step of turn.steps) steps.push(await describeWindow(step));
-  const { finish } = turn.stored;
-  return new Reply(
-    withMembers(await describeOpening(turn), {
-      steps: ["[", ...steps.flatMap((step, index) => (index === 0 ? step : [",", ...step])), "]"],
-      finish: finish && stringifyExact(await describeFinish(runtime, turn.stored, finish)),
-    }),
-  );
+  const finish = turn.stored.finish && (await describeFinish(runtime, turn.stored, turn.stored.finish));
+  return new LazyJson((await describeOpening(turn)).with({ steps, finish }));
 }
 
 /** Its JSON without `steps` and `finish`. */
 export async function readOpening(runtime: Runtime, id: string, call?: Call): Promise<string> {
-  return join(await describeOpening(await RecordedTurn.find(runtime, id, call)));
+  return new LazyJson(await describeOpening(await RecordedTurn.find(runtime, id, call))).json;
 }
 
-async function describeOpening({ opening, stored }: RecordedTurn): Promise<Rope> {
-  return withMembers(await describeWindow(opening), {
-    session: JSON.stringify(stored.session),
-    subject: JSON.stringify(stored.subject),
-    parent: JSON.stringify(stored.parent),
-    tags: JSON.stringify(stored.tags),
-    sections: sectionsOf(opening.record.receipt.sections, await opening.sectionTexts()),
-  });
+async function describeOpening({ opening, stored }: RecordedTurn): Promise<OpenObject> {
+  const { session, subject, parent, tags } = stored;
+  const sections = sectionsOf(opening.record.receipt.sections, await opening.sectionTexts());
+  return (await describeWindow(opening)).with({ session, subject, parent, tags, sections });
 }
 
-async function describeWindow(window: RecordedWindow): Promise<Rope> {
-  return withMembers(await recordedReply(window), {
-    createdAt: JSON.stringify(new Date(window.stored.createdAt)),
-    traceparent: JSON.stringify(window.record.traceparent),
-    input: await window.read(window.record.input),
+async function describeWindow(window: RecordedWindow): Promise<OpenObject> {
+  return (await recordedReply(window)).with({
+    createdAt: new Date(window.stored.createdAt).toISOString(),
+    traceparent: window.record.traceparent,
+    input: new Written(await window.read(window.record.input)),
   });
 }

@@ -8,9 +8,9 @@ import { readOwnJson } from "../../request/read-json.js";
 import type { Packed } from "../../records/pack.js";
 import { join } from "../../base/rope.js";
 import { RecordedWindow, Shelf } from "../../records/unpack.js";
-import { openingOf, type Seen } from "../../records/window-record.js";
+import { openingOf, type Snapshot } from "../../records/window-record.js";
 import type { Runtime } from "../runtime.js";
-import type { Call } from "../access.js";
+import { type Call, mayTouch } from "../access.js";
 
 type StoredTurn = NonNullable<Awaited<ReturnType<TurnStore["read"]>>>;
 
@@ -30,7 +30,7 @@ export class RecordedTurn {
   /** `path` is the field that named it, if one did. */
   static async find({ store }: Runtime, id: string, call?: Call, path?: string): Promise<RecordedTurn> {
     const stored = await store.turns.read(id);
-    if (!stored || (call?.onlyApp ?? stored.app) !== stored.app) throw notFound("turn", id, [], path);
+    if (!stored || !mayTouch(call, stored.app)) throw notFound("turn", id, [], path);
     return new RecordedTurn(stored, new Shelf(store.turns, stored));
   }
 
@@ -38,7 +38,7 @@ export class RecordedTurn {
     return this.steps.at(-1) ?? this.opening;
   }
 
-  get seen(): Seen {
+  get seen(): Snapshot {
     return openingOf(this.opening.record).seen;
   }
 

@@ -10,8 +10,8 @@ const shared = new WeakMap<Workspace, readonly MemoryEntry[]>();
 const FEW_CHARS = 50_000;
 
 /** A subject's memory and state at one revision. */
-export class SubjectView {
-  static readonly EMPTY = new SubjectView(undefined, []);
+export class SubjectEntries {
+  static readonly NONE = new SubjectEntries(undefined, []);
 
   readonly state = new Map<string, unknown>();
   readonly chars: number = 0;

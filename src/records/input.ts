@@ -1,20 +1,27 @@
-import type { Pausable } from "../../base/pace.js";
-import type { TurnRequest } from "../../../schemas/turn.js";
-import { stringifyExact } from "../../base/json.js";
-import { itemsOf, type KnownTexts, partOf, type Piece, type Rope, ropeOf, Spliced } from "../../base/rope.js";
-import type { HeldConversation } from "../sources/held-conversation.js";
-import { listPiece } from "../../window/write-tools.js";
+import type { TurnRequest } from "../../schemas/turn.js";
+import { stringifyExact } from "../base/json.js";
+import type { Pausable } from "../base/pace.js";
+import {
+  type Items,
+  itemsOf,
+  type ListPiece,
+  listPiece,
+  partOf,
+  ropeOf,
+  type Text,
+  Written,
+} from "../base/rope.js";
 
 /** A turn's request for its record. What a session's turns repeat, or the window holds too, is stored once. */
 export function* inputOf(
   request: TurnRequest,
-  held: HeldConversation | undefined,
-  known: KnownTexts,
-): Pausable<Rope> {
-  const whole = (value: unknown): Spliced | undefined =>
-    value === undefined ? undefined : new Spliced([partOf(stringifyExact(value))]);
+  held: readonly { readonly piece: ListPiece }[] | undefined,
+  known: readonly Text[],
+): Pausable<Written> {
+  const whole = (value: unknown): Written | undefined =>
+    value === undefined ? undefined : new Written([partOf(stringifyExact(value))]);
   // Only the next turn of a session can share single messages.
-  const listed = (messages: readonly unknown[]): Pausable<Spliced[]> =>
+  const listed = (messages: readonly unknown[]): Pausable<Items[]> =>
     piecesOf(groupsOf(messages, request.session === undefined ? MESSAGES_A_PIECE : 1), listPiece);
   const { history, providerHistory } = request;
   const pieced = {
@@ -23,14 +30,13 @@ export function* inputOf(
     tools: whole(request.tools),
     deliverable: whole(request.deliverable),
     history:
-      history &&
-      (yield* held && !providerHistory ? piecesOf(held.exchanges, ({ piece }) => piece) : listed(history)),
+      history && (yield* held && !providerHistory ? piecesOf(held, ({ piece }) => piece) : listed(history)),
     providerHistory: providerHistory && {
       format: providerHistory.format,
       messages: yield* listed(providerHistory.messages),
     },
   };
-  return ropeOf(Object.assign({}, request, pieced), known);
+  return new Written(ropeOf(Object.assign({}, request, pieced), known));
 }
 
 const MESSAGES_A_PIECE = 128;
@@ -39,8 +45,8 @@ function* groupsOf<Item>(items: readonly Item[], size: number): Iterable<readonl
   for (let at = 0; at < items.length; at += size) yield items.slice(at, at + size);
 }
 
-function* piecesOf<Item>(items: Iterable<Item>, toPiece: (item: Item) => Piece): Pausable<Spliced[]> {
-  const pieces: Piece[] = [];
+function* piecesOf<Item>(items: Iterable<Item>, toPiece: (item: Item) => ListPiece): Pausable<Items[]> {
+  const pieces: ListPiece[] = [];
   for (const item of items) {
     pieces.push(toPiece(item).named());
     yield;

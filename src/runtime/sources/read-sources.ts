@@ -1,0 +1,52 @@
+import { paced } from "../../base/pace.js";
+import type { StoredSession, StoredWindow } from "../../store/store.js";
+import type { Owner } from "../caches.js";
+import type { Runtime } from "../runtime.js";
+import { copyOf, type SessionCopy, summaryOf } from "./session-copy.js";
+import { grownTo, NO_CONVERSATION, TOKENS_A_READ } from "./session-reader.js";
+import { SubjectEntries } from "./subject-entries.js";
+
+export interface StoredSources {
+  readonly session?: StoredSession;
+  readonly copy?: SessionCopy;
+  readonly lastWindow?: StoredWindow;
+  readonly entries: SubjectEntries;
+}
+
+// The text, its JSON and its place in the search index.
+const BYTES_PER_MEMORY_CHAR = 40;
+
+/**
+ * An opening's one read, which reaches `tokens` back into the session. The store sends only what is newer than
+ * this process's caches.
+ */
+export async function readSources(runtime: Runtime, owner: Owner, tokens: number): Promise<StoredSources> {
+  const { app, session, subject } = owner;
+  if (session === undefined && subject === undefined) return { entries: SubjectEntries.NONE };
+  const known = copyOf(runtime, owner);
+  const subjects = runtime.caches.of<SubjectEntries>("subject", { app, subject });
+  let entries = subjects.get("");
+
+  const read = await runtime.store.turns.readSources({
+    app,
+    session,
+    subject,
+    tokens: Math.min(tokens, TOKENS_A_READ),
+    have: known && { sessionId: known.id, length: known.length, summaryRevision: known.summary?.revision ?? 0 },
+    haveSubject: entries?.subject,
+  });
+
+  if (read.subject && read.entries) {
+    entries = new SubjectEntries(read.subject, read.entries);
+    subjects.set("", entries, 1000 + BYTES_PER_MEMORY_CHAR * entries.chars);
+  }
+  if (!read.subject || !entries) entries = SubjectEntries.NONE;
+  if (!read.session) return { entries };
+
+  const { id, length } = read.session;
+  const still = known?.id === id ? known : undefined;
+  const { exchanges } = await paced(grownTo(still ?? NO_CONVERSATION, length, read.messages));
+  const summary = read.summary ? summaryOf(read.summary) : still?.summary;
+  const copy = { id, length, exchanges, summary, heldSummary: still?.heldSummary };
+  return { session: read.session, copy, lastWindow: read.lastWindow, entries };
+}

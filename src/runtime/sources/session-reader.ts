@@ -1,0 +1,74 @@
+import { parseExact } from "../../base/json.js";
+import { letOthersRun, type Pausable, paced } from "../../base/pace.js";
+import { lastSeqOf, splitExchanges } from "../../core/exchange.js";
+import type { Message } from "../../core/message.js";
+import { notFound } from "../../core/not-found.js";
+import type { SessionStore, StoredMessage } from "../../store/store.js";
+import { counterFor } from "../../tokens/counter.js";
+import type { Conversation } from "../../window/inputs.js";
+import { PastExchange } from "../../window/render/past-exchange.js";
+
+/** Rows are read in one stretch, so a window longer than this takes further reads. */
+export const TOKENS_A_READ = 200_000;
+
+export const NO_CONVERSATION: Conversation = { length: 0, exchanges: [] };
+
+/** A stored session as it stood at one length. It reads back from its end as far as it is asked to. */
+export class SessionReader implements Conversation {
+  exchanges: readonly PastExchange[];
+
+  /** `known` is what has been read of the session before, at any length. Its exchanges keep their renderings. */
+  constructor(
+    private readonly store: SessionStore,
+    readonly session: { readonly id: string; readonly name: string },
+    readonly length: number,
+    known: Conversation = NO_CONVERSATION,
+  ) {
+    this.exchanges = known.length < length ? [] : endingAt(known, length);
+  }
+
+  async readEarlier(tokens: number): Promise<void> {
+    for (let left = tokens; left > 0; left -= TOKENS_A_READ) {
+      const throughSeq = (this.exchanges[0]?.firstSeq ?? this.length + 1) - 1;
+      if (throughSeq === 0) return;
+      if (left < tokens) await letOthersRun();
+      const earlier = await this.store.readTail(this.session.id, throughSeq, Math.min(left, TOKENS_A_READ));
+      if (earlier.length === 0) throw notFound("session", this.session.name);
+      this.exchanges = meet(await paced(exchangesOf(earlier)), this.exchanges);
+    }
+  }
+}
+
+/** A conversation once it has `length` messages, given its last few. They may start after a gap. */
+export function* grownTo(known: Conversation, length: number, newest: readonly StoredMessage[]): Pausable<Conversation> {
+  if (length === known.length && newest.length === 0) return known;
+  const added = yield* exchangesOf(newest);
+  return { length, exchanges: newest[0]?.seq === known.length + 1 ? meet(known.exchanges, added) : added };
+}
+
+function endingAt(known: Conversation, length: number): readonly PastExchange[] {
+  if (length === known.length) return known.exchanges;
+  const exchanges = known.exchanges.filter(({ firstSeq }) => firstSeq <= length);
+  const last = exchanges.at(-1);
+  if (!last || lastSeqOf(last) === length) return exchanges;
+  return exchanges.with(-1, new PastExchange(last.firstSeq, last.messages.slice(0, length - last.firstSeq + 1)));
+}
+
+function* exchangesOf(stored: readonly StoredMessage[]): Pausable<PastExchange[]> {
+  const messages: Message[] = [];
+  for (const { json, contentTokens } of stored) {
+    const message = parseExact(json) as Message;
+    counterFor().remember(message.content, contentTokens);
+    messages.push(message);
+    yield;
+  }
+  return splitExchanges(messages, stored[0]?.seq ?? 1).map((each) => new PastExchange(each.firstSeq, each.messages));
+}
+
+/** Joins two parts of a conversation. One exchange may lie across the seam. */
+function meet(earlier: readonly PastExchange[], later: readonly PastExchange[]): PastExchange[] {
+  const [before, after] = [earlier.at(-1), later[0]];
+  if (!before || !after || after.messages[0]?.role === "user") return [...earlier, ...later];
+  const across = new PastExchange(before.firstSeq, [...before.messages, ...after.messages]);
+  return [...earlier.slice(0, -1), across, ...later.slice(1)];
+}

@@ -1,0 +1,85 @@
+import type { TurnRequest } from "../../../schemas/turn.js";
+import { defectAt } from "../../core/defect.js";
+import { parseTrace, type Snapshot } from "../../records/window-record.js";
+import type { TurnHead } from "../../store/store.js";
+import type { TurnInputs } from "../../window/inputs.js";
+import { limitOf, type Plan } from "../../window/plan.js";
+import { bindingStart } from "../../window/trace.js";
+import type { Call } from "../access.js";
+import type { Runtime } from "../runtime.js";
+import { type HeldConversation, heldConversation } from "../sources/held-conversation.js";
+import { readSources, type StoredSources } from "../sources/read-sources.js";
+import { NO_CONVERSATION, SessionReader } from "../sources/session-reader.js";
+import { checkFor } from "./deliverable.js";
+import type { Lineage } from "./lineage.js";
+import { admitTurn, openingInputs } from "./opening-inputs.js";
+
+/** A new turn's inputs, and what its record needs beside them. */
+export interface LoadedOpening extends TurnInputs {
+  readonly request: TurnRequest;
+  readonly head: TurnHead;
+  readonly seen: Snapshot;
+  readonly stored: StoredSources;
+  readonly held?: HeldConversation;
+}
+
+/** Loads a new turn from its request and the store. */
+export async function loadOpening(runtime: Runtime, request: TurnRequest, lineage: Lineage, call?: Call): Promise<LoadedOpening> {
+  const { session, parent } = request;
+  const { app, subject } = lineage;
+  const owner = { app, subject, session };
+  const version = await runtime.versions.resolve(app, lineage.version, call);
+  const { plan, scope } = await admitTurn(version, request, lineage.scope);
+  if (request.deliverable) await checkFor(request.deliverable, runtime.limits);
+  const held = plan.isHeld ? await heldConversation(runtime, owner, request, version.definition) : undefined;
+
+  const stored = await readSources(runtime, owner, held ? 0 : tokensToRead(plan));
+  const { copy, entries, lastWindow } = stored;
+  if (stored.session && stored.session.subject !== subject) throw notTheOwner(stored.session.subject);
+  const reader = copy && new SessionReader(runtime.store.sessions, { id: copy.id, name: session ?? "" }, copy.length, copy);
+  const conversation = held ?? reader ?? NO_CONVERSATION;
+  checkSummary(request, conversation.length);
+
+  const previous = lastWindow && parseTrace(lastWindow);
+  const seen: Snapshot = {
+    length: conversation.length,
+    summaryRevision: held ? undefined : copy?.summary?.revision,
+    subject: entries.subject,
+    scope: parent === undefined ? undefined : lineage.scope,
+    cut: bindingStart(plan, previous?.cut, conversation),
+  };
+  const head: TurnHead = {
+    id: runtime.newId(),
+    ...owner,
+    version: version.version,
+    agent: request.agent,
+    sessionId: session === undefined ? undefined : (copy?.id ?? runtime.newId()),
+    parent,
+    tags: request.tags,
+    createdAt: runtime.now(),
+  };
+  const calibration = await runtime.calibrations.factor(app, plan.model);
+  const inputs = await openingInputs(runtime, { head, request, plan, scope, seen, entries, conversation, copy, calibration });
+  return { ...inputs, previous, request, head, seen, stored, held };
+}
+
+const TOKENS_IN_A_LONG_MESSAGE = 300;
+
+/** How much of a stored conversation to read at first: what can fit, unless views or caps shrink it. */
+function tokensToRead(plan: Plan): number {
+  return Math.max(0, Math.min(limitOf(plan), (plan.memoryWindow ?? Infinity) * TOKENS_IN_A_LONG_MESSAGE));
+}
+
+function notTheOwner(owner: string | undefined): Error {
+  const message =
+    owner === undefined
+      ? "This session belongs to no subject. Leave subject out, or use another session."
+      : "This session belongs to a subject that this turn does not name. Name that subject, or use another session.";
+  return defectAt("conflict", "/subject", message);
+}
+
+function checkSummary({ summary }: TurnRequest, length: number): void {
+  if (!summary || summary.throughSeq <= length) return;
+  const message = `The conversation has only ${length} messages. Give the seq of the last one that the summary covers.`;
+  throw defectAt("request-invalid", "/summary/throughSeq", message);
+}

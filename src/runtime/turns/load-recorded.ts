@@ -1,0 +1,50 @@
+import type { TurnRequest } from "../../../schemas/turn.js";
+import type { Settings } from "../../core/settings.js";
+import type { Conversation, TurnInputs } from "../../window/inputs.js";
+import type { Plan, Version } from "../../window/plan.js";
+import type { Runtime } from "../runtime.js";
+import { heldConversation } from "../sources/held-conversation.js";
+import { copyOf } from "../sources/session-copy.js";
+import { NO_CONVERSATION, SessionReader } from "../sources/session-reader.js";
+import { SubjectEntries } from "../sources/subject-entries.js";
+import { admitTurn, openingInputs } from "./opening-inputs.js";
+import type { RecordedTurn } from "./recorded.js";
+
+export interface Changes {
+  readonly version?: Version;
+  /** Over the turn's own, key by key. */
+  readonly settings?: Settings;
+}
+
+/** Loads a recorded turn's opening with the clock, memory, state, history and calibration that it saw. */
+export async function loadRecorded(runtime: Runtime, turn: RecordedTurn, changes: Changes): Promise<TurnInputs> {
+  const { stored: head, seen } = turn;
+  const request = await turn.request();
+  const version = changes.version ?? (await runtime.versions.resolve(head.app, head.version));
+  const { plan, scope } = await admitTurn(version, request, await turn.scope(), changes.settings);
+  const { subject } = seen;
+  const { receipt, target } = turn.opening.record;
+  return openingInputs(runtime, {
+    head,
+    request,
+    plan,
+    scope,
+    seen,
+    entries: subject
+      ? new SubjectEntries(subject, await runtime.store.subjects.readEntries(subject.id, subject.revision))
+      : SubjectEntries.NONE,
+    conversation: await conversationOf(runtime, turn, request, plan),
+    copy: head.sessionId === undefined ? undefined : { id: head.sessionId },
+    // What was learnt of one model says nothing of another.
+    calibration: plan.target.model === target.model ? receipt.calibration : await runtime.calibrations.factor(head.app, plan.model),
+  });
+}
+
+/** The conversation as it stood when the turn opened, whatever the session has gained since. */
+export async function conversationOf(runtime: Runtime, { stored, seen }: RecordedTurn, request: TurnRequest, plan: Plan): Promise<Conversation> {
+  const { session: name, sessionId: id } = stored;
+  if (plan.isHeld) return heldConversation(runtime, stored, request, plan.version.definition);
+  if (name === undefined || id === undefined) return NO_CONVERSATION;
+  const copy = copyOf(runtime, stored);
+  return new SessionReader(runtime.store.sessions, { id, name }, seen.length, copy?.id === id ? copy : undefined);
+}

@@ -1,0 +1,70 @@
+import { paced } from "../../base/pace.js";
+import { inputOf } from "../../records/input.js";
+import { packWindow } from "../../records/record-window.js";
+import { isFrozen } from "../../window/inputs.js";
+import { briefText } from "../../window/write/payload.js";
+import type { Reply } from "../../window/write/write.js";
+import type { PendingClaim } from "../idempotency.js";
+import type { Runtime } from "../runtime.js";
+import { keepCopy } from "../sources/session-copy.js";
+import { AGAIN } from "../until-written.js";
+import { reportUsage } from "../usage/report-usage.js";
+import { Answer, unrecordedAnswer } from "./answer.js";
+import { KnownPieces } from "./known-pieces.js";
+import type { LoadedOpening } from "./load-opening.js";
+import type { LoadedStep } from "./load-step.js";
+
+interface CallFacts {
+  readonly claim?: PendingClaim;
+  readonly traceparent?: string;
+}
+
+/** Stores a turn with its first window, unless it is a dry run. */
+export async function recordOpening(
+  runtime: Runtime,
+  inputs: LoadedOpening,
+  reply: Reply,
+  { claim, traceparent }: CallFacts,
+): Promise<Answer | typeof AGAIN> {
+  const { request, head, seen, stored, held, conversation, contents } = inputs;
+  if (stored.copy && !held && !isFrozen(contents)) {
+    const copy = { ...stored.copy, exchanges: conversation.exchanges, heldSummary: contents.waitingSummary && contents.summary };
+    keepCopy(runtime, head, copy, reply.window.reachedSeq);
+  }
+  if (request.dryRun) return unrecordedAnswer(reply);
+
+  const epoch = stored.session?.epoch;
+  const known = new KnownPieces(runtime.caches, head, epoch, stored.lastWindow ? [stored.lastWindow] : []);
+  const input = await paced(inputOf(request, held?.exchanges, briefText(reply.window)));
+  const outcome = await runtime.store.turns.open({
+    ...(await paced(packWindow(known.packer, reply, { createdAt: head.createdAt, input, traceparent, seen }))),
+    head,
+    epoch,
+    subjectId: seen.subject?.id,
+    summaryRevision: seen.cut?.summaryRevision ?? seen.summaryRevision,
+    claim: claim && { ...claim, resultId: head.id },
+  });
+  if (outcome !== "written") return AGAIN;
+  known.rememberWritten();
+  return Answer.to(reply);
+}
+
+export async function recordStep(
+  runtime: Runtime,
+  { turn, step, request, added }: LoadedStep,
+  reply: Reply,
+  { claim, traceparent }: CallFacts,
+): Promise<Answer | typeof AGAIN> {
+  const { id, epoch } = turn.stored;
+  const known = new KnownPieces(runtime.caches, turn.stored, epoch, [turn.opening.stored, turn.latest.stored]);
+  const recording = { createdAt: runtime.now(), input: request, traceparent, messages: added };
+  const outcome = await runtime.store.turns.step(id, {
+    ...(await paced(packWindow(known.packer, reply, recording))),
+    epoch,
+    claim: claim && { ...claim, resultId: String(step) },
+  });
+  if (outcome !== "written") return AGAIN;
+  known.rememberWritten();
+  await reportUsage(runtime, turn, request.usage);
+  return Answer.to(reply);
+}

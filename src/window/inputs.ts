@@ -1,0 +1,75 @@
+import type { AssemblyRequest } from "../core/assemble.js";
+import type { Scope } from "../core/definition.js";
+import type { Memory } from "../core/memory.js";
+import type { Attachment, Message } from "../core/message.js";
+import type { HistoryReceipt, Warning } from "../core/receipt.js";
+import type { Summary } from "../core/summary.js";
+import type { OfferedTools, ToolRequest } from "../core/tools.js";
+import type { Plan } from "./plan.js";
+import type { PastExchange } from "./render/past-exchange.js";
+import type { RenderedSection } from "./render/section.js";
+import type { ToolCache } from "./render/tools.js";
+import type { Trace } from "./trace.js";
+
+/** All that a window is made from. An opening, a step and a replay differ only in how they load it. */
+export interface TurnInputs {
+  readonly id: string;
+  /** From 1. Absent at the opening. */
+  readonly step?: number;
+  readonly session?: string;
+  readonly subject?: string;
+  readonly plan: Plan;
+  /** What reported usage has taught of the model's counts. */
+  readonly calibration: number;
+  readonly brief?: string;
+  readonly attachments?: readonly Attachment[];
+  /** The messages after the brief. */
+  readonly loop: readonly Message[];
+  readonly contents: Sources | Frozen;
+  readonly conversation: Conversation;
+  /** Where the history has to start, if that is settled. */
+  readonly fromSeq?: number;
+  /** The window before, in the turn or the session. */
+  readonly previous?: Trace;
+  readonly warnings: readonly Warning[];
+  readonly toolCache: ToolCache;
+}
+
+/** What an opening makes its sections and tools from. */
+export interface Sources {
+  readonly request: AssemblyRequest & ToolRequest;
+  readonly scope: Scope;
+  readonly now: number;
+  readonly storedState: ReadonlyMap<string, unknown>;
+  readonly memory: Memory;
+  readonly summary?: Summary;
+  /** A newer one, which takes effect when the history's start next moves. */
+  readonly waitingSummary?: Summary;
+}
+
+/** What a step keeps of the window before it. */
+export interface Frozen {
+  readonly sections: readonly RenderedSection[];
+  readonly tools: OfferedTools;
+  readonly history: HistoryReceipt;
+}
+
+export function isFrozen(contents: Sources | Frozen): contents is Frozen {
+  return "sections" in contents;
+}
+
+/** The past of a turn, as far back as it has been read. */
+export interface Conversation {
+  /** Of the whole conversation, in messages. */
+  readonly length: number;
+  /** Oldest first. Where the conversation goes further back, the first may lack its start. */
+  readonly exchanges: readonly PastExchange[];
+  /** Adds about so many tokens to the start of `exchanges`. Absent where all of it is at hand. */
+  readEarlier?(tokens: number): Promise<void>;
+}
+
+/** The brief as the first message of its exchange. */
+export function briefMessages({ brief, attachments }: Pick<TurnInputs, "brief" | "attachments">): Message[] {
+  if (brief === undefined) return [];
+  return [{ role: "user", content: brief, ...(attachments?.length && { attachments }) }];
+}

@@ -1,0 +1,134 @@
+import { Cache } from "../../base/cache.js";
+import type { Pausable } from "../../base/pace.js";
+import type { OfferedTools } from "../../core/tools.js";
+import { countInSlices, priceInSlices } from "../../tokens/in-slices.js";
+import type { Plan, Version } from "../plan.js";
+import { Defect } from "../../core/defect.js";
+import type { Tool } from "../../core/definition.js";
+import type { Shown } from "../../core/exchange.js";
+import type { JsonObject } from "../../base/json.js";
+import type { Prices } from "../../core/ledger.js";
+import type { Message, ToolSpec } from "../../core/message.js";
+import type { Model } from "../../core/model.js";
+import type { Repair } from "../../core/receipt.js";
+import type { Shape } from "../../core/settings.js";
+import { providerFor } from "../../providers/index.js";
+import type { Provider, WriteOptions, Written } from "../../providers/provider.js";
+import { attachmentTokens } from "../../tokens/attachments.js";
+import { counterFor } from "../../tokens/counter.js";
+import { weigherFor } from "../../tokens/weigh.js";
+import { fingerprint } from "../../base/fingerprint.js";
+
+export interface WrittenMessages extends Omit<Written, "items"> {
+  /** In the provider's shape, or in our own where there is no provider. */
+  readonly items: readonly (JsonObject | Message)[];
+}
+
+/** Writes and prices messages and tools for one format and model, under one version's tool views. */
+export class Renderer {
+  /** Absent where the caller takes our own message shape. */
+  readonly provider?: Provider;
+  readonly prices: Prices;
+  /** Differs between renderers whose prompts no provider would cache as one. */
+  readonly print: string;
+  /** Whose framing is counted. */
+  private readonly meter: Provider;
+
+  constructor(
+    /** Names this renderer in caches. */
+    readonly key: string,
+    readonly model: Model,
+    readonly shape: Shape,
+    readonly tools: ReadonlyMap<string, Tool>,
+    readonly hasTools: boolean,
+  ) {
+    const { format } = shape;
+    this.provider = format === undefined || format === "messages" ? undefined : providerFor(format);
+    this.meter = this.provider ?? providerFor(model.format);
+    const weigh = weigherFor(model);
+    this.prices = {
+      count: counterFor(model.tokenizer).count,
+      weigh,
+      countAhead: (text) => countInSlices(weigh, text),
+      system: (weight) => this.meter.countSystem(weight, model),
+      context: (weight) => this.meter.countContext(weight, model),
+    };
+    this.print = fingerprint(JSON.stringify([format, model.name]));
+  }
+
+  write(shown: readonly Shown[], current: boolean, context?: string): WrittenMessages {
+    const messages = shown.map(({ message }) => message);
+    if (!this.provider || messages.length === 0) return { items: messages, repairs: [] };
+    const written = this.provider.writeMessages(messages, this.options(current, context, shown[0]?.seq));
+    if (written.repairs.length === 0) return written;
+    const withSeq = (repair: Repair): Repair =>
+      repair.seq === undefined ? repair : { ...repair, seq: (shown[repair.seq] ?? shown.at(-1))?.seq };
+    return { ...written, repairs: written.repairs.map(withSeq) };
+  }
+
+  /** What messages cost. `written` saves writing them again. */
+  *price(shown: readonly Shown[], current: boolean, written?: WrittenMessages): Pausable<number> {
+    if (shown.length === 0) return 0;
+    const { model, meter, provider, prices } = this;
+    const attachments = shown.flatMap(({ message }) => message.attachments ?? []);
+    // Without a provider the body is not ours to write, so an attachment that the framing cannot express is no
+    // reason to refuse: it is priced apart.
+    const bare = (): Message[] => shown.map(({ message: { attachments: _attachments, ...message } }) => message);
+    const { items, omitted } = provider
+      ? (written ?? this.write(shown, current))
+      : meter.writeMessages(bare(), this.options(current));
+    const apart = attachments.filter((each) => !provider || (each.tokens !== undefined && !omitted?.includes(each)));
+    return yield* priceInSlices(prices.weigh, (weigh) => {
+      let tokens = meter.countMessages(items as readonly JsonObject[], model, weigh);
+      for (const each of apart) tokens += attachmentTokens(each, model, weigh) - (provider ? model.mediaTokens(each, weigh) : 0);
+      return Math.max(0, tokens);
+    });
+  }
+
+  /** The tools in the provider's shape, and what they cost with the request's fixed framing. */
+  *writeTools(specs: readonly ToolSpec[]): Pausable<Written & { readonly frame: number }> {
+    const { model, meter, provider, prices } = this;
+    const written = provider?.writeTools(specs, model) ?? { items: [], repairs: [] };
+    const counted = provider ? written.items : specs.flatMap((spec) => this.toolToCount(spec));
+    yield;
+    return { ...written, frame: yield* priceInSlices(prices.weigh, (weigh) => meter.countFrame(counted, model, weigh)) };
+  }
+
+  markCache(item: JsonObject | Message): JsonObject | Message {
+    return this.provider?.markCache(item as JsonObject, this.model) ?? item;
+  }
+
+  private toolToCount(spec: ToolSpec): readonly JsonObject[] {
+    try {
+      return this.meter.writeTools([spec], this.model).items;
+    } catch (error) {
+      if (!(error instanceof Defect)) throw error;
+      const description = `${spec.description} ${JSON.stringify(spec.inputSchema)}`;
+      return this.meter.writeTools([{ ...spec, description, inputSchema: { type: "object" } }], this.model)
+        .items;
+    }
+  }
+
+  private options(current: boolean, context?: string, firstSeq?: number): WriteOptions {
+    return { model: this.model, hasTools: this.hasTools, current, context, firstSeq };
+  }
+}
+
+const RENDERERS_OF_A_VERSION = 64;
+const renderers = new WeakMap<Version, Cache<Renderer>>();
+let made = 0;
+
+/** The same renderer for the same plan, since exchanges and tools remember their renderings by it. */
+export function rendererFor({ version, target, model }: Plan, tools: OfferedTools): Renderer {
+  const { format, layout, conversation } = target;
+  const hasTools = tools.declared.length + tools.added.length > 0;
+  let cache = renderers.get(version);
+  if (!cache) renderers.set(version, (cache = new Cache({ maxBytes: RENDERERS_OF_A_VERSION * 1000 })));
+  const key = `${format} ${conversation} ${hasTools} ${model.name ?? ""} ${layout}`;
+  let renderer = cache.get(key);
+  if (!renderer) {
+    renderer = new Renderer(String(++made), model, { format, layout, conversation }, version.definition.tools, hasTools);
+    cache.set(key, renderer, 800);
+  }
+  return renderer;
+}

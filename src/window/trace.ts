@@ -1,0 +1,56 @@
+import { fingerprint } from "../base/fingerprint.js";
+import type { Exchange } from "../core/exchange.js";
+import type { Mark } from "../core/reuse.js";
+import type { Plan, Target } from "./plan.js";
+
+// These types are stored. Every later release must read what this one writes: add optional members, and never
+// change what one means.
+
+/** What the next window needs to know of this one. */
+export interface Trace {
+  readonly target: Target;
+  readonly cut: HistoryStart;
+  readonly marks: readonly Mark[];
+  /** Counts before calibration. */
+  readonly raw: { readonly total: number; readonly system: number; readonly context: number };
+  /** Signed reasoning before this message is stale. */
+  readonly reasoningFromSeq?: number;
+}
+
+/** Where a window's history began. */
+export interface HistoryStart {
+  readonly fromSeq: number;
+  /** Where it binds the next turn: a fingerprint of the agent, the `memoryWindow` and who holds the history. */
+  readonly terms?: string;
+  /** A fingerprint of the message there, to tell whether a history that the caller holds has shifted. */
+  readonly anchor?: string;
+  /** The stored summary that was in effect. */
+  readonly summaryRevision?: number;
+}
+
+export function startAt(plan: Plan, first: Exchange | undefined, length: number, summaryRevision?: number): HistoryStart {
+  const fromSeq = first?.firstSeq ?? length + 1;
+  if (!plan.layout.holdsStart) return { fromSeq, summaryRevision };
+  return { fromSeq, terms: termsOf(plan), anchor: first && anchorOf(first), summaryRevision };
+}
+
+/** The start of the session's last window, if it binds this one. */
+export function bindingStart(
+  plan: Plan,
+  start: HistoryStart | undefined,
+  { exchanges, length }: { readonly exchanges: readonly Exchange[]; readonly length: number },
+): HistoryStart | undefined {
+  if (!plan.layout.holdsStart || start?.terms !== termsOf(plan) || start.fromSeq > length + 1) return undefined;
+  if (!plan.isHeld || start.anchor === undefined) return start;
+  const first = exchanges.find(({ firstSeq }) => firstSeq === start.fromSeq);
+  return first && anchorOf(first) === start.anchor ? start : undefined;
+}
+
+// A start binds only under the same terms: a side agent that reads no history must not erase it.
+function termsOf({ agentName, memoryWindow, isHeld }: Plan): string {
+  return fingerprint(JSON.stringify([agentName, memoryWindow, isHeld]));
+}
+
+function anchorOf({ messages }: Exchange): string {
+  return fingerprint(messages[0]?.content ?? "");
+}

@@ -1,0 +1,59 @@
+import { itemsOf, listPiece, type OpenObject } from "../../base/rope.js";
+import { type ReceiptHead, type Spend, type Warning, warningsFor } from "../../core/receipt.js";
+import { estimate } from "../../tokens/estimate.js";
+import { modelWarnings } from "../../tokens/models.js";
+import { limitOf } from "../plan.js";
+import type { Window } from "../window.js";
+import { writePayload } from "./payload.js";
+
+/** A window in the terms of the API. */
+export interface Reply {
+  readonly window: Window;
+  /** All but the receipt. */
+  readonly payload: OpenObject;
+  readonly receipt: ReceiptHead;
+  readonly repairs: readonly unknown[];
+}
+
+/** Writes a window's payload, with the provider's body in it, and its receipt. */
+export function write(window: Window): Reply {
+  const { inputs, tools, past, trace, reuse } = window;
+  const { plan, calibration } = inputs;
+  const counted = (tokens: number): number => estimate(tokens, plan.model, calibration).inputTokens;
+  const repairLists = [tools.repairs, ...past.map(({ repairs }) => repairs), window.repairs];
+  const repairPieces = [tools.repairsPiece, ...past.map(({ repairsPiece }) => repairsPiece)];
+  return {
+    window,
+    payload: writePayload(window),
+    receipt: {
+      sections: window.sections.map(({ receipt }) => receipt),
+      ...estimate(trace.raw.total, plan.model, calibration),
+      limitTokens: limitOf(plan),
+      spend: apportion(window.spend, counted),
+      calibration,
+      history: window.history,
+      cache: { reusedTokens: counted(Math.min(reuse.tokens, trace.raw.total)), brokenBy: reuse.brokenBy },
+      warnings: [...window.warnings, ...targetWarnings(window), ...warningsFor(repairLists)],
+    },
+    repairs: [...itemsOf(repairPieces), ...itemsOf([listPiece(window.repairs)])],
+  };
+}
+
+/** Calibrates the parts so that they still add up to the calibrated whole. */
+function apportion(raw: Spend, counted: (tokens: number) => number): Spend {
+  let reached = 0;
+  const next = (tokens: number): number => -counted(reached) + counted((reached += tokens));
+  return {
+    tools: next(raw.tools),
+    system: next(raw.system),
+    history: next(raw.history),
+    context: next(raw.context),
+    turn: next(raw.turn),
+  };
+}
+
+function targetWarnings({ renderer: { model, provider } }: Window): Warning[] {
+  if (!provider || model.name !== undefined) return modelWarnings(model);
+  const message = "No model is named, so the body names none, and the counts use OpenAI's framing with no margin.";
+  return [{ code: "model-missing", message }];
+}
