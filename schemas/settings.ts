@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Name, ProviderFormat, Tokens } from "./common.js";
+import { JsonObject, Name, ProviderFormat, Tokens } from "./common.js";
 
 export const Budget = z
   .strictObject({
@@ -8,10 +8,69 @@ export const Budget = z
     reserveTokens: Tokens.optional().describe("Left free when the turn opens, for the tool loop."),
     memoryTokens: Tokens.optional().describe("The budget of the `memory` section. 1,024 unless given."),
     summaryTokens: Tokens.optional().describe("The budget of the `summary` section. 1,024 unless given."),
+    recallTokens: Tokens.optional().describe(
+      "The budget of the `recall` section. 0, for none, unless given.",
+    ),
+    toolTokens: Tokens.optional().describe("For the offered tools that are loaded. 4,000 unless given."),
+    skillTokens: Tokens.optional().describe(
+      "For the catalogue of offered skills. All are listed unless given.",
+    ),
   })
   .meta({ id: "Budget" });
 
 export const Format = z.enum([...ProviderFormat.options, "messages"]);
+
+export const ToolChoice = z
+  .strictObject({
+    mode: z.enum(["auto", "none", "required", "tool"]),
+    name: Name.optional().describe("With `tool`: the one that the model must call."),
+  })
+  .meta({ id: "ToolChoice", description: "`required` and `tool` bind one window only." });
+
+export const Folding = z
+  .strictObject({
+    keepCalls: z.int().min(0).optional().describe("The newest calls, which stay whole. 5 unless given."),
+    afterTokens: Tokens.optional().describe(
+      "A batch is folded once it saves this much. 16,000 unless given.",
+    ),
+  })
+  .meta({ id: "Folding", description: "Replaces the results and long arguments of older calls with stubs." });
+
+export const Summarise = z
+  .strictObject({
+    upstream: Name,
+    format: ProviderFormat,
+    model: Name,
+    prompt: z
+      .string()
+      .optional()
+      .describe("What the summary should keep, in place of the usual instructions."),
+  })
+  .meta({ id: "Summarise", description: "Has the server summarise a stored session in the background." });
+
+export const Embeddings = z
+  .strictObject({ upstream: Name, model: Name })
+  .meta({
+    id: "Embeddings",
+    description: "An OpenAI-compatible `/embeddings` endpoint, to rank by meaning too.",
+  });
+
+function byFormat<Value extends z.ZodType>(value: Value) {
+  const shape = ProviderFormat.options.map((format) => [format, value.optional()]);
+  return z.strictObject(
+    Object.fromEntries(shape) as Record<z.infer<typeof ProviderFormat>, z.ZodOptional<Value>>,
+  );
+}
+
+const ProviderTools = byFormat(z.array(JsonObject)).meta({
+  id: "ProviderTools",
+  description: "A provider's own tools, such as web search, by format. They are sent as written.",
+});
+
+const Parameters = byFormat(JsonObject).meta({
+  id: "BodyParameters",
+  description: "Fields to merge into the body, such as `temperature`, by format.",
+});
 
 /** What an app's defaults, an agent and a request can each set. */
 export const settingsFields = {
@@ -27,4 +86,25 @@ export const settingsFields = {
     .optional()
     .describe("Whether past messages join the system text, as a transcript, or stay messages."),
   memoryWindow: z.int().min(0).optional().describe("At most this many past messages."),
+  toolChoice: ToolChoice.optional(),
+  providerTools: ProviderTools.optional(),
+  parameters: Parameters.optional(),
+  cacheTtl: z
+    .enum(["5m", "1h"])
+    .optional()
+    .describe("How long the provider caches, where it offers a choice."),
+  folding: Folding.optional(),
+  builtins: z
+    .array(z.enum(["read_result", "read_skill", "search_history", "find_tools"]))
+    .optional()
+    .describe("Tools that Mullion answers itself, at the step that brings a call with no result."),
+  summarise: Summarise.optional(),
+  recallFrom: z
+    .enum(["subject", "session"])
+    .optional()
+    .describe("Whose messages are recalled and searched: all of the subject's sessions unless given."),
+  embeddings: Embeddings.optional(),
+  upstream: Name.optional().describe(
+    "Where the gateway sends this agent's calls, in place of the format's usual one.",
+  ),
 };

@@ -66,6 +66,7 @@ export const StepRequest = z
     usage: Usage.optional(),
     format: settingsFields.format,
     model: settingsFields.model,
+    toolChoice: settingsFields.toolChoice,
     rawRequest: z.boolean().optional().describe("As the step before unless given."),
   })
   .meta({ id: "StepRequest" });

@@ -1,3 +1,4 @@
+import { isObject, type JsonObject } from "../base/json.js";
 import { defectAt } from "./defect.js";
 import { SECTION_KINDS } from "./section-kinds.js";
 
@@ -18,9 +19,32 @@ export interface Budget {
   readonly reserveTokens?: number;
   readonly memoryTokens?: number;
   readonly summaryTokens?: number;
+  readonly recallTokens?: number;
+  readonly toolTokens?: number;
+  readonly skillTokens?: number;
 }
 
-/** What an app's defaults, an agent and a request can each set. The later one wins, key by key. */
+export type BuiltinName = "read_result" | "read_skill" | "search_history" | "find_tools";
+
+export interface ToolChoice {
+  readonly mode: "auto" | "none" | "required" | "tool";
+  readonly name?: string;
+}
+
+export interface Folding {
+  readonly keepCalls?: number;
+  readonly afterTokens?: number;
+}
+
+/** A model behind one of the operator's upstreams. */
+export interface UpstreamModel {
+  readonly upstream: string;
+  readonly model: string;
+}
+
+type ByFormat<Value> = Readonly<Partial<Record<ProviderFormat, Value>>>;
+
+/** What an app's defaults, an agent and a request can each set. The later one wins. */
 export interface Settings {
   readonly format?: Format;
   readonly model?: string;
@@ -28,6 +52,16 @@ export interface Settings {
   readonly layout?: "system" | "cache";
   readonly conversation?: "system" | "messages";
   readonly memoryWindow?: number;
+  readonly toolChoice?: ToolChoice;
+  readonly providerTools?: ByFormat<readonly JsonObject[]>;
+  readonly parameters?: ByFormat<JsonObject>;
+  readonly cacheTtl?: "5m" | "1h";
+  readonly folding?: Folding;
+  readonly builtins?: readonly BuiltinName[];
+  readonly summarise?: UpstreamModel & { readonly format: ProviderFormat; readonly prompt?: string };
+  readonly recallFrom?: "subject" | "session";
+  readonly embeddings?: UpstreamModel;
+  readonly upstream?: string;
 }
 
 /** How a window is laid out. */
@@ -37,17 +71,45 @@ export interface Shape {
   readonly conversation: "system" | "messages";
 }
 
-const SETTINGS = ["format", "model", "layout", "conversation", "memoryWindow"] as const;
+/** How many levels into each setting the layers are merged key by key. Below that, the later one wins whole. */
+const MERGED_LEVELS: Readonly<Record<keyof Settings, number>> = {
+  format: 0,
+  model: 0,
+  budget: 1,
+  layout: 0,
+  conversation: 0,
+  memoryWindow: 0,
+  toolChoice: 0,
+  providerTools: 1,
+  parameters: 2,
+  cacheTtl: 0,
+  folding: 1,
+  builtins: 0,
+  summarise: 0,
+  recallFrom: 0,
+  embeddings: 0,
+  upstream: 0,
+};
+const SETTINGS = Object.keys(MERGED_LEVELS) as (keyof Settings)[];
 
 /** A layer may hold other fields too, as a request does. */
 export function mergeSettings(...layers: readonly (Settings | undefined)[]): Settings {
-  const budget: Record<string, unknown> = {};
-  const merged: Record<string, unknown> = { budget };
+  const merged: Record<string, unknown> = {};
   for (const layer of layers) {
-    for (const key of SETTINGS) merged[key] = layer?.[key] ?? merged[key];
-    for (const [key, tokens] of Object.entries(layer?.budget ?? {})) budget[key] = tokens ?? budget[key];
+    for (const key of SETTINGS) {
+      if (layer?.[key] !== undefined) merged[key] = merge(merged[key], layer[key], MERGED_LEVELS[key]);
+    }
   }
   return merged;
+}
+
+function merge(under: unknown, over: unknown, levels: number): unknown {
+  if (levels === 0 || !isObject(under) || !isObject(over)) return over;
+  const given = Object.entries(over).filter(([, value]) => value !== undefined);
+  return {
+    ...under,
+    ...Object.fromEntries(given.map(([key, value]) => [key, merge(under[key], value, levels - 1)])),
+  };
 }
 
 export function shapeOf({ format, layout = "system", conversation }: Settings): Shape {
@@ -71,5 +133,8 @@ export function fillBudget(budget: Budget | undefined, modelWindow: number): Req
     reserveTokens: budget?.reserveTokens ?? 0,
     memoryTokens: budget?.memoryTokens ?? SECTION_KINDS.memory.budgetTokens,
     summaryTokens: budget?.summaryTokens ?? SECTION_KINDS.summary.budgetTokens,
+    recallTokens: budget?.recallTokens ?? 0,
+    toolTokens: budget?.toolTokens ?? 4000,
+    skillTokens: budget?.skillTokens ?? Infinity,
   };
 }

@@ -3,7 +3,14 @@ import { layoutOf } from "../core/layouts/index.js";
 import type { Layout } from "../core/layouts/layout.js";
 import type { Model } from "../core/model.js";
 import { notFound } from "../core/not-found.js";
-import { type Budget, fillBudget, mergeSettings, type Settings, type Shape, shapeOf } from "../core/settings.js";
+import {
+  type Budget,
+  fillBudget,
+  mergeSettings,
+  type Settings,
+  type Shape,
+  shapeOf,
+} from "../core/settings.js";
 import { findModel, type ModelRows } from "../tokens/models.js";
 
 export interface Version {
@@ -24,6 +31,7 @@ export interface Plan {
   readonly version: Version;
   readonly agentName?: string;
   readonly agent?: Agent;
+  readonly settings: Settings;
   readonly target: Target;
   readonly layout: Layout;
   readonly model: Model;
@@ -61,6 +69,7 @@ export function planWindow(
     version,
     agentName: request.agent,
     agent,
+    settings,
     target: {
       format: shape.format,
       layout: shape.layout,
