@@ -2,34 +2,13 @@ import { existsSync } from "node:fs";
 import { sql } from "kysely";
 import { describeStore, isPostgresUrl, openDatabase } from "./open-database.js";
 import { rowOf, rowsOf, type Reader, type Transaction } from "./sql/database.js";
+import { keyOf } from "./sql/drain.js";
 import { recover } from "./sql/recovery.js";
 import { query } from "./sql/statement.js";
-import type { Tables } from "./sql/tables.js";
+import { LAYOUTS, TABLES, type Table } from "./sql/tables.js";
 import { readNotes } from "./sqlite/unfinished.js";
 
-type Table = Exclude<keyof Tables, "mullion_format" | "unfinished_writes">;
 type Row = Record<string, unknown>;
-
-/** Typed so that a new table cannot be left out. */
-const PRIMARY_KEYS: { readonly [T in Table]: readonly (keyof Tables[T] & string)[] } = {
-  apps: ["app"],
-  versions: ["app", "version"],
-  labels: ["app", "label"],
-  keys: ["id"],
-  calibrations: ["app", "model"],
-  subjects: ["id"],
-  entries: ["subject_id", "revision"],
-  sessions: ["id"],
-  messages: ["session_id", "seq"],
-  summaries: ["session_id", "revision"],
-  pieces: ["shelf", "ref"],
-  turns: ["id"],
-  steps: ["turn_id", "step"],
-  finishes: ["turn_id"],
-  tags: ["turn_id", "tag"],
-  claims: ["app", "key"],
-};
-const TABLES = Object.keys(PRIMARY_KEYS) as Table[];
 
 const MOST_ROWS = 512;
 const CHARACTERS_PER_BATCH = 4_000_000;
@@ -76,16 +55,11 @@ export async function copyStore(
 
 async function assertEmpty(target: Reader, name: string): Promise<void> {
   for (const table of TABLES) {
-    if (
-      await rowOf(
-        target,
-        query((db) => db.selectFrom(table).select(sql.lit(1).as("found")).limit(1)),
-      )
-    ) {
-      throw new Error(
-        `The store ${describeStore(name)} already holds ${table}. Copy into a new file or an empty database.`,
-      );
-    }
+    if (!(await rowOf(target, (db) => db.selectFrom(table).select(sql.lit(1).as("found")).limit(1))))
+      continue;
+    throw new Error(
+      `The store ${describeStore(name)} already holds ${table}. Copy into a new file or an empty database.`,
+    );
   }
 }
 
@@ -113,21 +87,18 @@ async function copyTables(
 
 /** A row may be ten bytes or ten megabytes, so each batch is sized by the one before. */
 async function* batchesOf(source: Reader, table: Table): AsyncGenerator<readonly Row[]> {
-  const key: readonly string[] = PRIMARY_KEYS[table];
-  const columns = sql.join(key.map((column) => sql.ref(column)));
+  const key: readonly string[] = LAYOUTS[table].key;
   let last: Row | undefined;
   for (let size = 8; ;) {
-    const after = last && sql<boolean>`(${columns}) > (${sql.join(key.map((column) => last?.[column]))})`;
-    const rows: readonly Row[] = await rowsOf(
-      source,
-      query((db) =>
-        db
-          .selectFrom(table)
-          .selectAll()
-          .where(after ?? sql.lit(true))
-          .orderBy(columns)
-          .limit(size),
-      ),
+    const after =
+      last && sql<boolean>`(${keyOf(table)}) > (${sql.join(key.map((column) => last?.[column]))})`;
+    const rows: readonly Row[] = await rowsOf(source, (db) =>
+      db
+        .selectFrom(table)
+        .selectAll()
+        .where(after ?? sql.lit(true))
+        .orderBy(keyOf(table))
+        .limit(size),
     );
     if (rows.length === 0) return;
     yield rows;

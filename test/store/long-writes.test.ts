@@ -4,6 +4,7 @@ import Sqlite from "better-sqlite3";
 import t from "tap";
 import { copyStore } from "../../src/store/copy.ts";
 import { openStore } from "../../src/store/index.ts";
+import { expireSession } from "../../src/store/sql/expiry.ts";
 import { sqlStore } from "../../src/store/sql/sql-store.ts";
 import { runWrite } from "../../src/store/sql/writes.ts";
 import { Connection } from "../../src/store/sqlite/connection.ts";
@@ -77,7 +78,7 @@ const ADDITIONS = {
 const REMOVALS = {
   "an erasure": (store) => store.subjects.erase(APP, "ada"),
   "a session's deletion": (store) => store.sessions.delete(APP, "s"),
-  "a session's expiry": (store) => store.write("expireSession", { id: "IDLE", before: 1 }),
+  "a session's expiry": (store) => store.write(expireSession, { id: "IDLE", before: 1 }),
   "the deletion of a turn in a session": (store) => store.turns.delete(heads.inSession.id),
   "the deletion of a turn with no session": (store) => store.turns.delete(heads.alone.id),
 };
@@ -99,7 +100,7 @@ function stepped(t, file = copyOf(FILLED), timing = {}) {
     new Promise((resolve, reject) =>
       start((result) => ("error" in result ? reject(result.error) : resolve(result.output))),
     );
-  const write = (name, input) => settled((settle) => queue.add((tx) => runWrite(tx, name, input), settle));
+  const write = ({ name }, input) => settled((settle) => queue.add((tx) => runWrite(tx, name, input), settle));
   const store = {
     ...sqlStore({ run: async (queries) => connection.read(queries), write, scrub() {} }),
     write,

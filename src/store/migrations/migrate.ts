@@ -25,10 +25,7 @@ export async function readFormat(reader: Reader, dialect: DialectName): Promise<
   const tables = await rowsOf(reader, listTables(dialect));
   if (tables.length === 0) return 0;
   const format = tables.some(({ name }) => name === "mullion_format")
-    ? await rowOf(
-        reader,
-        query((db) => db.selectFrom("mullion_format").select("version")),
-      )
+    ? await rowOf(reader, (db) => db.selectFrom("mullion_format").select("version"))
     : undefined;
   if (!format) {
     throw new Error(

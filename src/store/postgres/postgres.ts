@@ -1,31 +1,25 @@
 import { sql } from "kysely";
 import pg from "pg";
+import { migrate } from "../migrations/migrate.js";
 import { rowOf, unavailable, type Database } from "../sql/database.js";
 import { rawQuery } from "../sql/statement.js";
-import { runWrite, type WriteName, type WriteOutput } from "../sql/writes.js";
 import { explain, lostRace } from "./errors.js";
-import { PipelinedTransaction, type Patience } from "./transaction.js";
+import { PipelinedTransaction, type Timeouts } from "./transaction.js";
 
 const CONNECTIONS = 16;
 /** Also bounds the wait for a free connection, so that no queue grows without end. */
 const CONNECT_MS = 5000;
 const ATTEMPTS = 3;
 
-const USUAL: Patience = { lockMs: 5000, answerMs: 15_000 };
-const BULK: Patience = { lockMs: 30_000, answerMs: 600_000 };
-const UNLIMITED: Patience = { lockMs: 0, answerMs: 0 };
-const PATIENCE: Partial<Record<WriteName, Patience>> = {
-  migrate: UNLIMITED,
-  eraseSubject: BULK,
-  deleteSession: BULK,
-  expireSession: BULK,
-};
+const USUAL: Timeouts = { lockMs: 5000, answerMs: 15_000 };
+const BULK: Timeouts = { lockMs: 30_000, answerMs: 600_000 };
+const UNLIMITED: Timeouts = { lockMs: 0, answerMs: 0 };
 
 export async function openPostgres(url: string): Promise<Database> {
   const database = connect(url);
   try {
     await checkServer(database);
-    await database.write("migrate", undefined);
+    await database.hold("write", migrate);
     return database;
   } catch (error) {
     await database.close();
@@ -34,15 +28,9 @@ export async function openPostgres(url: string): Promise<Database> {
 }
 
 async function checkServer(database: Database): Promise<void> {
-  const server = await rowOf(
-    database,
-    rawQuery(
-      sql<{
-        encoding: string;
-        commits: string;
-      }>`select current_setting('server_encoding') as encoding, current_setting('synchronous_commit') as commits`,
-    ),
-  );
+  const settings = sql<{ encoding: string; commits: string }>`select
+    current_setting('server_encoding') as encoding, current_setting('synchronous_commit') as commits`;
+  const server = await rowOf(database, rawQuery(settings));
   if (server?.encoding !== "UTF8") {
     throw new Error(`Its encoding is ${server?.encoding}. Create the database with ENCODING 'UTF8'.`);
   }
@@ -77,12 +65,12 @@ function connect(url: string): Database {
 
   async function attempt<T>(
     mode: "read" | "write",
-    patience: Patience,
+    timeouts: Timeouts,
     work: (tx: PipelinedTransaction) => Promise<T>,
   ): Promise<T> {
     const client = await pool.connect().catch((error: unknown) => Promise.reject(explain(error)));
     try {
-      const tx = new PipelinedTransaction(client, mode, patience);
+      const tx = new PipelinedTransaction(client, mode, timeouts);
       const result = await work(tx);
       await tx.settle();
       client.release();
@@ -107,11 +95,10 @@ function connect(url: string): Database {
 
   return {
     run: (queries) => transact("read", USUAL, (tx) => tx.end(queries)),
-    async write(name, input) {
+    async write(write, input, size) {
       for (let attempts = 1; ; attempts++) {
         try {
-          const output = await transact("write", PATIENCE[name] ?? USUAL, (tx) => runWrite(tx, name, input));
-          return output as WriteOutput<typeof name>;
+          return await transact("write", size === "bulk" ? BULK : USUAL, (tx) => write(tx, input));
         } catch (error) {
           if (attempts === ATTEMPTS || !lostRace(error)) throw error;
         }

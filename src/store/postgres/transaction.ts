@@ -7,7 +7,7 @@ import { compile, statement, toRow, type Compiled, type Query, type Statement } 
 import { explain } from "./errors.js";
 
 /** How long a transaction waits. 0 is for ever. */
-export interface Patience {
+export interface Timeouts {
   readonly lockMs: number;
   /** For the answers to one batch, and between batches. */
   readonly answerMs: number;
@@ -47,14 +47,14 @@ export class PipelinedTransaction implements Transaction {
   constructor(
     private readonly client: pg.PoolClient,
     mode: "read" | "write",
-    private readonly patience: Patience,
+    private readonly timeouts: Timeouts,
   ) {
     // Set for each transaction, so that they hold behind a pooler. Every query here has an index in its
     // order, and a plan made while a table was small must not read or sort all of it once it has grown.
     const text = `begin isolation level ${mode === "read" ? "repeatable read read only" : "read committed"};
-      set local lock_timeout = ${patience.lockMs};
-      set local statement_timeout = ${patience.answerMs};
-      set local idle_in_transaction_session_timeout = ${patience.answerMs};
+      set local lock_timeout = ${timeouts.lockMs};
+      set local statement_timeout = ${timeouts.answerMs};
+      set local idle_in_transaction_session_timeout = ${timeouts.answerMs};
       set local enable_seqscan = off; set local enable_sort = off; set local jit = off`;
     this.#ahead = [{ text, rowMode: "array" }];
   }
@@ -88,7 +88,7 @@ export class PipelinedTransaction implements Transaction {
     this.#open = !commit;
 
     const { stream } = this.client.connection;
-    const { answerMs } = this.patience;
+    const { answerMs } = this.timeouts;
     // A network that drops packets gives no error of its own.
     const deadline = answerMs
       ? setTimeout(() => stream.destroy(new Error("No answer in time.")), answerMs)

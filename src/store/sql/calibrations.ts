@@ -1,4 +1,5 @@
 import type { CalibrationStore } from "../store.js";
+import { put } from "./by-columns.js";
 import { rowsOf, type Database, type Transaction } from "./database.js";
 import { statement } from "./statement.js";
 import type { Tables } from "./tables.js";
@@ -8,13 +9,6 @@ const selectCalibrations = statement<{ app: string }>()((db, p) =>
   db.selectFrom("calibrations").select(["name", "json"]).where("app", "=", p.app).orderBy("model"),
 );
 
-const upsertCalibration = statement<Tables["calibrations"]>()((db, { app, model, name, json }) =>
-  db
-    .insertInto("calibrations")
-    .values({ app, model, name, json })
-    .onConflict((conflict) => conflict.columns(["app", "model"]).doUpdateSet({ json })),
-);
-
 export function calibrationStore(database: Database): CalibrationStore {
   return {
     async readAll(app) {
@@ -22,10 +16,10 @@ export function calibrationStore(database: Database): CalibrationStore {
       return new Map(rows.map(({ name, json }) => [name, json]));
     },
     put: (app, model, json) =>
-      database.write("putCalibration", { app: nameKey(app), model: nameKey(model), name: model, json }),
+      database.write(putCalibration, { app: nameKey(app), model: nameKey(model), name: model, json }),
   };
 }
 
 export async function putCalibration(tx: Transaction, row: Tables["calibrations"]): Promise<void> {
-  await tx.end([upsertCalibration(row)]);
+  await tx.end([put("calibrations", row, { replace: ["json"] })]);
 }

@@ -1,4 +1,5 @@
 import type { Claim } from "../store.js";
+import { put } from "./by-columns.js";
 import { rowOf, type Reader, type Transaction } from "./database.js";
 import { statement, type Builder, type Query } from "./statement.js";
 import type { Tables } from "./tables.js";
@@ -42,44 +43,10 @@ export function lockClaim(
   return claimQuery(claim.app, claim.key, now);
 }
 
-/** A claim past its day may still have a row, which the new one replaces. */
-function insertClaim(db: Builder, p: ClaimRow, ifTurn?: string) {
-  const row = db.selectNoFrom((eb) => [
-    eb.val(p.app).as("app"),
-    eb.val(p.key).as("key"),
-    eb.val(p.body_hash).as("body_hash"),
-    eb.val(p.result_id).as("result_id"),
-    eb.val(p.expires_at).as("expires_at"),
-  ]);
-  return db
-    .insertInto("claims")
-    .columns(["app", "key", "body_hash", "result_id", "expires_at"])
-    .expression(
-      row.where((eb) =>
-        ifTurn === undefined
-          ? eb.lit(true)
-          : eb.exists(db.selectFrom("turns").select("id").where("id", "=", ifTurn)),
-      ),
-    )
-    .onConflict((conflict) =>
-      conflict
-        .columns(["app", "key"])
-        .doUpdateSet({ body_hash: p.body_hash, result_id: p.result_id, expires_at: p.expires_at }),
-    );
-}
-
-const insertAlways = statement<ClaimRow>()((db, p) => insertClaim(db, p));
-const insertIfTurn = statement<ClaimRow & { turnId: string }>()((db, p) => insertClaim(db, p, p.turnId));
-
-/** With `turnId`, it is written only where that turn is there. */
-export function putClaim(claim: Claim | undefined, turnId?: string): Query | undefined {
+/** A claim past its day may still have a row, which this replaces. With `ifTurn`, only where that turn is there. */
+export function putClaim(claim: Claim | undefined, ifTurn?: string): Query | undefined {
   if (!claim) return undefined;
-  const row = {
-    app: nameKey(claim.app),
-    key: nameKey(claim.key),
-    body_hash: claim.bodyHash,
-    result_id: claim.resultId,
-    expires_at: claim.expiresAt,
-  };
-  return turnId === undefined ? insertAlways(row) : insertIfTurn({ ...row, turnId });
+  const { app, key, bodyHash: body_hash, resultId: result_id, expiresAt: expires_at } = claim;
+  const row = { app: nameKey(app), key: nameKey(key), body_hash, result_id, expires_at };
+  return put("claims", row, { replace: ["body_hash", "result_id", "expires_at"], ifTurn });
 }

@@ -1,4 +1,5 @@
 import type { FinishWrite, Outcome, TurnStore, WindowWrite } from "../store.js";
+import { insert } from "./by-columns.js";
 import { lockClaim, putClaim } from "./claims.js";
 import { rowOf, type Transaction } from "./database.js";
 import { lockOwners } from "./locks.js";
@@ -6,31 +7,17 @@ import { stageMessages } from "./messages.js";
 import { isLarge, putPieces, stagePieces } from "./pieces.js";
 import { joinRefs } from "./rows.js";
 import { statement } from "./statement.js";
-import type { Tables } from "./tables.js";
+import { TURN_KEYS } from "./tables.js";
+import { latestStepOf } from "./turn-rows.js";
 
 const selectProgress = statement<{ id: string }>()((db, p) =>
   db
     .selectFrom("turns")
     .leftJoin("sessions", "sessions.id", "turns.session_id")
     .leftJoin("finishes", "finishes.turn_id", "turns.id")
-    .select([
-      "turns.id",
-      "turns.app",
-      "turns.subject",
-      "turns.session",
-      "turns.session_id",
-      "sessions.epoch",
-      "sessions.length",
-      "sessions.tokens",
-      "finishes.finished_at",
-    ])
-    .select((eb) =>
-      eb
-        .selectFrom("steps")
-        .select((step) => step.fn.max("step").as("step"))
-        .whereRef("steps.turn_id", "=", "turns.id")
-        .as("step"),
-    )
+    .select(TURN_KEYS.map((column) => `turns.${column}` as const))
+    .select(["sessions.epoch", "sessions.length", "sessions.tokens", "finishes.finished_at"])
+    .select(latestStepOf(db).as("step"))
     .where("turns.id", "=", p.id),
 );
 
@@ -51,10 +38,6 @@ async function lockAtStep(
   return turn && turn.finished_at === null && (turn.step ?? 0) === step ? turn : "stale";
 }
 
-const insertStep = statement<Tables["steps"]>()((db, { turn_id, step, created_at, refs, record }) =>
-  db.insertInto("steps").values({ turn_id, step, created_at, refs, record }),
-);
-
 export async function stepTurn(tx: Transaction, write: WindowWrite & { turnId: string }): Promise<Outcome> {
   const { turnId, claim } = write;
   const { step, createdAt, refs, record } = write.window;
@@ -67,16 +50,12 @@ export async function stepTurn(tx: Transaction, write: WindowWrite & { turnId: s
   if (turn.session_id !== null && write.epoch !== undefined && write.epoch !== turn.epoch) return "stale";
   if (large) await stagePieces(tx, turn, write);
   await tx.end([
-    insertStep({ turn_id: turnId, step, created_at: createdAt, refs: joinRefs(refs), record }),
+    ...insert("steps", [{ turn_id: turnId, step, created_at: createdAt, refs: joinRefs(refs), record }]),
     putClaim(claim),
     ...(large ? [] : putPieces(turn, write)),
   ]);
   return "written";
 }
-
-const insertFinish = statement<Tables["finishes"]>()((db, { turn_id, finished_at, last_seq, json }) =>
-  db.insertInto("finishes").values({ turn_id, finished_at, last_seq, json }),
-);
 
 export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnType<TurnStore["finish"]> {
   const turn = await lockAtStep(tx, write.turnId, write.step, "exclusive", write);
@@ -91,12 +70,9 @@ export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnTyp
       : { lastSeq: undefined, publish: [] };
   await tx.end([
     ...publish,
-    insertFinish({
-      turn_id: write.turnId,
-      finished_at: write.now,
-      last_seq: lastSeq ?? null,
-      json: write.json,
-    }),
+    ...insert("finishes", [
+      { turn_id: write.turnId, finished_at: write.now, last_seq: lastSeq, json: write.json },
+    ]),
     putClaim(write.claim),
   ]);
   return lastSeq === undefined ? {} : { lastSeq };

@@ -1,7 +1,6 @@
 import { Defect } from "../../core/defect.js";
-import type { Recovery } from "./recovery.js";
-import type { Query } from "./statement.js";
-import type { WriteInput, WriteName, WriteOutput } from "./writes.js";
+import { query, type Build, type Query } from "./statement.js";
+import type { Recovery } from "./tables.js";
 
 export type DialectName = "sqlite" | "postgres";
 
@@ -45,10 +44,16 @@ export interface Transaction extends Reader {
   end<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>>;
 }
 
-/** What a dialect provides. Writes go by name, because they may run on another thread. */
+/**
+ * Takes and gives plain data, since it may run on another thread, which finds it in `writes.ts`. One that answers
+ * with a refusal has changed nothing.
+ */
+export type Write<Input, Output> = (tx: Transaction, input: Input) => Promise<Output>;
+
+/** What a dialect provides. */
 export interface Database extends Reader {
   /** Resolves once the write is durable. It may be run more than once, but commits at most once. */
-  write<Name extends WriteName>(name: Name, input: WriteInput<Name>): Promise<WriteOutput<Name>>;
+  write<Input, Output>(write: Write<Input, Output>, input: NoInfer<Input>, size?: "bulk"): Promise<Output>;
   /** One transaction with no time limit, on the calling thread: for commands, never for the service. */
   hold<T>(mode: "read" | "write", work: (tx: Transaction) => Promise<T>): Promise<T>;
   /** Removes what deleted rows have left in the files, where the dialect can. */
@@ -56,13 +61,13 @@ export interface Database extends Reader {
   close(): Promise<void>;
 }
 
-export async function rowsOf<Row>(reader: Reader, query: Query<Row>): Promise<readonly Row[]> {
-  const [result] = await reader.run([query as Query]);
+export async function rowsOf<Row>(reader: Reader, read: Query<Row> | Build<Row>): Promise<readonly Row[]> {
+  const [result] = await reader.run([(typeof read === "function" ? query(read) : read) as Query]);
   return result.rows as readonly Row[];
 }
 
-export async function rowOf<Row>(reader: Reader, query: Query<Row>): Promise<Row | undefined> {
-  return (await rowsOf(reader, query))[0];
+export async function rowOf<Row>(reader: Reader, read: Query<Row> | Build<Row>): Promise<Row | undefined> {
+  return (await rowsOf(reader, read))[0];
 }
 
 export function unavailable(reason: string, cause?: unknown): Defect {

@@ -1,30 +1,26 @@
-import { sql } from "kysely";
 import type { DefinitionStore, StoredVersion } from "../store.js";
+import { put, select } from "./by-columns.js";
 import { rowOf, rowsOf, type Database, type Transaction } from "./database.js";
-import { pageOf, readTimePosition, timePosition, withoutNulls } from "./rows.js";
-import { query, statement } from "./statement.js";
+import { mapPage, pageByName, pageByTime } from "./pages.js";
+import { withoutNulls } from "./rows.js";
+import { statement } from "./statement.js";
+import type { Tables } from "./tables.js";
 import { nameKey } from "./text.js";
 
 const selectLabels = statement<{ app: string }>()((db, p) =>
   db.selectFrom("labels").select(["name", "version"]).where("app", "=", p.app).orderBy("label"),
 );
 
-const selectVersion = statement<{ app: string; version: string }>()((db, p) =>
-  db
-    .selectFrom("versions")
-    .select(["version", "json", "code", "created_at as createdAt"])
-    .where("app", "=", p.app)
-    .where("version", "=", p.version),
-);
-
 export function definitionStore(database: Database): DefinitionStore {
+  const toVersion = (app: string, row: Omit<Tables["versions"], "app" | "json">) =>
+    withoutNulls({ app, version: row.version, code: row.code, createdAt: row.created_at });
   return {
-    put: (version, label) => database.write("putVersion", { version, label }),
-    setLabel: (app, label, version, now) => database.write("setLabel", { app, label, version, now }),
+    put: (version, label) => database.write(putVersion, { version, label }),
+    setLabel: (app, label, version, now) => database.write(setLabel, { app, label, version, now }),
 
     async read(app, version) {
-      const row = await rowOf(database, selectVersion({ app: nameKey(app), version }));
-      return row && { app, ...withoutNulls(row) };
+      const row = await rowOf(database, select("versions", { app: nameKey(app), version }));
+      return row && { ...toVersion(app, row), json: row.json };
     },
 
     async readLabels(app) {
@@ -32,65 +28,26 @@ export function definitionStore(database: Database): DefinitionStore {
       return new Map(rows.map(({ name, version }) => [name, version]));
     },
 
-    async listApps({ limit, after }) {
-      const apps = query((db) =>
-        db
-          .selectFrom("apps")
-          .selectAll()
-          .where("app", after === undefined ? ">=" : ">", after ?? "")
-          .orderBy("app")
-          .limit(limit + 1),
-      );
-      return pageOf(
-        await rowsOf(database, apps),
-        limit,
-        (row) => row.name,
-        (row) => row.app,
-      );
+    async listApps(page) {
+      const apps = await pageByName(database, page, "app", (db) => db.selectFrom("apps").selectAll());
+      return mapPage(apps, ({ name }) => name);
     },
 
-    async listVersions(app, { limit, after }) {
-      const versions = query((db) => {
-        const all = db
-          .selectFrom("versions")
-          .select(["version", "code", "created_at as createdAt"])
-          .where("app", "=", nameKey(app))
-          .orderBy("created_at", "desc")
-          .orderBy("version", "desc")
-          .limit(limit + 1);
-        if (after === undefined) return all;
-        const { createdAt, id } = readTimePosition(after);
-        return all.where(sql<boolean>`(created_at, version) < (${createdAt}, ${id})`);
-      });
-      return pageOf(
-        await rowsOf(database, versions),
-        limit,
-        (row) => ({ app, ...withoutNulls(row) }),
-        (row) => timePosition(row.createdAt, row.version),
+    async listVersions(app, page) {
+      const versions = await pageByTime(database, page, ["created_at", "version"], (db) =>
+        db.selectFrom("versions").select(["version", "code", "created_at"]).where("app", "=", nameKey(app)),
       );
+      return mapPage(versions, (row) => toVersion(app, row));
     },
   };
 }
 
-export async function putVersion(
-  tx: Transaction,
-  input: { version: StoredVersion; label: string },
-): Promise<void> {
+export async function putVersion(tx: Transaction, input: { version: StoredVersion; label: string }) {
   const { app: name, version, json, code, createdAt } = input.version;
   const app = nameKey(name);
   await tx.run([
-    query((db) =>
-      db
-        .insertInto("apps")
-        .values({ app, name })
-        .onConflict((conflict) => conflict.doNothing()),
-    ),
-    query((db) =>
-      db
-        .insertInto("versions")
-        .values({ app, version, json, code: code ?? null, created_at: createdAt })
-        .onConflict((conflict) => conflict.doNothing()),
-    ),
+    put("apps", { app, name }),
+    put("versions", { app, version, json, code, created_at: createdAt }),
   ]);
   await setLabel(tx, { app: name, label: input.label, version, now: createdAt });
 }
@@ -101,19 +58,8 @@ export async function setLabel(
 ): Promise<boolean> {
   const { label, version, now } = input;
   const app = nameKey(input.app);
-  const stored = query((db) =>
-    db.selectFrom("versions").select("version").where("app", "=", app).where("version", "=", version),
-  );
-  if (!(await rowOf(tx, stored))) return false;
-  await tx.end([
-    query((db) =>
-      db
-        .insertInto("labels")
-        .values({ app, label: nameKey(label), name: label, version, updated_at: now })
-        .onConflict((conflict) =>
-          conflict.columns(["app", "label"]).doUpdateSet({ version, updated_at: now }),
-        ),
-    ),
-  ]);
+  if (!(await rowOf(tx, select("versions", { app, version })))) return false;
+  const row = { app, label: nameKey(label), name: label, version, updated_at: now };
+  await tx.end([put("labels", row, { replace: ["version", "updated_at"] })]);
   return true;
 }

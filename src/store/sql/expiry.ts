@@ -1,10 +1,11 @@
 import { sql } from "kysely";
+import { update } from "./by-columns.js";
 import { rowOf, rowsOf, type Database, type Transaction } from "./database.js";
-import { deleteLockedSession } from "./removal.js";
+import { lockSession } from "./locks.js";
+import { deleteLockedSession, deleteTurns } from "./removal.js";
 import { toBound } from "./rows.js";
-import { lockSession } from "./sessions.js";
-import { query, statement, type Builder } from "./statement.js";
-import { SHELVED_FIELDS, type Shelved } from "./sweep.js";
+import { statement, type Builder } from "./statement.js";
+import { TURN_KEYS, type TurnKeys } from "./tables.js";
 
 const TURNS_PER_BATCH = 64;
 const SESSIONS_PER_BATCH = 16;
@@ -15,18 +16,18 @@ const READ_TO_STAMP_MS = 60_000;
 
 /** Each shelf and each session is a write of its own, so that none holds a lock for long. */
 export async function expire(database: Database, cutoff: { before?: number; now: number }): Promise<boolean> {
-  const moreClaims = await database.write("expireClaims", toBound(cutoff.now));
+  const moreClaims = await database.write(expireClaims, toBound(cutoff.now));
   if (await discardAbandoned(database, toBound(cutoff.now))) return true;
   if (cutoff.before === undefined) return moreClaims;
   const before = toBound(cutoff.before);
 
   const turns = await rowsOf(database, selectOldTurns({ before }));
-  for (const shelf of await byShelf(database, turns, before)) await database.write("deleteTurns", shelf);
+  for (const shelf of await byShelf(database, turns, before)) await database.write(deleteTurns, shelf);
   if (turns.length === TURNS_PER_BATCH) return true;
 
   const sessions = await rowsOf(database, selectIdleSessions({ before }));
-  for (const { id } of sessions) await database.write("expireSession", { id, before });
-  const moreRevisions = await database.write("expireRevisions", before);
+  for (const { id } of sessions) await database.write(expireSession, { id, before }, "bulk");
+  const moreRevisions = await database.write(expireRevisions, before);
   return moreClaims || moreRevisions || sessions.length === SESSIONS_PER_BATCH;
 }
 
@@ -45,27 +46,21 @@ const selectHiddenSession = statement<{ before: number }>()((db, p) =>
 async function discardAbandoned(database: Database, now: number): Promise<boolean> {
   const before = now - ABANDONED_AFTER_MS;
   const abandoned = await rowOf(database, selectHiddenSession({ before }));
-  if (abandoned) await database.write("expireSession", { id: abandoned.id, before });
+  if (abandoned) await database.write(expireSession, { id: abandoned.id, before }, "bulk");
   return abandoned !== undefined;
 }
 
 /** A turn is as old as its latest step. */
 function oldTurns(db: Builder, before: number) {
+  const recentStep = db
+    .selectFrom("steps")
+    .select("step")
+    .where(sql<boolean>`turn_id = turns.id and steps.created_at >= ${before}`);
   return db
     .selectFrom("turns")
-    .select(SHELVED_FIELDS)
+    .select(TURN_KEYS)
     .where("created_at", "<", before)
-    .where((eb) =>
-      eb.not(
-        eb.exists(
-          eb
-            .selectFrom("steps")
-            .select("step")
-            .whereRef("turn_id", "=", "turns.id")
-            .where("steps.created_at", ">=", before),
-        ),
-      ),
-    )
+    .where(sql<boolean>`not exists ${recentStep}`)
     .orderBy("created_at")
     .limit(sql.lit(TURNS_PER_BATCH));
 }
@@ -77,26 +72,18 @@ const selectOldTurnsOfSession = statement<{ before: number; app: string; session
 );
 
 /** A sweep reads the whole shelf, so other old turns of the same session go with the ones that were found. */
-async function byShelf(
-  database: Database,
-  turns: readonly Shelved[],
-  before: number,
-): Promise<(readonly Shelved[])[]> {
-  const shelves = new Map<string, readonly Shelved[]>();
+async function byShelf(database: Database, turns: readonly TurnKeys[], before: number) {
+  const shelves = new Map<string, readonly TurnKeys[]>();
   for (const turn of turns) {
-    if (turn.session_id === null) shelves.set(turn.id, [turn]);
-    else if (!shelves.has(turn.session_id)) {
-      const old = await rowsOf(
-        database,
-        selectOldTurnsOfSession({ before, app: turn.app, session: turn.session }),
-      );
-      shelves.set(
-        turn.session_id,
-        old.filter((other) => other.session_id === turn.session_id),
-      );
+    const { id, app, session, session_id: sessionId } = turn;
+    if (sessionId === null) shelves.set(id, [turn]);
+    else if (!shelves.has(sessionId)) {
+      const old = await rowsOf(database, selectOldTurnsOfSession({ before, app, session }));
+      const ofSession = old.filter((other) => other.session_id === sessionId);
+      shelves.set(sessionId, ofSession);
     }
   }
-  return [...shelves.values()];
+  return shelves.values();
 }
 
 const selectIdleSessions = statement<{ before: number }>()((db, p) =>
@@ -114,22 +101,19 @@ export async function expireSession(
 ): Promise<void> {
   const session = await lockSession(tx, id);
   if (!session || session.active_at >= before) return;
-  const latest = await rowOf(
-    tx,
-    query((db) =>
-      db
-        .selectFrom("turns")
-        .select("created_at")
-        .where("session", "=", session.session)
-        .where("app", "=", session.app)
-        .orderBy("created_at", "desc")
-        .limit(1),
-    ),
+  const latest = await rowOf(tx, (db) =>
+    db
+      .selectFrom("turns")
+      .select("created_at")
+      .where("session", "=", session.session)
+      .where("app", "=", session.app)
+      .orderBy("created_at", "desc")
+      .limit(1),
   );
   if (!latest) return deleteLockedSession(tx, session);
   // Opening a turn does not write to its session, so the session learns of it here.
   const activeAt = Math.max(latest.created_at, before);
-  await tx.end([query((db) => db.updateTable("sessions").set({ active_at: activeAt }).where("id", "=", id))]);
+  await tx.end([update("sessions", { id }, { active_at: activeAt })]);
 }
 
 const deleteOldClaims = statement<{ now: number }>()((db, p) => {

@@ -1,7 +1,8 @@
 import { sql, type RawBuilder, type SqlBool } from "kysely";
 import type { Page, StoredTurn, TurnQuery } from "../store.js";
 import { rowsOf, type Reader } from "./database.js";
-import { pageOf, readTimePosition, timePosition, toBound } from "./rows.js";
+import { pageOf, readTimePosition } from "./pages.js";
+import { toBound } from "./rows.js";
 import { query, type Builder } from "./statement.js";
 import { nameKey, tagKey } from "./text.js";
 import { toTurn, turnsWithProgress } from "./turn-rows.js";
@@ -78,30 +79,18 @@ export async function listTurns(reader: Reader, turns: TurnQuery): Promise<Page<
   const [lead] = filters;
   const apps =
     turns.app === undefined && lead
-      ? (
-          await rowsOf(
-            reader,
-            query((db) => appsWith(db, lead)),
-          )
-        ).map(({ app }) => app)
+      ? (await rowsOf(reader, (db) => appsWith(db, lead))).map(({ app }) => app)
       : [turns.app === undefined ? undefined : nameKey(turns.app)];
 
   const results = await reader.run(apps.map((app) => query((db) => newestMatches(db, turns, filters, app))));
   const newest = results
     .flatMap(({ rows }) => rows)
     .sort((a, b) => b.created_at - a.created_at || (a.id < b.id ? 1 : -1));
-  const page = pageOf(
-    newest,
-    turns.limit,
-    ({ id }) => id,
-    (row) => timePosition(row.created_at, row.id),
-  );
-  if (page.items.length === 0) return { items: [] };
+  const page = pageOf(newest, turns.limit, (row) => `${row.created_at} ${row.id}`);
+  const ids = page.items.map(({ id }) => id);
+  if (ids.length === 0) return { items: [] };
 
-  const rows = await rowsOf(
-    reader,
-    query((db) => turnsWithProgress(db).where("turns.id", "in", page.items)),
-  );
+  const rows = await rowsOf(reader, (db) => turnsWithProgress(db).where("turns.id", "in", ids));
   const byId = new Map(rows.map((row) => [row.id, toTurn(row)]));
-  return { ...page, items: page.items.flatMap((id) => byId.get(id) ?? []) };
+  return { ...page, items: ids.flatMap((id) => byId.get(id) ?? []) };
 }

@@ -1,11 +1,12 @@
 import { sql, type Expression } from "kysely";
+import { partsOf } from "../../base/parts.js";
 import type { NewMessage, StoredMessage } from "../store.js";
+import { insert, select, update } from "./by-columns.js";
 import { rowOf, rowsOf, type Reader, type Transaction } from "./database.js";
 import { drain } from "./drain.js";
-import { partsOf } from "../../base/parts.js";
 import { toBound } from "./rows.js";
-import { listStatement, statement, type Builder, type Query } from "./statement.js";
-import type { MessageRow, SessionRow } from "./tables.js";
+import { statement, type Builder, type Query } from "./statement.js";
+import type { SessionRow } from "./tables.js";
 
 export const MESSAGE_FIELDS = [
   "messages.seq",
@@ -84,26 +85,6 @@ export function readTail(
   );
 }
 
-const insertMessages = listStatement<{ sessionId: string }, Omit<MessageRow, "session_id">>()((db, p, rows) =>
-  db.insertInto("messages").values(
-    rows.map(({ seq, tokens, content_tokens, tokens_through, json }) => ({
-      session_id: p.sessionId,
-      seq,
-      tokens,
-      content_tokens,
-      tokens_through,
-      json,
-    })),
-  ),
-);
-
-const growSession = statement<{ id: string; length: number; tokens: number; now: number }>()((db, p) =>
-  db
-    .updateTable("sessions")
-    .set({ length: p.length, tokens: p.tokens, active_at: p.now })
-    .where("id", "=", p.id),
-);
-
 /**
  * Writes all but the last part of an append past the session's end, where no reader looks. The `publish`
  * queries write that part and move the end. The caller holds the session's lock.
@@ -115,10 +96,11 @@ export async function stageMessages(
   now: number,
 ): Promise<{ lastSeq: number; publish: Query[] }> {
   let { length, tokens } = session;
-  const insert = (part: readonly NewMessage[]): Query[] =>
-    insertMessages(
-      { sessionId: session.id },
+  const add = (part: readonly NewMessage[]): Query[] =>
+    insert(
+      "messages",
       part.map((message) => ({
+        session_id: session.id,
         seq: (length += 1),
         tokens: Math.ceil(message.tokens),
         content_tokens: message.contentTokens,
@@ -132,16 +114,12 @@ export async function stageMessages(
   if (!last) return { lastSeq: length, publish: [] };
   tx.ifCutOff({ do: "discard-messages", sessionId: session.id });
   for (const part of parts) {
-    await tx.run(insert(part));
+    await tx.run(add(part));
     await tx.pause();
   }
-  const publish = [...insert(last), growSession({ id: session.id, length, tokens, now })];
+  const publish = [...add(last), update("sessions", { id: session.id }, { length, tokens, active_at: now })];
   return { lastSeq: length, publish };
 }
-
-const selectLength = statement<{ id: string }>()((db, p) =>
-  db.selectFrom("sessions").select("length").where("id", "=", p.id),
-);
 
 const drainPast = drain<{ id: string; length: number }>(
   "messages",
@@ -149,6 +127,6 @@ const drainPast = drain<{ id: string; length: number }>(
 );
 
 export async function discardUnpublished(tx: Transaction, id: string): Promise<void> {
-  const session = await rowOf(tx, selectLength({ id }));
+  const session = await rowOf(tx, select("sessions", { id }));
   await drainPast(tx, { id, length: session?.length ?? 0 });
 }

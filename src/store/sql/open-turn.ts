@@ -1,28 +1,20 @@
 import { sql, type RawBuilder, type SqlBool } from "kysely";
 import type { Outcome, TurnWrite } from "../store.js";
+import { put } from "./by-columns.js";
 import { liveClaim, lockClaim, putClaim } from "./claims.js";
 import type { Transaction } from "./database.js";
 import { lockOwners } from "./locks.js";
 import { isLarge, putPieces, stagePieces } from "./pieces.js";
-import { listStatement, statement, type Builder } from "./statement.js";
-import type { TurnRow } from "./tables.js";
-import { nameKey, optionalKey, tagKey } from "./text.js";
+import { newSession } from "./sessions.js";
+import { statement, type Builder } from "./statement.js";
+import { TURN_KEYS, type TurnRow } from "./tables.js";
+import { nameKey, tagKey } from "./text.js";
 import { toTurnRow } from "./turn-rows.js";
 
 const COLUMNS = [
-  "id",
-  "app",
-  "agent",
-  "session",
-  "subject",
-  "session_id",
-  "summary_revision",
-  "created_at",
-  "opened_at",
-  "details",
-  "refs",
-  "record",
-] as const;
+  ...TURN_KEYS,
+  ...(["agent", "summary_revision", "created_at", "opened_at", "details", "refs", "record"] as const),
+];
 
 /** What the window was built on. A null is not checked. */
 interface Premises {
@@ -67,49 +59,6 @@ const insertTurn = statement<TurnRow & Premises>()((db, p) =>
     .expression(sql`select ${sql.join(COLUMNS.map((column) => p[column]))} where ${premisesHold(db, p)}`),
 );
 
-const insertSessionOfTurn = statement<{ turnId: string; name: string; subjectName: string | null }>()(
-  (db, p) =>
-    db
-      .insertInto("sessions")
-      .columns([
-        "id",
-        "app",
-        "session",
-        "subject",
-        "active_at",
-        "name",
-        "subject_name",
-        "length",
-        "tokens",
-        "summary_revision",
-        "epoch",
-      ])
-      .expression(
-        db
-          .selectFrom("turns")
-          .select(["session_id", "app", "session", "subject", "created_at"])
-          .select((eb) => [eb.val(p.name).as("name"), eb.val(p.subjectName).as("subject_name")])
-          .select((eb) =>
-            ["length", "tokens", "summary_revision", "epoch"].map((column) => eb.lit(0).as(column)),
-          )
-          .where("id", "=", p.turnId),
-      )
-      .onConflict((conflict) => conflict.column("id").doNothing()),
-);
-
-const insertTags = listStatement<{ turnId: string }, { tag: string }>()((db, p, tags) =>
-  db
-    .insertInto("tags")
-    .columns(["turn_id", "app", "created_at", "tag"])
-    .expression(
-      db
-        .selectFrom(["turns", sql`(values ${sql.join(tags.map(({ tag }) => sql`(${tag})`))})`.as("given")])
-        .select(["id", "app", "created_at", sql`given.column1`.as("tag")])
-        .where("id", "=", p.turnId),
-    )
-    .onConflict((conflict) => conflict.doNothing()),
-);
-
 /**
  * One round trip: the turn's row is inserted only where its premises hold, and all the rest only where that
  * row is there. A large window takes more, since its pieces go first.
@@ -117,23 +66,26 @@ const insertTags = listStatement<{ turnId: string }, { tag: string }>()((db, p, 
 export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outcome> {
   const { head, claim } = write;
   const turn = toTurnRow(write);
-  const creates = head.sessionId !== undefined && write.epoch === undefined ? head.session : undefined;
+  const session =
+    head.sessionId !== undefined && head.session !== undefined && write.epoch === undefined
+      ? newSession(head.sessionId, { ...head, session: head.session }, head.createdAt)
+      : undefined;
   const premises: Premises = {
-    newSession: optionalKey(creates),
+    newSession: session?.session ?? null,
     epoch: head.sessionId === undefined ? null : (write.epoch ?? null),
     subjectId: write.subjectId ?? null,
     parent: head.parent ?? null,
     claimApp: claim ? nameKey(claim.app) : null,
     claimKey: claim ? nameKey(claim.key) : null,
   };
-  const tags = Object.entries(head.tags ?? {}).flatMap(([key, value]) => [
-    { tag: tagKey(key) },
-    { tag: tagKey(key, value) },
-  ]);
+  const tags = Object.entries(head.tags ?? {})
+    .flatMap(([key, value]) => [tagKey(key), tagKey(key, value)])
+    .map((tag) => ({ turn_id: turn.id, tag, app: turn.app, created_at: turn.created_at }));
+  const ifTurn = turn.id;
 
   const row = Object.assign(turn, premises);
   const large = isLarge(write);
-  lockOwners(tx, turn, creates === undefined && !large ? "shared" : "exclusive");
+  lockOwners(tx, turn, session || large ? "exclusive" : "shared");
   const selectClaim = lockClaim(tx, claim, turn.opened_at);
   if (large) {
     const [taken, held] = await tx.run([selectClaim, selectIfPremisesHold(row)]);
@@ -145,11 +97,9 @@ export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outco
   const [claimed, inserted] = await tx.end([
     selectClaim,
     insertTurn(row),
-    creates === undefined
-      ? undefined
-      : insertSessionOfTurn({ turnId: turn.id, name: creates, subjectName: head.subject ?? null }),
-    putClaim(claim, turn.id),
-    ...insertTags({ turnId: turn.id }, tags),
+    session && put("sessions", session, { ifTurn }),
+    putClaim(claim, ifTurn),
+    ...tags.map((tag) => put("tags", tag, { ifTurn })),
     ...(large ? [] : putPieces(turn, write)),
   ]);
   if (inserted.changed > 0) return "written";

@@ -1,11 +1,10 @@
 import { sql } from "kysely";
+import { partsOf } from "../../base/parts.js";
 import type { StoredPiece, TurnHead, WindowWrite } from "../store.js";
 import type { Reader, Transaction } from "./database.js";
-import { partsOf } from "../../base/parts.js";
 import { joinRefs, splitRefs } from "./rows.js";
 import { listStatement, type Query } from "./statement.js";
-import type { Shelved } from "./sweep.js";
-import type { Tables } from "./tables.js";
+import type { Tables, TurnKeys } from "./tables.js";
 import { nameKey } from "./text.js";
 
 type PieceRow = Omit<Tables["pieces"], "shelf">;
@@ -37,7 +36,7 @@ function toRows(pieces: readonly StoredPiece[]): PieceRow[] {
     .sort((a, b) => (a.ref < b.ref ? -1 : 1));
 }
 
-function shelvesOf(turn: Shelved, write: WindowWrite): [shelf: string, rows: PieceRow[]][] {
+function shelvesOf(turn: TurnKeys, write: WindowWrite): [shelf: string, rows: PieceRow[]][] {
   return [
     [appShelf(turn.app), toRows(write.appPieces)],
     [turn.session_id ?? turn.id, toRows(write.ownPieces)],
@@ -45,7 +44,7 @@ function shelvesOf(turn: Shelved, write: WindowWrite): [shelf: string, rows: Pie
 }
 
 /** They are written only where the turn is there. */
-export function putPieces(turn: Shelved, write: WindowWrite): Query[] {
+export function putPieces(turn: TurnKeys, write: WindowWrite): Query[] {
   return shelvesOf(turn, write).flatMap(([shelf, rows]) => insertPieces({ shelf, turnId: turn.id }, rows));
 }
 
@@ -65,7 +64,7 @@ export function isLarge({ appPieces, ownPieces }: WindowWrite): boolean {
  * Writes a window's pieces ahead of the window, in parts. Nothing leads to them until it is there. The caller
  * has the shelf to itself, and has made sure that the window will not be refused.
  */
-export async function stagePieces(tx: Transaction, turn: Shelved, write: WindowWrite): Promise<void> {
+export async function stagePieces(tx: Transaction, turn: TurnKeys, write: WindowWrite): Promise<void> {
   const { id, app, subject, session, session_id } = turn;
   tx.ifCutOff({ do: "discard-pieces", turn: { id, app, subject, session, session_id } });
   for (const [shelf, rows] of shelvesOf(turn, write)) {

@@ -1,18 +1,8 @@
 import type { Transaction } from "./database.js";
 import { discardUnpublished } from "./messages.js";
-import { eraseSubjectRows, removeSessionRows, removeTurnRows, type SessionKeys } from "./removal.js";
-import { sweepShelf, type Shelved } from "./sweep.js";
-
-/**
- * What puts the store right after a write that paused and never went on. An addition is undone, and a removal
- * is completed. These are stored, so every later release must carry out each of them.
- */
-export type Recovery =
-  | { readonly do: "discard-messages"; readonly sessionId: string }
-  | { readonly do: "discard-pieces"; readonly turn: Shelved }
-  | { readonly do: "remove-turns"; readonly turns: readonly Shelved[] }
-  | { readonly do: "remove-session"; readonly session: SessionKeys }
-  | { readonly do: "erase-subject"; readonly app: string; readonly subject: string };
+import { eraseSubjectRows, removeSessionRows, removeTurnRows } from "./removal.js";
+import { sweepShelf } from "./sweep.js";
+import type { Recovery } from "./tables.js";
 
 /** It runs under the locks of the write that was cut off, and may itself be cut off and run again. */
 export async function recover(tx: Transaction, recovery: Recovery): Promise<void> {
@@ -26,6 +16,6 @@ export async function recover(tx: Transaction, recovery: Recovery): Promise<void
     case "remove-session":
       return removeSessionRows(tx, recovery.session);
     case "erase-subject":
-      return eraseSubjectRows(tx, recovery);
+      return eraseSubjectRows(tx, { app: recovery.app, subject: recovery.subject });
   }
 }

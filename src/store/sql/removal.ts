@@ -1,126 +1,66 @@
-import { sql, type SelectQueryBuilder } from "kysely";
+/** What goes with a turn, a session or a subject is read from the tables' layouts. */
+import { sql } from "kysely";
+import { matching, remove, select, update } from "./by-columns.js";
 import { rowOf, rowsOf, type Transaction } from "./database.js";
 import { drain } from "./drain.js";
-import { lockOwners } from "./locks.js";
-import { lockSession, selectSession } from "./sessions.js";
-import { query, statement, type Builder, type Query } from "./statement.js";
-import { selectSubject } from "./subjects.js";
-import { SHELVED_FIELDS, sweepShelf, type Shelved } from "./sweep.js";
-import type { SessionRow, Tables } from "./tables.js";
+import type { Owner } from "./layout.js";
+import { lockOwners, lockSession } from "./locks.js";
+import { query, type Builder } from "./statement.js";
+import { sweepShelf } from "./sweep.js";
+import { LAYOUTS, TABLES, TURN_KEYS, type SessionKeys, type SubjectKeys, type TurnKeys } from "./tables.js";
 import { nameKey } from "./text.js";
 
-export type SessionKeys = Pick<SessionRow, "id" | "app" | "session">;
-
-interface SubjectKeys {
-  readonly app: string;
-  readonly subject: string;
+function tablesOf(owner: Owner) {
+  return TABLES.flatMap((table) => {
+    const { of: { [owner]: column } = {}, rowsAtOnce } = LAYOUTS[table];
+    if (!column) return [];
+    const drainRows = drain<{ id: string }>(table, (p) => sql`${sql.ref(column)} = ${p.id}`);
+    return [{ table, column, drainAhead: rowsAtOnce ? drainRows : undefined }];
+  });
 }
 
-type Ids<Values, Table extends "turns" | "sessions"> = (
-  db: Builder,
-  values: Values,
-) => SelectQueryBuilder<Tables, Table, { id: string }>;
+const OWNED = { turns: tablesOf("turns"), sessions: tablesOf("sessions"), subjects: tablesOf("subjects") };
 
-type Removal<Values> = (tx: Transaction, values: Values) => Promise<void>;
-
-/** Statements that remove some turns with all that hangs on them, but for pieces on a session's shelf. */
-function turnStatements<Values extends object>(ids: Ids<Values, "turns">): (values: Values) => Query[] {
-  const declare = statement<Values>();
-  const statements = [
-    ...(["steps", "finishes", "tags"] as const).map((table) =>
-      declare((db, p) => db.deleteFrom(table).where("turn_id", "in", ids(db, p))),
-    ),
-    declare((db, p) => db.deleteFrom("pieces").where("shelf", "in", ids(db, p))),
-    declare((db, p) => db.deleteFrom("turns").where("id", "in", ids(db, p))),
-  ];
-  return (values) => statements.map((remove) => remove(values));
-}
-
-/** Statements that remove some sessions with their messages, summaries and pieces. */
-function sessionStatements<Values extends object>(ids: Ids<Values, "sessions">): (values: Values) => Query[] {
-  const declare = statement<Values>();
-  const statements = [
-    ...(["messages", "summaries"] as const).map((table) =>
-      declare((db, p) => db.deleteFrom(table).where("session_id", "in", ids(db, p))),
-    ),
-    declare((db, p) => db.deleteFrom("pieces").where("shelf", "in", ids(db, p))),
-    declare((db, p) => db.deleteFrom("sessions").where("id", "in", ids(db, p))),
-  ];
-  return (values) => statements.map((remove) => remove(values));
-}
-
-/** PostgreSQL removes them all in one round trip. SQLite takes them one by one, so that it can pause. */
-function removalOf<Values extends object, Table extends "turns" | "sessions">(
-  ids: Ids<Values, Table>,
-  statementsFor: (ids: Ids<Values, Table>) => (values: Values) => Query[],
-  removeOne: (tx: Transaction, id: string) => Promise<unknown>,
-): Removal<Values> {
-  const removeAll = statementsFor(ids);
-  const selectSome = statement<Values>()((db, p) => ids(db, p).limit(sql.lit(64)));
-  return async (tx, values) => {
-    if (tx.dialect === "postgres") return void (await tx.run(removeAll(values)));
-    for (let some; (some = await rowsOf(tx, selectSome(values))).length > 0;) {
-      for (const { id } of some) await removeOne(tx, id);
-    }
-  };
-}
-
-const drainShelf = drain<{ id: string }>("pieces", (p) => sql`shelf = ${p.id}`);
-const drainMessages = drain<{ id: string }>("messages", (p) => sql`session_id = ${p.id}`);
-const drainSummaries = drain<{ id: string }>("summaries", (p) => sql`session_id = ${p.id}`);
-const drainEntries = drain<{ id: string }>("entries", (p) => sql`subject_id = ${p.id}`);
-
-const deleteTurnById = turnStatements<{ id: string }>((db, p) =>
-  db.selectFrom("turns").select("id").where("id", "=", p.id),
+const DRAINS_BY_SUBJECT = TABLES.filter((table) => LAYOUTS[table].ofSubjectName).map((table) =>
+  drain<SubjectKeys>(table, (p) => matching(["app", "subject"], p)),
 );
-
-/** Answers whether it was there. A reader that misses one of its pieces takes it as deleted. */
-async function removeTurn(tx: Transaction, id: string): Promise<boolean> {
-  if (tx.dialect === "sqlite") await drainShelf(tx, { id });
-  const results = await tx.run(deleteTurnById({ id }));
-  await tx.pause();
-  return results.at(-1)?.changed === 1;
-}
 
 // Longer than any name's key.
 const HIDDEN = "hidden".padEnd(100);
 
-const hideSession = statement<{ id: string }>()((db, p) =>
-  db
-    .updateTable("sessions")
-    .set({ session: sql`${HIDDEN} || id`, epoch: -1 })
-    .where("id", "=", p.id),
-);
-
-const deleteSessionRow = statement<{ id: string }>()((db, p) =>
-  db.deleteFrom("sessions").where("id", "=", p.id),
-);
-
-/** Its turns are gone already. It is hidden first, so that no reader meets a conversation with holes. */
-async function removeSession(tx: Transaction, id: string): Promise<void> {
-  await tx.run([hideSession({ id })]);
-  for (const drainRows of [drainMessages, drainSummaries, drainShelf]) await drainRows(tx, { id });
-  await tx.run([deleteSessionRow({ id })]);
+/** Answers whether it was there. A reader that misses one of a turn's pieces takes the turn as deleted. */
+async function removeOne(tx: Transaction, owner: Owner, id: string): Promise<boolean> {
+  if (tx.dialect === "sqlite") {
+    // So that no reader meets a conversation with holes.
+    if (owner === "sessions") await tx.run([update(owner, { id }, { session: HIDDEN + id, epoch: -1 })]);
+    for (const { drainAhead } of OWNED[owner]) await drainAhead?.(tx, { id });
+  }
+  const owned = OWNED[owner].map(({ table, column }) => remove(table, { [column]: id }));
+  const [{ changed }] = await tx.run([remove(owner, { id }), ...owned]);
+  await tx.pause();
+  return changed === 1;
 }
 
-const removeTurnsOfSession = removalOf<SessionKeys, "turns">(
-  (db, p) => db.selectFrom("turns").select("id").where("session", "=", p.session).where("app", "=", p.app),
-  turnStatements,
-  removeTurn,
-);
-const removeTurnsOfSubject = removalOf<SubjectKeys, "turns">(
-  (db, p) => db.selectFrom("turns").select("id").where("subject", "=", p.subject).where("app", "=", p.app),
-  turnStatements,
-  removeTurn,
-);
-const removeSessionsOfSubject = removalOf<SubjectKeys, "sessions">(
-  (db, p) => db.selectFrom("sessions").select("id").where("subject", "=", p.subject).where("app", "=", p.app),
-  sessionStatements,
-  removeSession,
-);
+/** PostgreSQL removes them all in one round trip. SQLite takes them one by one, so that it can pause. */
+async function removeAll(tx: Transaction, owner: Owner, where: Record<string, string>): Promise<void> {
+  const ids = (db: Builder) =>
+    db
+      .selectFrom(owner)
+      .select("id")
+      .where(matching(Object.keys(where), where));
+  if (tx.dialect === "postgres") {
+    const owned = OWNED[owner].map(({ table, column }) =>
+      query((db) => db.deleteFrom(table).where(sql.ref(column), "in", ids(db))),
+    );
+    return void (await tx.run([...owned, remove(owner, where)]));
+  }
+  for (let some; (some = await rowsOf(tx, (db) => ids(db).limit(64))).length > 0;) {
+    for (const { id } of some) await removeOne(tx, owner, id);
+  }
+}
 
 /** Removes turns that share one shelf, and sweeps it once. Answers how many were still there. */
-export async function deleteTurns(tx: Transaction, turns: readonly Shelved[]): Promise<number> {
+export async function deleteTurns(tx: Transaction, turns: readonly TurnKeys[]): Promise<number> {
   const [first] = turns;
   if (!first) return 0;
   lockOwners(tx, first, "exclusive");
@@ -130,27 +70,24 @@ export async function deleteTurns(tx: Transaction, turns: readonly Shelved[]): P
   return removeTurnRows(tx, turns);
 }
 
-export async function removeTurnRows(tx: Transaction, turns: readonly Shelved[]): Promise<number> {
+export async function removeTurnRows(tx: Transaction, turns: readonly TurnKeys[]): Promise<number> {
   let removed = 0;
-  for (const { id } of turns) if (await removeTurn(tx, id)) removed += 1;
+  for (const { id } of turns) if (await removeOne(tx, "turns", id)) removed += 1;
   const [first] = turns;
   if (first && first.session_id !== null) await sweepShelf(tx, first);
   return removed;
 }
 
 export async function deleteTurn(tx: Transaction, id: string): Promise<boolean> {
-  const turn = await rowOf(
-    tx,
-    query((db) => db.selectFrom("turns").select(SHELVED_FIELDS).where("id", "=", id)),
-  );
-  return turn !== undefined && (await deleteTurns(tx, [turn])) > 0;
+  const turns = await rowsOf(tx, (db) => db.selectFrom("turns").select(TURN_KEYS).where("id", "=", id));
+  return (await deleteTurns(tx, turns)) > 0;
 }
 
-export async function deleteSession(
-  tx: Transaction,
-  names: { app: string; session: string },
-): Promise<boolean> {
-  const found = await rowOf(tx, selectSession({ app: nameKey(names.app), session: nameKey(names.session) }));
+export async function deleteSession(tx: Transaction, names: Omit<SessionKeys, "id">): Promise<boolean> {
+  const found = await rowOf(
+    tx,
+    select("sessions", { app: nameKey(names.app), session: nameKey(names.session) }),
+  );
   const session = found && (await lockSession(tx, found.id));
   if (session) await deleteLockedSession(tx, session);
   return session !== undefined;
@@ -161,12 +98,12 @@ export function deleteLockedSession(tx: Transaction, { id, app, session }: Sessi
   return removeSessionRows(tx, { id, app, session });
 }
 
-export async function removeSessionRows(tx: Transaction, session: SessionKeys): Promise<void> {
-  await removeTurnsOfSession(tx, session);
-  await removeSession(tx, session.id);
+export async function removeSessionRows(tx: Transaction, { id, app, session }: SessionKeys): Promise<void> {
+  await removeAll(tx, "turns", { app, session });
+  await removeOne(tx, "sessions", id);
 }
 
-export function eraseSubject(tx: Transaction, names: { app: string; subject: string }): Promise<void> {
+export function eraseSubject(tx: Transaction, names: SubjectKeys): Promise<void> {
   const keys = { app: nameKey(names.app), subject: nameKey(names.subject) };
   tx.lock("exclusive", "subject", keys.app, keys.subject);
   tx.ifCutOff({ do: "erase-subject", ...keys });
@@ -174,10 +111,6 @@ export function eraseSubject(tx: Transaction, names: { app: string; subject: str
 }
 
 export async function eraseSubjectRows(tx: Transaction, keys: SubjectKeys): Promise<void> {
-  await removeTurnsOfSubject(tx, keys);
-  await removeSessionsOfSubject(tx, keys);
-  const subject = await rowOf(tx, selectSubject(keys));
-  if (!subject) return;
-  await drainEntries(tx, subject);
-  await tx.run([query((db) => db.deleteFrom("subjects").where("id", "=", subject.id))]);
+  for (const owner of ["turns", "sessions", "subjects"] as const) await removeAll(tx, owner, keys);
+  for (const drainRows of DRAINS_BY_SUBJECT) await drainRows(tx, keys);
 }

@@ -7,6 +7,7 @@ import { toSession } from "./sessions.js";
 import { statement, type Query } from "./statement.js";
 import { ENTRY_FIELDS, sortEntries } from "./subjects.js";
 import { nameKey, optionalKey } from "./text.js";
+import { latestStepOf } from "./turn-rows.js";
 
 interface Values {
   app: string;
@@ -52,27 +53,25 @@ const selectNewSummary = statement<Values>()((db, p) =>
     .where((eb) => eb.or([eb("s.id", "!=", p.haveId), eb("s.summary_revision", "!=", p.haveSummary)])),
 );
 
-const selectLastWindow = statement<Values>()((db, p) => {
-  const latestStep = db
-    .selectFrom("steps as later")
-    .select((eb) => eb.fn.max("later.step").as("step"))
-    .where("later.turn_id", "=", sql.ref<string>("t.id"));
-  return db
-    .selectFrom("turns as t")
-    .leftJoin("steps as s", (join) => join.onRef("s.turn_id", "=", "t.id").on("s.step", "=", latestStep))
+const selectLastWindow = statement<Values>()((db, p) =>
+  db
+    .selectFrom("turns")
+    .leftJoin("steps as s", (join) =>
+      join.onRef("s.turn_id", "=", "turns.id").on("s.step", "=", latestStepOf(db)),
+    )
     .select((eb) => [
-      "t.id as turnId",
+      "turns.id as turnId",
       eb.fn.coalesce("s.step", eb.lit(0)).as("step"),
-      eb.fn.coalesce("s.created_at", "t.opened_at").as("createdAt"),
-      eb.fn.coalesce("s.record", "t.record").as("record"),
-      eb.fn.coalesce("s.refs", "t.refs").as("refs"),
+      eb.fn.coalesce("s.created_at", "turns.opened_at").as("createdAt"),
+      eb.fn.coalesce("s.record", "turns.record").as("record"),
+      eb.fn.coalesce("s.refs", "turns.refs").as("refs"),
     ])
-    .where("t.session", "=", p.session)
-    .where("t.app", "=", p.app)
-    .orderBy("t.created_at", "desc")
-    .orderBy("t.id", "desc")
-    .limit(sql.lit(1));
-});
+    .where("turns.session", "=", p.session)
+    .where("turns.app", "=", p.app)
+    .orderBy("turns.created_at", "desc")
+    .orderBy("turns.id", "desc")
+    .limit(sql.lit(1)),
+);
 
 const selectNewEntries = statement<Values>()((db, p) => {
   const changed = db
@@ -99,11 +98,8 @@ const selectHeads = statement<Values>()((db, p) =>
 
 type Heads = ReturnType<typeof selectHeads> extends Query<infer Row> ? Row : never;
 
-function unless<Row>(
-  isEmptyGiven: (heads: Heads) => boolean,
-  { statement: declared, values }: Query<Row>,
-): Query<Row> {
-  return { statement: declared, values, isEmptyGiven };
+function unless<Row>(isEmptyGiven: (heads: Heads) => boolean, query: Query<Row>): Query<Row> {
+  return { statement: query.statement, values: query.values, isEmptyGiven };
 }
 
 /** No query here needs another's answer, so they travel together. */

@@ -3,7 +3,8 @@ import type { Tables } from "./tables.js";
 import { escapeText, unescapeText } from "./text.js";
 
 export type Builder = Kysely<Tables>;
-export type Value = string | number | null;
+export type Build<Row> = (db: Builder) => Compilable<Row>;
+export type Value = string | number | Uint8Array | null;
 
 /** SQL with slots for its values. A connection compiles and prepares it once. */
 export interface Statement<Row = unknown> {
@@ -28,7 +29,7 @@ export function statement<Values extends object>() {
 }
 
 /** A query off the hot path, built with its values in place. */
-export function query<Row>(build: (db: Builder) => Compilable<Row>): Query<Row> {
+export function query<Row>(build: Build<Row>): Query<Row> {
   return { statement: { build, reused: false }, values: {} };
 }
 

@@ -1,9 +1,11 @@
 import type { EntryChange, StoredEntry, SubjectStore } from "../store.js";
+import { insert, put, update } from "./by-columns.js";
 import { lockClaim, putClaim } from "./claims.js";
 import { rowOf, rowsOf, type Database, type Transaction } from "./database.js";
-import { pageOf } from "./rows.js";
-import { query, statement, type Builder } from "./statement.js";
-import type { EntryRow, Tables } from "./tables.js";
+import { mapPage, pageByName } from "./pages.js";
+import { eraseSubject } from "./removal.js";
+import { statement, type Builder } from "./statement.js";
+import type { EntryRow } from "./tables.js";
 import { nameKey } from "./text.js";
 
 export const ENTRY_FIELDS = [
@@ -14,7 +16,7 @@ export const ENTRY_FIELDS = [
   "entries.updated_at as updatedAt",
 ] as const;
 
-export const selectSubject = statement<{ app: string; subject: string }>()((db, p) =>
+const selectSubject = statement<{ app: string; subject: string }>()((db, p) =>
   db
     .selectFrom("subjects")
     .select(["id", "revision"])
@@ -41,54 +43,38 @@ export function sortEntries(entries: readonly StoredEntry[]): StoredEntry[] {
 export function subjectStore(database: Database): SubjectStore {
   return {
     read: (app, subject) => rowOf(database, selectSubject({ app: nameKey(app), subject: nameKey(subject) })),
-    change: (change) => database.write("changeEntry", change),
+    change: (change) => database.write(changeEntry, change),
     readEntries: async (subjectId, revision) =>
       sortEntries(await rowsOf(database, selectEntriesAt({ subjectId, revision }))),
 
     readEntry: (subjectId, kind, key) =>
       rowOf(database, selectCurrent({ subjectId, kind, entry: nameKey(key) })),
 
-    async listEntries(subjectId, kind, { limit, after }) {
-      const entries = query((db) =>
+    async listEntries(subjectId, kind, page) {
+      const entries = await pageByName(database, page, "entry", (db) =>
         currentEntries(db, { subjectId, kind })
-          .select(ENTRY_FIELDS)
-          .where("entry", after === undefined ? ">=" : ">", after ?? "")
+          .select([...ENTRY_FIELDS, "entry"])
           // With the index's null column, or PostgreSQL would sort them all.
           .orderBy("ended_revision")
-          .orderBy("kind")
-          .orderBy("entry")
-          .limit(limit + 1),
+          .orderBy("entries.kind"),
       );
-      return pageOf(
-        await rowsOf(database, entries),
-        limit,
-        (entry) => entry,
-        ({ key }) => nameKey(key),
-      );
+      return mapPage(entries, ({ entry: _, ...entry }) => entry);
     },
 
-    async listSessions(app, subject, { limit, after }) {
-      const sessions = query((db) =>
+    async listSessions(app, subject, page) {
+      const sessions = await pageByName(database, page, "session", (db) =>
         db
           .selectFrom("sessions")
           .select(["session", "name"])
           .where("subject", "=", nameKey(subject))
           .where("epoch", ">=", 0)
-          .where("app", "=", nameKey(app))
-          .where("session", after === undefined ? ">=" : ">", after ?? "")
-          .orderBy("session")
-          .limit(limit + 1),
+          .where("app", "=", nameKey(app)),
       );
-      return pageOf(
-        await rowsOf(database, sessions),
-        limit,
-        (row) => row.name,
-        (row) => row.session,
-      );
+      return mapPage(sessions, ({ name }) => name);
     },
 
     async erase(app, subject) {
-      await database.write("eraseSubject", { app, subject });
+      await database.write(eraseSubject, { app, subject }, "bulk");
       // Also where nothing was found: an earlier call may have failed between these two lines.
       await database.scrub();
     },
@@ -111,26 +97,6 @@ const countCurrent = statement<{ subjectId: string; kind: EntryRow["kind"] }>()(
   currentEntries(db, p).select((eb) => eb.fn.countAll<number>().as("count")),
 );
 
-const upsertSubject = statement<Tables["subjects"]>()((db, { id, app, subject, revision }) =>
-  db
-    .insertInto("subjects")
-    .values({ id, app, subject, revision })
-    .onConflict((conflict) => conflict.column("id").doUpdateSet({ revision })),
-);
-
-const endEntry = statement<{ subjectId: string; begun: number; revision: number; now: number }>()((db, p) =>
-  db
-    .updateTable("entries")
-    .set({ ended_revision: p.revision, ended_at: p.now })
-    .where("subject_id", "=", p.subjectId)
-    .where("revision", "=", p.begun),
-);
-
-const insertEntry = statement<Omit<EntryRow, "ended_revision" | "ended_at">>()(
-  (db, { subject_id, revision, kind, entry, updated_at, name, json }) =>
-    db.insertInto("entries").values({ subject_id, revision, kind, entry, updated_at, name, json }),
-);
-
 export async function changeEntry(tx: Transaction, change: EntryChange): ReturnType<SubjectStore["change"]> {
   const { kind, json, most, now } = change;
   const names = { app: nameKey(change.app), subject: nameKey(change.subject) };
@@ -148,20 +114,12 @@ export async function changeEntry(tx: Transaction, change: EntryChange): ReturnT
   }
 
   const revision = (found.rows[0]?.revision ?? 0) + 1;
+  const row = { subject_id: subjectId, revision, kind, entry, updated_at: now, name: change.key, json };
+  const ended = { ended_revision: revision, ended_at: now };
   await tx.end([
-    upsertSubject({ ...names, id: subjectId, revision }),
-    current && endEntry({ subjectId, begun: current.revision, revision, now }),
-    json === undefined
-      ? undefined
-      : insertEntry({
-          subject_id: subjectId,
-          revision,
-          kind,
-          entry,
-          updated_at: now,
-          name: change.key,
-          json,
-        }),
+    put("subjects", { ...names, id: subjectId, revision }, { replace: ["revision"] }),
+    current && update("entries", { subject_id: subjectId, revision: current.revision }, ended),
+    ...insert("entries", json === undefined ? [] : [row]),
     putClaim(change.claim),
   ]);
   return "written";

@@ -1,17 +1,9 @@
 import { sql, type SqlBool } from "kysely";
-import { rowsOf, type Transaction } from "./database.js";
-import type { Owners } from "./locks.js";
 import { partsOf } from "../../base/parts.js";
+import { rowsOf, type Transaction } from "./database.js";
 import { splitRefs } from "./rows.js";
 import { listStatement, statement, type Query } from "./statement.js";
-
-/** A turn, as far as it takes to find and lock its shelf. */
-export interface Shelved extends Owners {
-  readonly id: string;
-  readonly session_id: string | null;
-}
-
-export const SHELVED_FIELDS = ["id", "app", "subject", "session", "session_id"] as const;
+import type { TurnKeys } from "./tables.js";
 
 const ROWS_A_READ = 1024;
 
@@ -71,7 +63,7 @@ const advanceEpoch = statement<{ id: string }>()((db, p) =>
 );
 
 /** Removes the pieces on a turn's shelf that no window there leads to. The caller holds the shelf's lock. */
-export async function sweepShelf(tx: Transaction, turn: Shelved): Promise<void> {
+export async function sweepShelf(tx: Transaction, turn: TurnKeys): Promise<void> {
   const shelf = turn.session_id ?? turn.id;
   const unreached = new Map<string, { ref: string; children: string | null; bytes: number | null }>();
   for await (const pieces of pagesOf(tx, selectPieces({ shelf, after: "" }), ({ ref }) =>
@@ -101,7 +93,7 @@ export async function sweepShelf(tx: Transaction, turn: Shelved): Promise<void> 
 
 async function* refsOfWindows(
   tx: Transaction,
-  { id, app, session, session_id }: Shelved,
+  { id, app, session, session_id }: TurnKeys,
 ): AsyncGenerator<string[]> {
   const first =
     session_id === null

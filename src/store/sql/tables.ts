@@ -1,3 +1,5 @@
+import type { Layouts } from "./layout.js";
+
 /**
  * The tables as the latest migration leaves them. Columns called `app`, `agent`, `session`, `subject`,
  * `label`, `model` and `entry` hold a name's key (see `nameKey`); `name` holds a name whole.
@@ -22,6 +24,33 @@ export interface Tables {
   keys: KeyRow;
   unfinished_writes: { id: string; touched_at: number; locks: string; recovery: string };
 }
+
+/** The tables that hold data, and not the store's own bookkeeping. */
+export type Table = Exclude<keyof Tables, "mullion_format" | "unfinished_writes">;
+
+// A row may hold megabytes, all of which are overwritten as it goes.
+const LARGE_ROWS = { rowsAtOnce: 4 };
+
+export const LAYOUTS: Layouts<Pick<Tables, Table>> = {
+  apps: { key: ["app"] },
+  versions: { key: ["app", "version"] },
+  labels: { key: ["app", "label"] },
+  keys: { key: ["id"] },
+  calibrations: { key: ["app", "model"] },
+  subjects: { key: ["id"] },
+  entries: { key: ["subject_id", "revision"], of: { subjects: "subject_id" }, ...LARGE_ROWS },
+  sessions: { key: ["id"] },
+  messages: { key: ["session_id", "seq"], of: { sessions: "session_id" }, ...LARGE_ROWS },
+  summaries: { key: ["session_id", "revision"], of: { sessions: "session_id" }, ...LARGE_ROWS },
+  pieces: { key: ["shelf", "ref"], of: { turns: "shelf", sessions: "shelf" }, ...LARGE_ROWS },
+  turns: { key: ["id"] },
+  steps: { key: ["turn_id", "step"], of: { turns: "turn_id" } },
+  finishes: { key: ["turn_id"], of: { turns: "turn_id" } },
+  tags: { key: ["turn_id", "tag"], of: { turns: "turn_id" } },
+  claims: { key: ["app", "key"] },
+};
+
+export const TABLES = Object.keys(LAYOUTS) as Table[];
 
 export interface SessionRow {
   id: string;
@@ -88,3 +117,20 @@ export interface KeyRow {
   created_at: number;
   revoked_at: number | null;
 }
+
+/** What it takes to find and lock a turn's shelf. */
+export const TURN_KEYS = ["id", "app", "subject", "session", "session_id"] as const;
+export type TurnKeys = Pick<TurnRow, (typeof TURN_KEYS)[number]>;
+export type SessionKeys = Pick<SessionRow, "id" | "app" | "session">;
+export type SubjectKeys = Pick<Tables["subjects"], "app" | "subject">;
+
+/**
+ * What puts the store right after a write that paused and never went on. An addition is undone, and a removal
+ * is completed. These are stored, so every later release must carry out each of them.
+ */
+export type Recovery =
+  | { readonly do: "discard-messages"; readonly sessionId: string }
+  | { readonly do: "discard-pieces"; readonly turn: TurnKeys }
+  | { readonly do: "remove-turns"; readonly turns: readonly TurnKeys[] }
+  | { readonly do: "remove-session"; readonly session: SessionKeys }
+  | ({ readonly do: "erase-subject" } & SubjectKeys);

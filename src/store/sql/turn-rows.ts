@@ -1,7 +1,8 @@
+import { sql } from "kysely";
 import type { StoredTurn, StoredWindow, TurnHead, TurnWrite } from "../store.js";
 import { joinRefs, splitRefs, withoutNulls } from "./rows.js";
 import type { Builder } from "./statement.js";
-import type { TurnRow } from "./tables.js";
+import type { Tables, TurnRow } from "./tables.js";
 import { nameKey, optionalKey } from "./text.js";
 
 type Details = Pick<TurnHead, "version"> & Partial<TurnHead>;
@@ -42,16 +43,16 @@ export function turnsWithProgress(db: Builder) {
     .selectFrom("turns")
     .leftJoin("finishes", "finishes.turn_id", "turns.id")
     .selectAll("turns")
-    .select((eb) => [
-      "finishes.finished_at",
-      "finishes.json as finish",
-      "finishes.last_seq",
-      eb
-        .selectFrom("steps")
-        .select((step) => step.fn.max("step").as("step"))
-        .whereRef("steps.turn_id", "=", "turns.id")
-        .as("latest_step"),
-    ]);
+    .select(["finishes.finished_at", "finishes.json as finish", "finishes.last_seq"])
+    .select(latestStepOf(db).as("latest_step"));
+}
+
+/** For a query on `turns`. Null for a turn with no steps. */
+export function latestStepOf(db: Builder) {
+  return db
+    .selectFrom("steps as later")
+    .select(sql<number | null>`max(later.step)`.as("step"))
+    .where("later.turn_id", "=", sql.ref<string>("turns.id"));
 }
 
 interface Progress {
@@ -73,11 +74,6 @@ export function toTurn(row: TurnRow & Progress): StoredTurn {
   };
 }
 
-export function toWindow(row: {
-  step: number;
-  created_at: number;
-  refs: string;
-  record: string;
-}): StoredWindow {
+export function toWindow(row: Omit<Tables["steps"], "turn_id">): StoredWindow {
   return { step: row.step, createdAt: row.created_at, record: row.record, refs: splitRefs(row.refs) };
 }

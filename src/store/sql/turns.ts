@@ -1,7 +1,10 @@
 import type { TurnStore } from "../store.js";
+import { finishTurn, stepTurn } from "./continue-turn.js";
 import type { Database } from "./database.js";
 import { listTurns } from "./list-turns.js";
+import { openTurn } from "./open-turn.js";
 import { readPieces } from "./pieces.js";
+import { deleteTurn } from "./removal.js";
 import { readSources } from "./sources.js";
 import { statement } from "./statement.js";
 import { toTurn, toWindow, turnsWithProgress } from "./turn-rows.js";
@@ -20,12 +23,12 @@ const selectSteps = statement<{ id: string }>()((db, p) =>
 export function turnStore(database: Database): TurnStore {
   return {
     readSources: (query) => readSources(database, query),
-    open: (write) => database.write("openTurn", write),
-    step: (turnId, write) => database.write("stepTurn", { turnId, ...write }),
-    finish: (write) => database.write("finishTurn", write),
+    open: (write) => database.write(openTurn, write),
+    step: (turnId, write) => database.write(stepTurn, { turnId, ...write }),
+    finish: (write) => database.write(finishTurn, write),
     readPieces: (turn, refs) => readPieces(database, turn, refs),
     list: (query) => listTurns(database, query),
-    delete: (id) => database.write("deleteTurn", id),
+    delete: (id) => database.write(deleteTurn, id),
 
     async read(id) {
       const [turns, steps] = await database.run([selectTurn({ id }), selectSteps({ id })]);

@@ -1,7 +1,6 @@
-import { migrate } from "../migrations/migrate.js";
 import { putCalibration } from "./calibrations.js";
 import { finishTurn, stepTurn } from "./continue-turn.js";
-import type { Transaction } from "./database.js";
+import type { Transaction, Write } from "./database.js";
 import { putVersion, setLabel } from "./definitions.js";
 import { expireClaims, expireRevisions, expireSession } from "./expiry.js";
 import { addKey, revokeKey } from "./keys.js";
@@ -10,33 +9,19 @@ import { deleteSession, deleteTurn, deleteTurns, eraseSubject } from "./removal.
 import { appendToSession, putSummary } from "./sessions.js";
 import { changeEntry } from "./subjects.js";
 
-/** Every write. Each takes and gives plain data, and one that answers with a refusal has changed nothing. */
-const WRITES = {
-  migrate,
-  putVersion,
-  setLabel,
-  appendToSession,
-  putSummary,
-  deleteSession,
-  changeEntry,
-  eraseSubject,
-  openTurn,
-  stepTurn,
-  finishTurn,
-  deleteTurn,
-  deleteTurns,
-  expireClaims,
-  expireSession,
-  expireRevisions,
-  putCalibration,
-  addKey,
-  revokeKey,
-};
+/** Every write, for the thread that is sent only a write's name. */
+const WRITES: readonly Write<never, unknown>[][] = [
+  [putVersion, setLabel, putCalibration, addKey, revokeKey],
+  [appendToSession, putSummary, changeEntry],
+  [openTurn, stepTurn, finishTurn],
+  [deleteTurn, deleteTurns, deleteSession, eraseSubject],
+  [expireClaims, expireSession, expireRevisions],
+];
 
-export type WriteName = keyof typeof WRITES;
-export type WriteInput<Name extends WriteName> = Parameters<(typeof WRITES)[Name]>[1];
-export type WriteOutput<Name extends WriteName> = Awaited<ReturnType<(typeof WRITES)[Name]>>;
+const BY_NAME = new Map(WRITES.flat().map((write) => [write.name, write]));
 
-export function runWrite(tx: Transaction, name: WriteName, input: unknown): Promise<unknown> {
-  return WRITES[name](tx, input as never);
+export function runWrite(tx: Transaction, name: string, input: unknown): Promise<unknown> {
+  const write = BY_NAME.get(name);
+  if (!write) throw new Error(`The write ${name} is not listed in writes.ts.`);
+  return write(tx, input as never);
 }

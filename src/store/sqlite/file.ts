@@ -3,12 +3,11 @@ import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
 import { readFormat } from "../migrations/migrate.js";
 import type { Database } from "../sql/database.js";
-import type { WriteOutput } from "../sql/writes.js";
 import { Connection } from "./connection.js";
 import { holdDescriptor } from "./descriptor.js";
 import { gatherReads } from "./gather-reads.js";
 import { limitPageCache, openHandle } from "./handle.js";
-import { Writer } from "./writer.js";
+import { WriteThread } from "./write-thread.js";
 
 /** In WAL mode a reader waits only while a log is recovered. It is on the event loop, so not for long. */
 const READ_WAIT_MS = 50;
@@ -17,19 +16,19 @@ const READ_WAIT_MS = 50;
 export async function openFile(file: string): Promise<Database> {
   mkdirSync(dirname(file), { recursive: true });
   const { path, fd, release } = holdDescriptor(file);
-  const writer = new Writer(path);
+  const thread = new WriteThread(path);
   let closing: Promise<void> | undefined;
-  const closeWriter = () => (closing ??= writer.close().finally(release));
+  const closeThread = () => (closing ??= thread.close().finally(release));
 
   try {
     await assertOurs(path);
-    await writer.send({ name: "migrate", input: undefined });
-    await writer.send({ name: "recover" });
+    await thread.send({ do: "migrate" });
+    await thread.send({ do: "recover" });
     const reader = new Connection(new Sqlite(path, { readonly: true, timeout: READ_WAIT_MS }));
     limitPageCache(reader.handle);
     return {
       run: gatherReads(reader),
-      write: (name, input) => writer.send({ name, input }) as Promise<WriteOutput<typeof name>>,
+      write: ({ name }, input) => thread.send({ do: "write", name, input }) as Promise<never>,
       async hold(mode, work) {
         const handle = openHandle(path);
         try {
@@ -38,15 +37,15 @@ export async function openFile(file: string): Promise<Database> {
           handle.close();
         }
       },
-      scrub: scrubber(writer, fd),
+      scrub: scrubber(thread, fd),
       close() {
         // The writer goes last, so that it folds the log into the file.
         reader.handle.close();
-        return closeWriter();
+        return closeThread();
       },
     };
   } catch (error) {
-    await closeWriter().catch(() => undefined);
+    await closeThread().catch(() => undefined);
     throw error;
   }
 }
@@ -68,13 +67,13 @@ async function assertOurs(path: string): Promise<void> {
 }
 
 /** One pass runs at a time, and erasures that come during it share the next. */
-function scrubber(writer: Writer, fd: number): () => Promise<void> {
+function scrubber(thread: WriteThread, fd: number): () => Promise<void> {
   let running: Promise<unknown> = Promise.resolve();
   let next: Promise<void> | undefined;
   async function pass(): Promise<void> {
     next = undefined;
     let from: number | undefined = 1;
-    while (from !== undefined) from = (await writer.send({ name: "scrub", fd, from })) as number | undefined;
+    while (from !== undefined) from = (await thread.send({ do: "scrub", fd, from })) as number | undefined;
   }
   return () => {
     if (!next) {

@@ -1,6 +1,6 @@
 import Sqlite from "better-sqlite3";
+import { migrate } from "../migrations/migrate.js";
 import type { Database } from "../sql/database.js";
-import { runWrite, type WriteOutput } from "../sql/writes.js";
 import { Connection } from "./connection.js";
 
 /** A store that lasts as long as the process. It has one connection, so reads and writes take turns. */
@@ -16,12 +16,11 @@ export async function openMemory(): Promise<Database> {
 
   const database: Database = {
     run: (queries) => inTurn(() => connection.read(queries)),
-    write: (name, input) =>
-      database.hold("write", (tx) => runWrite(tx, name, input) as Promise<WriteOutput<typeof name>>),
+    write: (write, input) => database.hold("write", (tx) => write(tx, input)),
     hold: (mode, work) => inTurn(() => connection.transaction(mode, work)),
     scrub: async () => {},
     close: () => inTurn(() => void connection.handle.close()),
   };
-  await database.write("migrate", undefined);
+  await database.hold("write", migrate);
   return database;
 }

@@ -1,12 +1,12 @@
 import type { Batch, Results, Transaction } from "../sql/database.js";
-import type { Recovery } from "../sql/recovery.js";
+import type { Recovery } from "../sql/tables.js";
 import type { Connection } from "./connection.js";
 import { conflicts, type Lock, type Note } from "./unfinished.js";
 
 export type Work = (tx: PausingWrite) => Promise<unknown>;
 
 /** Why a write stopped running. One that is blocked has changed nothing, and can be started again. */
-export type Stop =
+export type StopReason =
   { readonly output: unknown } | { readonly paused: Recovery } | { readonly blockedBy: Note };
 
 class Blocked {
@@ -19,7 +19,7 @@ export class PausingWrite implements Transaction {
   readonly locks: Lock[] = [];
   #recovery: Recovery | undefined;
   #pauseAt = 0;
-  #onStop: ((stop: Stop | Promise<Stop>) => void) | undefined;
+  #onStop: ((stop: StopReason | Promise<StopReason>) => void) | undefined;
   #resume: (() => void) | undefined;
 
   constructor(
@@ -30,7 +30,7 @@ export class PausingWrite implements Transaction {
   ) {}
 
   /** Call it inside a transaction. */
-  advance(sliceMs: number): Promise<Stop> {
+  advance(sliceMs: number): Promise<StopReason> {
     this.#pauseAt = performance.now() + sliceMs;
     return new Promise((resolve) => {
       this.#onStop = resolve;

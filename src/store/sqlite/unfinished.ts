@@ -3,10 +3,10 @@
  * its last. The note holds the write's locks against all other writers, in any process, and says how to recover
  * if the write is cut off.
  */
+import { insert, remove, update } from "../sql/by-columns.js";
 import { rowsOf, type Reader } from "../sql/database.js";
-import type { Recovery } from "../sql/recovery.js";
 import { statement } from "../sql/statement.js";
-import type { Tables } from "../sql/tables.js";
+import type { Recovery } from "../sql/tables.js";
 
 export type Lock = readonly [mode: "shared" | "exclusive", name: readonly string[]];
 
@@ -38,29 +38,19 @@ export async function readNotes(reader: Reader): Promise<Note[]> {
   }));
 }
 
-const insertNote = statement<Tables["unfinished_writes"]>()((db, { id, touched_at, locks, recovery }) =>
-  db.insertInto("unfinished_writes").values({ id, touched_at, locks, recovery }),
-);
-
 export async function addNote(tx: Reader, { id, touchedAt, locks, recovery }: Note): Promise<void> {
   const json = { locks: JSON.stringify(locks), recovery: JSON.stringify(recovery) };
-  await tx.run([insertNote({ id, touched_at: touchedAt, ...json })]);
+  await tx.run(insert("unfinished_writes", [{ id, touched_at: touchedAt, ...json }]));
 }
-
-const updateNote = statement<{ id: string; newId: string; now: number }>()((db, p) =>
-  db.updateTable("unfinished_writes").set({ id: p.newId, touched_at: p.now }).where("id", "=", p.id),
-);
 
 /** Each part gives the note a new id, so only one writer can go on from any part. False where another has. */
 export async function renewNote(tx: Reader, id: string, newId: string): Promise<boolean> {
-  const [{ changed }] = await tx.run([updateNote({ id, newId, now: Date.now() })]);
+  const [{ changed }] = await tx.run([
+    update("unfinished_writes", { id }, { id: newId, touched_at: Date.now() }),
+  ]);
   return changed === 1;
 }
 
-const deleteNote = statement<{ id: string }>()((db, p) =>
-  db.deleteFrom("unfinished_writes").where("id", "=", p.id),
-);
-
 export async function removeNote(tx: Reader, id: string): Promise<void> {
-  await tx.run([deleteNote({ id })]);
+  await tx.run([remove("unfinished_writes", { id })]);
 }

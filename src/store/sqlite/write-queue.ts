@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { unavailable } from "../sql/database.js";
 import { recover } from "../sql/recovery.js";
 import { isLocked, type Connection } from "./connection.js";
-import { PausingWrite, type Stop, type Work } from "./pausing-write.js";
+import { PausingWrite, type StopReason, type Work } from "./pausing-write.js";
 import { addNote, readNotes, removeNote, renewNote, type Note } from "./unfinished.js";
 
 export interface Timing {
@@ -20,20 +20,20 @@ const MOST_WRITES_PER_COMMIT = 256;
 /** How soon to run another round while `hasBlocked`. */
 export const RETRY_MS = 50;
 
-export type Result = { readonly output: unknown } | { readonly error: unknown };
+export type Settlement = { readonly output: unknown } | { readonly error: unknown };
 
-interface Write {
+interface QueuedWrite {
   readonly work: Work;
   /** Told once the outcome is durable. */
-  readonly settle: (result: Result) => void;
+  readonly settle: (result: Settlement) => void;
   /** Whether it outwaits any write that is running here. */
   readonly isPatient?: boolean;
   blockedAt?: number;
 }
 
-interface Paused {
+interface PausedWrite {
   readonly run: PausingWrite;
-  readonly settle: Write["settle"];
+  readonly settle: QueuedWrite["settle"];
   readonly noteId: string;
 }
 
@@ -42,9 +42,9 @@ interface Paused {
  * with them, a slice at a time, and holds up only those that need its locks.
  */
 export class WriteQueue {
-  #ready: Write[] = [];
-  #blocked: Write[] = [];
-  readonly #paused: Paused[] = [];
+  #ready: QueuedWrite[] = [];
+  #blocked: QueuedWrite[] = [];
+  readonly #paused: PausedWrite[] = [];
   #retryAt = 0;
   #recoverAt = 0;
 
@@ -63,12 +63,12 @@ export class WriteQueue {
     return this.#blocked.length > 0;
   }
 
-  add(work: Work, settle: Write["settle"]): void {
+  add(work: Work, settle: QueuedWrite["settle"]): void {
     this.#ready.push({ work, settle });
   }
 
   /** Settles once each write that is noted now has been recovered, or has shown that it is alive. */
-  recoverAll(settle: Write["settle"]): void {
+  recoverAll(settle: QueuedWrite["settle"]): void {
     let noted: Set<string> | undefined;
     const work: Work = async (tx) => {
       noted ??= new Set((await readNotes(tx)).map(({ id }) => id));
@@ -106,7 +106,7 @@ export class WriteQueue {
     this.#retryAt = 0;
   }
 
-  async #commit(writes: readonly Write[]): Promise<void> {
+  async #commit(writes: readonly QueuedWrite[]): Promise<void> {
     const afterwards: (() => void)[] = [];
     try {
       await this.connection.transaction("write", async (tx) => {
@@ -114,7 +114,7 @@ export class WriteQueue {
         this.#recoverCutOff(notes);
         for (const write of writes) {
           const run = new PausingWrite(this.connection, write.work, notes);
-          const stop: Stop = await run.advance(this.timing.sliceMs);
+          const stop: StopReason = await run.advance(this.timing.sliceMs);
           if ("output" in stop) afterwards.push(() => write.settle(stop));
           else if ("blockedBy" in stop) afterwards.push(() => this.#block(write, stop.blockedBy));
           else {
@@ -135,7 +135,7 @@ export class WriteQueue {
     for (const act of afterwards) act();
   }
 
-  #block(write: Write, by: Note): void {
+  #block(write: QueuedWrite, by: Note): void {
     const now = performance.now();
     const hasWaited = now - (write.blockedAt ??= now) > this.timing.patienceMs;
     if (hasWaited && !(write.isPatient && this.#isHere(by)))

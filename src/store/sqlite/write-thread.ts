@@ -1,10 +1,10 @@
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
+import { partsOf } from "../../base/parts.js";
 import { Defect } from "../../core/defect.js";
 import { unavailable } from "../sql/database.js";
-import { partsOf } from "../../base/parts.js";
-import { LONG_LISTS, type Answer, type Job, type Mail } from "./jobs.js";
+import { LONG_LISTS, type FromThread, type Task, type ToThread } from "./thread-messages.js";
 
 interface Caller {
   resolve(output: unknown): void;
@@ -12,13 +12,13 @@ interface Caller {
 }
 
 // Were all of a busy turn of the event loop sent at once, each thread would sit idle while the other worked.
-const JOBS_A_MESSAGE = 8;
+const TASKS_A_MESSAGE = 8;
 
-/** The main thread's end of the writer thread. A thread that dies is replaced at the next write. */
-export class Writer {
+/** The main thread's end of the write thread. A thread that dies is replaced at the next write. */
+export class WriteThread {
   #thread: Worker | undefined;
-  readonly #unsent: Mail[] = [];
-  /** By the ids of their jobs. */
+  readonly #unsent: ToThread[] = [];
+  /** By the ids of their tasks. */
   readonly #callers = new Map<number, Caller>();
   #lastId = 0;
   #onIdle: (() => void) | undefined;
@@ -26,8 +26,8 @@ export class Writer {
 
   constructor(private readonly path: string) {}
 
-  send(job: Job): Promise<unknown> {
-    return this.#closing ? Promise.reject(unavailable("is closed")) : this.#ask(job);
+  send(task: Task): Promise<unknown> {
+    return this.#closing ? Promise.reject(unavailable("is closed")) : this.#ask(task);
   }
 
   /** Writes that were sent before it are completed. */
@@ -38,57 +38,57 @@ export class Writer {
   async #closeWhenIdle(): Promise<void> {
     if (this.#callers.size > 0) await new Promise<void>((resolve) => (this.#onIdle = resolve));
     if (!this.#thread) return;
-    await this.#ask({ name: "close" });
+    await this.#ask({ do: "close" });
     await this.#thread?.terminate();
   }
 
-  #ask(job: Job): Promise<unknown> {
+  #ask(task: Task): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const id = ++this.#lastId;
-      const long = longListIn(job);
+      const long = longListIn(task);
       this.#callers.set(id, { resolve, reject });
-      if (long) return void this.#postInParcels(id, long);
-      const unsent = this.#unsent.push({ id, job });
-      if (unsent === JOBS_A_MESSAGE) this.#post(this.#unsent.splice(0));
+      if (long) return void this.#postInParts(id, long);
+      const unsent = this.#unsent.push({ id, task });
+      if (unsent === TASKS_A_MESSAGE) this.#post(this.#unsent.splice(0));
       else if (unsent === 1) setImmediate(() => this.#post(this.#unsent.splice(0)));
     });
   }
 
-  /** Each parcel waits for the last to be taken, or other jobs would queue behind them all. */
-  async #postInParcels(forJob: number, { job, list, parcels }: LongList): Promise<void> {
+  /** Each part waits for the last to be taken, or other tasks would queue behind them all. */
+  async #postInParts(forTask: number, { task, list, parts }: LongList): Promise<void> {
     try {
-      for (const parcel of parcels) {
+      for (const part of parts) {
         await new Promise((resolve, reject) => {
           const id = ++this.#lastId;
           this.#callers.set(id, { resolve, reject });
-          this.#post([{ id, forJob, parcel }]);
+          this.#post([{ id, forTask, part }]);
         });
       }
-      this.#post([{ id: forJob, job, sentAhead: list }]);
+      this.#post([{ id: forTask, task, sentAhead: list }]);
     } catch (error) {
-      this.#take(forJob)?.reject(error);
+      this.#take(forTask)?.reject(error);
     }
   }
 
-  #post(given: readonly Mail[]): void {
-    // A job that has failed with its thread must not reach the next thread.
-    const mail = given.filter(({ id }) => this.#callers.has(id));
-    if (mail.length === 0) return;
+  #post(given: readonly ToThread[]): void {
+    // A task that has failed with its thread must not reach the next thread.
+    const messages = given.filter(({ id }) => this.#callers.has(id));
+    if (messages.length === 0) return;
     try {
       this.#thread ??= this.#start();
-      this.#thread.postMessage(mail);
+      this.#thread.postMessage(messages);
       this.#thread.ref();
     } catch (error) {
-      // A job that cannot be copied to the thread fails alone.
-      if (mail.length === 1) for (const { id } of mail) this.#take(id)?.reject(error);
-      else for (const one of mail) this.#post([one]);
+      // A task that cannot be copied to the thread fails alone.
+      if (messages.length === 1) for (const { id } of messages) this.#take(id)?.reject(error);
+      else for (const one of messages) this.#post([one]);
     }
   }
 
   #start(): Worker {
     const thread = startThread(this.path);
     let cause: unknown;
-    thread.on("message", (answers: Answer[]) => answers.forEach((answer) => this.#settle(answer)));
+    thread.on("message", (answers: FromThread[]) => answers.forEach((answer) => this.#settle(answer)));
     thread.on("error", (error) => (cause = error));
     thread.on("exit", () => {
       this.#thread = undefined;
@@ -99,7 +99,7 @@ export class Writer {
     return thread;
   }
 
-  #settle(answer: Answer): void {
+  #settle(answer: FromThread): void {
     const caller = this.#take(answer.id);
     if ("output" in answer) caller?.resolve(answer.output);
     else
@@ -118,17 +118,17 @@ export class Writer {
 
 interface LongList {
   /** Without the list. */
-  readonly job: Job;
+  readonly task: Task;
   readonly list: (typeof LONG_LISTS)[number];
-  readonly parcels: readonly unknown[][];
+  readonly parts: readonly unknown[][];
 }
 
-function longListIn(job: Job): LongList | undefined {
-  if (!("input" in job)) return undefined;
-  const input = job.input as Partial<Record<LongList["list"], readonly { json?: string }[]>> | undefined;
+function longListIn(task: Task): LongList | undefined {
+  if (!("input" in task)) return undefined;
+  const input = task.input as Partial<Record<LongList["list"], readonly { json?: string }[]>> | undefined;
   for (const list of LONG_LISTS) {
-    const parcels = partsOf(input?.[list] ?? [], ({ json }) => json?.length ?? 0);
-    if (parcels.length > 1) return { job: { ...job, input: { ...input, [list]: undefined } }, list, parcels };
+    const parts = partsOf(input?.[list] ?? [], ({ json }) => json?.length ?? 0);
+    if (parts.length > 1) return { task: { ...task, input: { ...input, [list]: undefined } }, list, parts };
   }
   return undefined;
 }
@@ -140,9 +140,9 @@ function startThread(path: string): Worker {
   // The process's own flags, such as --import and --input-type, are not meant for this thread.
   const options = { workerData: path, execArgv: [], resourceLimits: THREAD_HEAP };
   if (!import.meta.url.endsWith(".ts"))
-    return new Worker(new URL("writer-thread.js", import.meta.url), options);
+    return new Worker(new URL("write-worker.js", import.meta.url), options);
   // Run from source, the thread needs a TypeScript loader of its own.
   const loader = JSON.stringify(createRequire(import.meta.url).resolve("tsx/cjs"));
-  const entry = JSON.stringify(fileURLToPath(new URL("writer-thread.ts", import.meta.url)));
+  const entry = JSON.stringify(fileURLToPath(new URL("write-worker.ts", import.meta.url)));
   return new Worker(`require(${loader}); require(${entry});`, { ...options, eval: true });
 }

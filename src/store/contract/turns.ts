@@ -1,0 +1,123 @@
+import type { Claim, Outcome, Page } from "./common.js";
+import type { NewMessage, StoredMessage, StoredSession, StoredSummary } from "./sessions.js";
+import type { StoredEntry, StoredSubject } from "./subjects.js";
+import type { TurnQuery } from "./turn-list.js";
+
+/**
+ * Part of a window, named by its content. A branch lists other pieces of its shelf; a leaf is text.
+ * Text from a definition lies on the app's shelf, for good. Any other lies on the shelf of the turn's
+ * session, or of the turn itself where it has none, and goes when no window there leads to it.
+ */
+export type StoredPiece =
+  | { readonly ref: string; readonly json: string }
+  | { readonly ref: string; readonly children: readonly string[] };
+
+/** The opening of a turn (step 0), or a later step. */
+export interface StoredWindow {
+  readonly step: number;
+  readonly createdAt: number;
+  readonly record: string;
+  /** The pieces that `record` points at, on either shelf. No ref holds white space. */
+  readonly refs: readonly string[];
+}
+
+export interface TurnHead {
+  readonly id: string;
+  readonly app: string;
+  readonly version: string;
+  readonly agent?: string;
+  readonly session?: string;
+  readonly sessionId?: string;
+  readonly subject?: string;
+  readonly parent?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly createdAt: number;
+}
+
+export interface StoredTurn extends TurnHead {
+  readonly opening: StoredWindow;
+  readonly latestStep: number;
+  readonly finish?: {
+    readonly at: number;
+    readonly json: string;
+    /** The `seq` of the last message that it appended. */
+    readonly lastSeq?: number;
+  };
+}
+
+export interface SourcesQuery {
+  readonly app: string;
+  readonly session?: string;
+  readonly subject?: string;
+  /** How far back to read the session, as in `readTail`. 0 reads no messages. */
+  readonly tokens: number;
+  /** What the caller has of the session. Where the id still holds, none of it is read again. */
+  readonly have?: { readonly sessionId: string; readonly length: number; readonly summaryRevision: number };
+  /** What the caller has of the subject. Where it still holds, no entries are read. */
+  readonly haveSubject?: StoredSubject;
+}
+
+/** All that opening a turn reads, from one snapshot and in one round trip. */
+export interface Sources {
+  readonly session?: StoredSession;
+  /** Oldest first, ending at the session's last message. They start after a gap where `have` is far behind. */
+  readonly messages: readonly StoredMessage[];
+  readonly summary?: StoredSummary;
+  /** The latest step of the session's latest turn. */
+  readonly lastWindow?: StoredWindow & { readonly turnId: string };
+  readonly subject?: StoredSubject;
+  readonly entries?: readonly StoredEntry[];
+}
+
+export interface WindowWrite {
+  readonly window: StoredWindow;
+  /** Pieces that may not be stored yet. One that is stored is left alone. */
+  readonly appPieces: readonly StoredPiece[];
+  readonly ownPieces: readonly StoredPiece[];
+  /**
+   * The session's epoch as it was read. Other pieces are taken to be there still, so the write is stale
+   * where the epoch has moved or the session is gone.
+   */
+  readonly epoch?: number;
+  readonly claim?: Claim;
+}
+
+export interface TurnWrite extends WindowWrite {
+  /** With `sessionId` and no `epoch`, the session is created: stale where its name is taken. */
+  readonly head: TurnHead;
+  /** The subject whose entries it saw: stale where that has been erased. Likewise for `head.parent`. */
+  readonly subjectId?: string;
+  /** The summary that it saw, which may be a superseded one. Retention keeps that while the turn is kept. */
+  readonly summaryRevision?: number;
+}
+
+export interface FinishWrite {
+  readonly turnId: string;
+  /** Stale unless this is still the latest step and the turn is unfinished. */
+  readonly step: number;
+  readonly json: string;
+  /** Appended to the turn's session. */
+  readonly messages: readonly NewMessage[];
+  /** Answers `grown` unless the session still has this length. */
+  readonly ifLength?: number;
+  readonly now: number;
+  readonly claim?: Claim;
+}
+
+export interface TurnStore {
+  readSources(query: SourcesQuery): Promise<Sources>;
+  open(write: TurnWrite): Promise<Outcome>;
+  /** Stale unless the step before it is the latest and the turn is there and unfinished. */
+  step(turnId: string, write: WindowWrite): Promise<Outcome>;
+  finish(write: FinishWrite): Promise<{ readonly lastSeq?: number } | "stale" | "claimed" | "grown">;
+  /** With its steps from 1 on, oldest first, and its session as it now stands. */
+  read(
+    id: string,
+  ): Promise<(StoredTurn & { readonly steps: readonly StoredWindow[]; readonly epoch?: number }) | undefined>;
+  /** Those of `refs` that are on the app's shelf or the turn's own. */
+  readPieces(turn: TurnHead, refs: readonly string[]): Promise<readonly StoredPiece[]>;
+  /** Newest first. */
+  list(query: TurnQuery): Promise<Page<StoredTurn>>;
+  /** With its steps and the pieces that only they led to. False where there is none. */
+  delete(id: string): Promise<boolean>;
+}
