@@ -4,6 +4,9 @@ import type { KeyStore } from "./contract/keys.js";
 import type { SessionStore } from "./contract/sessions.js";
 import type { SubjectStore } from "./contract/subjects.js";
 import type { TurnStore } from "./contract/turns.js";
+import type { GatewayStore } from "./gateway/index.js";
+import type { SearchStore } from "./search/index.js";
+import type { UsageStore } from "./usage/index.js";
 
 export type * from "./contract/common.js";
 export type * from "./contract/definitions.js";
@@ -28,6 +31,9 @@ export interface Store {
   readonly subjects: SubjectStore;
   readonly calibrations: CalibrationStore;
   readonly keys: KeyStore;
+  readonly gateway: GatewayStore;
+  readonly search: SearchStore;
+  readonly usage: UsageStore;
   readClaim(app: string, key: string, now: number): Promise<Claim | undefined>;
   /**
    * One small batch of retention: removes windows, and sessions left idle, from before `before`, with what

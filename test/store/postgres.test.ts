@@ -34,7 +34,7 @@ t.test("PostgreSQL", needsPostgres(), async (t) => {
     const url = await server.createDatabase();
     await runSql(url, "create table sessions (id int)");
     const replicas = await Promise.all(Array.from({ length: 6 }, () => opened(t, url)));
-    t.strictSame(await runSql(url, "select version from mullion.mullion_format"), [{ version: 2 }]);
+    t.strictSame(await runSql(url, "select version from mullion.mullion_format"), [{ version: 3 }]);
     const { id } = await open(replicas[0], { session: "s" });
     t.equal((await replicas[5].turns.read(id)).id, id);
   });
@@ -46,7 +46,7 @@ t.test("PostgreSQL", needsPostgres(), async (t) => {
     const before = await running.turns.read(id);
     await runSql(url, "drop table mullion.unfinished_writes; update mullion.mullion_format set version = 1");
     t.strictSame(await (await opened(t, url)).turns.read(id), before);
-    t.strictSame(await runSql(url, "select version from mullion.mullion_format"), [{ version: 2 }]);
+    t.strictSame(await runSql(url, "select version from mullion.mullion_format"), [{ version: 3 }]);
     t.strictSame(await runSql(url, "select id from mullion.unfinished_writes"), []);
   });
 

@@ -45,6 +45,13 @@ export interface StoredTurn extends TurnHead {
   };
 }
 
+export interface TurnEnds extends StoredTurn {
+  /** The opening, until there is a step. */
+  readonly latest: StoredWindow;
+  /** Its session's, as that now stands. */
+  readonly epoch?: number;
+}
+
 export interface SourcesQuery {
   readonly app: string;
   readonly session?: string;
@@ -114,6 +121,10 @@ export interface TurnStore {
   read(
     id: string,
   ): Promise<(StoredTurn & { readonly steps: readonly StoredWindow[]; readonly epoch?: number }) | undefined>;
+  /** With only its opening and its latest window, however many steps lie between. */
+  readEnds(id: string): Promise<TurnEnds | undefined>;
+  /** Oldest first. */
+  readSteps(turnId: string, afterStep: number, limit: number): Promise<readonly StoredWindow[]>;
   /** Those of `refs` that are on the app's shelf or the turn's own. */
   readPieces(turn: TurnHead, refs: readonly string[]): Promise<readonly StoredPiece[]>;
   /** Newest first. */

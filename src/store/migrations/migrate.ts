@@ -1,14 +1,17 @@
-import { sql, type Compilable } from "kysely";
+import { sql } from "kysely";
 import { rowOf, rowsOf, type DialectName, type Reader, type Transaction } from "../sql/database.js";
 import { query, rawQuery, type Builder, type Query } from "../sql/statement.js";
 import { builderFor, SCHEMA } from "../sql/builder.js";
 import { first } from "./001-first.js";
 import { unfinishedWrites } from "./002-unfinished-writes.js";
+import { third } from "./003/index.js";
+import type { Step } from "./step.js";
 
 /** Append only. A store's format is the number of these that it has had. */
-const MIGRATIONS: readonly ((db: Builder, dialect: DialectName) => Compilable[])[] = [
+const MIGRATIONS: readonly ((db: Builder, dialect: DialectName) => Step[])[] = [
   first,
   unfinishedWrites,
+  third,
 ];
 
 export const FORMAT = MIGRATIONS.length;
@@ -50,10 +53,8 @@ export async function migrate(tx: Transaction): Promise<void> {
   const steps = MIGRATIONS.slice(format).flatMap((migration) =>
     migration(builderFor(tx.dialect), tx.dialect),
   );
-  await tx.end([
-    ...steps.map((step) => query(() => step)),
-    query((db) => db.updateTable("mullion_format").set({ version: FORMAT })),
-  ]);
+  for (const step of steps) await (typeof step === "function" ? step(tx) : tx.run([query(() => step)]));
+  await tx.end([query((db) => db.updateTable("mullion_format").set({ version: FORMAT }))]);
 }
 
 async function createFormatTable(tx: Transaction): Promise<void> {

@@ -1,4 +1,4 @@
-import type { CalibrationStore } from "../store.js";
+import type { CalibrationStore } from "../contract/definitions.js";
 import { put } from "./by-columns.js";
 import { rowsOf, type Database, type Transaction } from "./database.js";
 import { statement } from "./statement.js";

@@ -1,4 +1,4 @@
-import type { Claim } from "../store.js";
+import type { Claim } from "../contract/common.js";
 import { put } from "./by-columns.js";
 import { rowOf, type Reader, type Transaction } from "./database.js";
 import { statement, type Builder, type Query } from "./statement.js";

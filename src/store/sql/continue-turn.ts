@@ -1,4 +1,5 @@
-import type { FinishWrite, Outcome, TurnStore, WindowWrite } from "../store.js";
+import type { Outcome } from "../contract/common.js";
+import type { FinishWrite, TurnStore, WindowWrite } from "../contract/turns.js";
 import { insert } from "./by-columns.js";
 import { lockClaim, putClaim } from "./claims.js";
 import { rowOf, type Transaction } from "./database.js";

@@ -1,4 +1,4 @@
-import type { DefinitionStore, StoredVersion } from "../store.js";
+import type { DefinitionStore, StoredVersion } from "../contract/definitions.js";
 import { put, select } from "./by-columns.js";
 import { rowOf, rowsOf, type Database, type Transaction } from "./database.js";
 import { mapPage, pageByName, pageByTime } from "./pages.js";

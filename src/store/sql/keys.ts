@@ -1,4 +1,4 @@
-import type { KeyStore, StoredKey } from "../store.js";
+import type { KeyStore, StoredKey } from "../contract/keys.js";
 import { insert, select, update } from "./by-columns.js";
 import { rowOf, rowsOf, type Database, type Transaction } from "./database.js";
 import { withoutNulls } from "./rows.js";

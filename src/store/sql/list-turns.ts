@@ -1,5 +1,7 @@
 import { sql, type RawBuilder, type SqlBool } from "kysely";
-import type { Page, StoredTurn, TurnQuery } from "../store.js";
+import type { Page } from "../contract/common.js";
+import type { TurnQuery } from "../contract/turn-list.js";
+import type { StoredTurn } from "../contract/turns.js";
 import { rowsOf, type Reader } from "./database.js";
 import { pageOf, readTimePosition } from "./pages.js";
 import { toBound } from "./rows.js";

@@ -1,6 +1,6 @@
 import { sql, type Expression } from "kysely";
 import { partsOf } from "../../base/parts.js";
-import type { NewMessage, StoredMessage } from "../store.js";
+import type { NewMessage, StoredMessage } from "../contract/sessions.js";
 import { insert, select, update } from "./by-columns.js";
 import { rowOf, rowsOf, type Reader, type Transaction } from "./database.js";
 import { drain } from "./drain.js";

@@ -1,5 +1,6 @@
 import { sql, type RawBuilder, type SqlBool } from "kysely";
-import type { Outcome, TurnWrite } from "../store.js";
+import type { Outcome } from "../contract/common.js";
+import type { TurnWrite } from "../contract/turns.js";
 import { put } from "./by-columns.js";
 import { liveClaim, lockClaim, putClaim } from "./claims.js";
 import type { Transaction } from "./database.js";

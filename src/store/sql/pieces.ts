@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { partsOf } from "../../base/parts.js";
-import type { StoredPiece, TurnHead, WindowWrite } from "../store.js";
+import type { StoredPiece, TurnHead, WindowWrite } from "../contract/turns.js";
 import type { Reader, Transaction } from "./database.js";
 import { joinRefs, splitRefs } from "./rows.js";
 import { listStatement, type Query } from "./statement.js";

@@ -1,4 +1,4 @@
-import type { SessionAppend, SessionStore, StoredSession } from "../store.js";
+import type { SessionAppend, SessionStore, StoredSession } from "../contract/sessions.js";
 import { insert, select, update } from "./by-columns.js";
 import { lockClaim, putClaim } from "./claims.js";
 import { rowOf, type Database, type Transaction } from "./database.js";

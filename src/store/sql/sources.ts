@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Sources, SourcesQuery } from "../store.js";
+import type { Sources, SourcesQuery } from "../contract/turns.js";
 import type { Reader } from "./database.js";
 import { firstSeqPast, MESSAGE_FIELDS } from "./messages.js";
 import { splitRefs, toBound } from "./rows.js";

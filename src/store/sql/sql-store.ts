@@ -1,3 +1,6 @@
+import { gatewayStore } from "../gateway/index.js";
+import { searchStore } from "../search/index.js";
+import { usageStore } from "../usage/index.js";
 import type { Store } from "../store.js";
 import { calibrationStore } from "./calibrations.js";
 import { readClaim } from "./claims.js";
@@ -20,6 +23,9 @@ export function sqlStore(database: Database): Store {
     subjects: subjectStore(database),
     calibrations: calibrationStore(database),
     keys: keyStore(database),
+    gateway: gatewayStore(database),
+    search: searchStore(database),
+    usage: usageStore(database),
     readClaim: (app, key, now) => readClaim(database, app, key, now),
     expire: (cutoff) => expire(database, cutoff),
     ping: async () => void (await database.run([selectFormat({})])),

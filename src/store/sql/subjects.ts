@@ -1,4 +1,4 @@
-import type { EntryChange, StoredEntry, SubjectStore } from "../store.js";
+import type { EntryChange, StoredEntry, SubjectStore } from "../contract/subjects.js";
 import { insert, put, update } from "./by-columns.js";
 import { lockClaim, putClaim } from "./claims.js";
 import { rowOf, rowsOf, type Database, type Transaction } from "./database.js";

@@ -1,10 +1,13 @@
+import { GATEWAY_LAYOUTS, type GatewayTables } from "../gateway/tables.js";
+import { SEARCH_LAYOUTS, type SearchTables } from "../search/tables.js";
+import { USAGE_LAYOUTS, type UsageTables } from "../usage/tables.js";
 import type { Layouts } from "./layout.js";
 
 /**
  * The tables as the latest migration leaves them. Columns called `app`, `agent`, `session`, `subject`,
  * `label`, `model` and `entry` hold a name's key (see `nameKey`); `name` holds a name whole.
  */
-export interface Tables {
+export interface Tables extends GatewayTables, SearchTables, UsageTables {
   mullion_format: { version: number };
   apps: { app: string; name: string };
   versions: { app: string; version: string; code: string | null; created_at: number; json: string };
@@ -22,6 +25,7 @@ export interface Tables {
   claims: { app: string; key: string; body_hash: string; result_id: string; expires_at: number };
   calibrations: { app: string; model: string; name: string; json: string };
   keys: KeyRow;
+  jobs: JobRow;
   unfinished_writes: { id: string; touched_at: number; locks: string; recovery: string };
 }
 
@@ -47,6 +51,10 @@ export const LAYOUTS: Layouts<Pick<Tables, Table>> = {
   steps: { key: ["turn_id", "step"], of: { turns: "turn_id" } },
   finishes: { key: ["turn_id"], of: { turns: "turn_id" } },
   tags: { key: ["turn_id", "tag"], of: { turns: "turn_id" } },
+  jobs: { key: ["session_id", "kind"], of: { sessions: "session_id" } },
+  ...GATEWAY_LAYOUTS,
+  ...SEARCH_LAYOUTS,
+  ...USAGE_LAYOUTS,
   claims: { key: ["app", "key"] },
 };
 
@@ -106,6 +114,19 @@ export interface TurnRow {
   details: string;
   refs: string;
   record: string;
+}
+
+export interface JobRow {
+  session_id: string;
+  kind: string;
+  /** When it is due or, while a replica has it, when that replica's lease ends. */
+  run_at: number;
+  /** How often it has been asked for. */
+  requests: number;
+  /** How often it has been taken since it last succeeded. */
+  attempts: number;
+  json: string;
+  failure: string | null;
 }
 
 export interface KeyRow {

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { StoredTurn, StoredWindow, TurnHead, TurnWrite } from "../store.js";
+import type { StoredTurn, StoredWindow, TurnHead, TurnWrite } from "../contract/turns.js";
 import { joinRefs, splitRefs, withoutNulls } from "./rows.js";
 import type { Builder } from "./statement.js";
 import type { Tables, TurnRow } from "./tables.js";

@@ -1,3 +1,6 @@
+import { GATEWAY_WRITES } from "../gateway/index.js";
+import { SEARCH_WRITES } from "../search/index.js";
+import { USAGE_WRITES } from "../usage/index.js";
 import { putCalibration } from "./calibrations.js";
 import { finishTurn, stepTurn } from "./continue-turn.js";
 import type { Transaction, Write } from "./database.js";
@@ -10,12 +13,15 @@ import { appendToSession, putSummary } from "./sessions.js";
 import { changeEntry } from "./subjects.js";
 
 /** Every write, for the thread that is sent only a write's name. */
-const WRITES: readonly Write<never, unknown>[][] = [
+const WRITES: (readonly Write<never, unknown>[])[] = [
   [putVersion, setLabel, putCalibration, addKey, revokeKey],
   [appendToSession, putSummary, changeEntry],
   [openTurn, stepTurn, finishTurn],
   [deleteTurn, deleteTurns, deleteSession, eraseSubject],
   [expireClaims, expireSession, expireRevisions],
+  GATEWAY_WRITES,
+  SEARCH_WRITES,
+  USAGE_WRITES,
 ];
 
 const BY_NAME = new Map(WRITES.flat().map((write) => [write.name, write]));

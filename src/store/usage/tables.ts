@@ -1,0 +1,5 @@
+import type { Layouts } from "../sql/layout.js";
+
+export interface UsageTables {}
+
+export const USAGE_LAYOUTS: Layouts<UsageTables> = {};
