@@ -45,10 +45,31 @@ export const StateDefinition = z
   })
   .meta({ id: "StateDefinition" });
 
+const NOT_SENT = "As MCP lists it. No model sees it.";
+
+/** What a tool may say of itself, in a definition or in a turn. */
+export const toolFields = {
+  description: z.string().optional(),
+  inputSchema: JsonObject.optional().describe(
+    "The JSON Schema of its arguments. An empty object unless given.",
+  ),
+  strict: z.boolean().optional().describe("Has the provider hold calls to the schema, where it can."),
+  fold: z.boolean().optional().describe("With `false`, its calls are the last to be folded."),
+  examples: z
+    .array(z.string())
+    .optional()
+    .describe("Requests that it serves. They help to rank it, and reach no model."),
+  title: z.string().optional().describe(NOT_SENT),
+  annotations: JsonObject.optional().describe(NOT_SENT),
+  outputSchema: JsonObject.optional().describe(NOT_SENT),
+  icons: z.array(JsonObject).optional().describe(NOT_SENT),
+  execution: JsonObject.optional().describe(NOT_SENT),
+  _meta: JsonObject.optional().describe(NOT_SENT),
+};
+
 export const ToolDefinition = z
   .strictObject({
-    description: z.string().optional(),
-    inputSchema: JsonObject.optional().describe("Reaches the model unchanged. An empty object unless given."),
+    ...toolFields,
     when: z
       .string()
       .optional()
@@ -82,8 +103,9 @@ export const AgentDefinition = z
     variables: z.record(Name, z.string()).optional().describe("The text of each `${name}` in the prompt."),
     skills: z.array(z.string()).optional().describe("Skill texts."),
     useSkills: Names.describe("Named skills, in full."),
-    offerSkills: Names.describe("Named skills, listed by name and description only."),
+    offerSkills: Names.describe("Named skills, or patterns with `*`, listed by name and description only."),
     tools: Names,
+    offerTools: Names.describe("Tools, or patterns with `*`, of which each turn loads the likeliest."),
     state: Names,
     ...settingsFields,
   })

@@ -55,6 +55,11 @@ export interface Tool {
   /** Shows a result. It is given the result's text, and answers nothing where that is not JSON. */
   readonly view?: (result: string) => string | undefined;
   readonly budgetTokens?: number;
+  /** With `false`, its calls are the last to be folded. */
+  readonly fold?: boolean;
+  /** What it is found by in a catalogue, besides its spec. No model sees these. */
+  readonly title?: string;
+  readonly examples?: readonly string[];
 }
 
 export interface Skill {
@@ -72,8 +77,11 @@ export interface Agent {
   readonly prompt: readonly PromptPart[];
   readonly skills: readonly string[];
   readonly useSkills: readonly string[];
+  /** Names: patterns have been matched. */
   readonly offerSkills: readonly string[];
   readonly tools: readonly string[];
+  /** Likewise, less those in `tools`. */
+  readonly offerTools: readonly string[];
   readonly state: readonly string[];
   readonly settings: Settings;
 }

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import {
   AmbientSectionDefinition,
-  type AgentDefinition,
   type AmbientDefinition,
   type Definition as DefinitionData,
   type StateDefinition,
@@ -27,6 +26,7 @@ import type { FindCode } from "./code/loaded-code.js";
 import { CODE_KEYWORD, isMarker } from "./code/marker.js";
 import { checkWithZod, type ZodSchema } from "./code/zod.js";
 import { condition, template } from "./liquid/template.js";
+import { matcherOf } from "./name-patterns.js";
 import { splitPrompt } from "./prompt.js";
 import { acceptedSchema, bytesOfCheck } from "./schema/check.js";
 import { Fields, keysOf } from "./schema/fields.js";
@@ -48,7 +48,7 @@ export function buildDefinition(data: DefinitionData, options: BuildOptions): De
     state: mapOf(data.state, (block, name) => buildBlock(block, name, options)),
     tools: mapOf(data.tools, (tool, name) => buildTool(tool, name, options)),
     skills: mapOf(data.skills, ({ description = "", instructions }) => ({ description, instructions })),
-    agents: mapOf(data.agents, buildAgent),
+    agents: buildAgents(data),
     workspace: { memoryFiles: [], files: [], ...data.workspace },
     defaults: data.defaults ?? {},
   };
@@ -125,11 +125,15 @@ function buildBlock(block: StateDefinition, name: string, options: BuildOptions)
 
 function buildTool(tool: ToolDefinition, name: string, options: BuildOptions): Tool {
   const { description = "", inputSchema = { type: "object", properties: {} }, when, view } = tool;
+  const { strict, budgetTokens, fold, title, examples } = tool;
   return {
-    spec: { name, description, inputSchema },
+    spec: { name, description, inputSchema, ...(strict !== undefined && { strict }) },
     when: when === undefined ? undefined : buildWhen(when, pointer("tools", name, "when"), options),
     view: view === undefined ? undefined : buildView(view, pointer("tools", name, "view"), options),
-    budgetTokens: tool.budgetTokens,
+    budgetTokens,
+    fold,
+    title,
+    examples,
   };
 }
 
@@ -142,10 +146,46 @@ function readResult(result: string, { nestingDepth }: Limits): unknown {
   }
 }
 
-function buildAgent(agent: AgentDefinition): Agent {
-  const { description: _forPeople, prompt = "", variables = {}, ...rest } = agent;
-  const { skills = [], useSkills = [], offerSkills = [], tools = [], state = [], ...settings } = rest;
-  return { prompt: splitPrompt(prompt, variables), skills, useSkills, offerSkills, tools, state, settings };
+function buildAgents({ agents, skills = {}, tools = {} }: DefinitionData): Map<string, Agent> {
+  const skillsNamed = matcherOf(new Set(Object.keys(skills)));
+  const toolsNamed = matcherOf(new Set(Object.keys(tools)));
+  return mapOf(agents, (agent) => {
+    const {
+      description: _forPeople,
+      prompt = "",
+      variables = {},
+      offerSkills = [],
+      offerTools = [],
+      ...rest
+    } = agent;
+    const { skills: texts = [], useSkills = [], tools: fixed = [], state = [], ...settings } = rest;
+    // Many agents may each offer thousands, so patterns are matched when an agent is first used.
+    const offered: { skills?: string[]; tools?: string[] } = {};
+    return {
+      prompt: splitPrompt(prompt, variables),
+      skills: texts,
+      useSkills,
+      tools: fixed,
+      state,
+      settings,
+      get offerSkills() {
+        return (offered.skills ??= namesOf(offerSkills, skillsNamed));
+      },
+      get offerTools() {
+        return (offered.tools ??= namesOf(offerTools, toolsNamed, fixed));
+      },
+    };
+  });
+}
+
+function namesOf(
+  entries: string[],
+  named: (entry: string) => readonly string[],
+  less: string[] = [],
+): string[] {
+  const names = new Set(entries.flatMap(named));
+  for (const name of less) names.delete(name);
+  return [...names];
 }
 
 function budgetOf(given: Partial<SectionBudget>, kind: "sys.*" | "render.*"): SectionBudget {

@@ -1,5 +1,6 @@
-import { pointer } from "../../core/defect.js";
+import { figure, pointer } from "../../core/defect.js";
 import type { JsonObject } from "../../base/json.js";
+import { matcherOf } from "../name-patterns.js";
 import { Fields, keysOf } from "../schema/fields.js";
 import { faultsOfSectionIds, repeatsIn } from "../section-ids.js";
 import { listIn, membersIn, objectIn } from "../values.js";
@@ -8,9 +9,12 @@ import { faultAll, hintAt } from "./faults.js";
 
 const REFERENCES = [
   { lists: ["useSkills", "offerSkills"], to: "skills", what: "skill" },
-  { lists: ["tools"], to: "tools", what: "tool" },
+  { lists: ["tools", "offerTools"], to: "tools", what: "tool" },
   { lists: ["state"], to: "state", what: "state block" },
 ];
+
+// Each is tried on every name.
+const MOST_PATTERNS = 500;
 
 /** Names that are reserved, or would give two sections one id. */
 export function checkNames(data: JsonObject, findings: Findings): void {
@@ -31,6 +35,7 @@ export function* checkReferences(data: JsonObject, findings: Findings): Generato
   for (const { lists, to, what } of REFERENCES) {
     const declared = new Set(Object.keys(objectIn(data[to])));
     const unused = new Set(declared);
+    const [named, patterns] = [matcherOf(declared), new Set<string>()];
     for (const [id, agent] of membersIn(data.agents)) {
       for (const list of lists) {
         const path = pointer("agents", id, list);
@@ -39,8 +44,19 @@ export function* checkReferences(data: JsonObject, findings: Findings): Generato
           if (typeof name !== "string") continue;
           unused.delete(name);
           if (declared.has(name)) continue;
-          const hint = hintAt(findings, name, declared) || ` Declare it under "${to}".`;
-          findings.fault(path + pointer(at), `There is no ${what} ${JSON.stringify(name)}.${hint}`);
+          const [here, quoted] = [path + pointer(at), JSON.stringify(name)];
+          if (!list.startsWith("offer") || !name.includes("*")) {
+            const hint = hintAt(findings, name, declared) || ` Declare it under "${to}".`;
+            findings.fault(here, `There is no ${what} ${quoted}.${hint}`);
+          } else if (patterns.add(name).size > MOST_PATTERNS) {
+            findings.fault(
+              here,
+              `There are over ${figure(MOST_PATTERNS)} patterns for ${to}. Use broader ones.`,
+            );
+          } else {
+            if (named(name).length === 0) findings.warn(here, `No ${what} matches ${quoted}.`, "no-match");
+            if (unused.size > 0) for (const match of named(name)) unused.delete(match);
+          }
           yield;
         }
       }

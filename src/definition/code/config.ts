@@ -61,8 +61,11 @@ interface StateConfig<S, Scope> extends Omit<Data.StateDefinition, "schema" | "r
   readonly render: Liquid<{ value: OutputOf<S, unknown>; scope: Scope }>;
 }
 
-interface ToolConfig<Scope> extends Omit<Data.ToolDefinition, "inputSchema" | "when" | "view"> {
+interface ToolConfig<Scope> extends Frozen<
+  Omit<Data.ToolDefinition, "inputSchema" | "outputSchema" | "when" | "view">
+> {
   readonly inputSchema?: Schema;
+  readonly outputSchema?: Schema;
   readonly when?: Liquid<{ scope: Scope }, unknown>;
   /** Annotate `value` with the type of the tool's result. Nothing checks it. */
   readonly view?: Liquid<{ value: never }>;

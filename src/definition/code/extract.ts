@@ -35,7 +35,9 @@ export function extractCode(input: unknown, code: LoadedCode, issues: Issue[]): 
   return fields({
     ambient: (value, path) => ambient(withSectionsFrom(value), path),
     state: each(fields({ schema: checking, render: fn("render") })),
-    tools: each(fields({ inputSchema: describing, when: fn("when"), view: fn("view") })),
+    tools: each(
+      fields({ inputSchema: describing, outputSchema: describing, when: fn("when"), view: fn("view") }),
+    ),
   })(input, "");
 }
 

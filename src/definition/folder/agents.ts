@@ -5,7 +5,7 @@ import { readMarkdown } from "./front-matter.js";
 import { parseEntry, type Reading } from "./reading.js";
 
 const AGENT_FILE = /^(?<id>.+?)(\.agent)?\.(?<extension>md|markdown|ya?ml|json)$/is;
-const LISTS_OF_NAMES = ["tools", "state", "useSkills", "offerSkills"];
+const LISTS_OF_NAMES = ["tools", "offerTools", "builtins", "state", "useSkills", "offerSkills"];
 
 /** Reads `agents/<id>.md`, `.yaml` and `.json`. */
 export async function readAgents(reading: Reading, folder: Entry): Promise<void> {

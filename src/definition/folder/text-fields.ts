@@ -6,11 +6,11 @@ const TEXT_FIELDS = pointerPattern([
   "/ambient/private/*",
   "/ambient/sections/*/(id|text)",
   "/state/*/render",
-  "/tools/*/(description|when|view)",
+  "/tools/*/(description|title|examples/*|when|view)",
   "/skills/*/(name|description|instructions)",
   "/workspace/(identity|path|memory|memoryFiles/*|files/*/(name|text))",
-  "/(defaults|agents/*)/model",
-  "/agents/*/(name|description|prompt|(variables|skills|useSkills|offerSkills|tools|state)(/*)?)",
+  "/(defaults|agents/*)/(model|upstream|toolChoice/name|(summarise|embeddings)/(upstream|model|prompt))",
+  "/agents/*/(name|description|prompt|(variables|skills|useSkills|offerSkills|tools|offerTools|state)(/*)?)",
 ]);
 
 const IN_A_SCHEMA = /^\/(ambient\/scope|state\/[^/]*\/schema|tools\/[^/]*\/inputSchema)(?=\/)/;

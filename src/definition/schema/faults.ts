@@ -36,13 +36,17 @@ export function faultsOfExtent(schema: JsonObject, limits: Limits): Issue[] {
   );
 }
 
+export function isSmall(schema: JsonObject): boolean {
+  return (
+    jsonSize(schema, SMALL_VALUES, 0) <= SMALL_VALUES &&
+    jsonSize(schema, SMALL_CHARACTERS) <= SMALL_CHARACTERS
+  );
+}
+
 /** Runs one stage of the work on a schema. It may be stopped anywhere, so it must change nothing until it is done. */
 export function faultsOfStage(schema: JsonObject, limits: Limits, stage: () => Issue[] | void): Issue[] {
-  const small =
-    jsonSize(schema, SMALL_VALUES, 0) <= SMALL_VALUES &&
-    jsonSize(schema, SMALL_CHARACTERS) <= SMALL_CHARACTERS;
   try {
-    return (small ? stage() : withinTime(STAGE_TIME * limits.templateMs, stage)) ?? [];
+    return (isSmall(schema) ? stage() : withinTime(STAGE_TIME * limits.templateMs, stage)) ?? [];
   } catch (error) {
     if (!(error instanceof OutOfTime)) return [faultFrom(error, schema)];
     const limit = `${figure(STAGE_TIME * limits.templateMs)} ms (${STAGE_TIME} times templateMs)`;
