@@ -51,7 +51,7 @@ export const studioRoutes: Routes<StudioOptions> = async (app, { runtime, model 
     async (request, reply) => {
       if (!model) throw new Defect("not-found", "No model is set. Start the server with --model-url.");
       const callerLeft = new AbortController();
-      reply.raw.once("close", () => callerLeft.abort());
+      reply.raw.once("close", () => callerLeft.abort(new Defect("model-unavailable", "The caller left.")));
       return askModel(runtime, model, request.body.turn, callOf(request), callerLeft.signal);
     },
   );

@@ -1,29 +1,14 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
+import { mockUpstream, sendJson } from "../upstream/mock-upstream.js";
 
 /** An OpenAI-compatible endpoint on loopback. Each of `replies` answers one call: a message, or a handler. */
 export async function mockModel(t, replies) {
-  const calls = [];
-  const server = createServer(async (request, response) => {
-    const json = await text(request);
-    const reply = replies[calls.length];
-    calls.push({
-      url: request.url,
-      authorization: request.headers.authorization,
-      json,
-      body: JSON.parse(json),
-    });
+  const { url, calls } = await mockUpstream(t, (response, _call, index) => {
+    const reply = replies[index];
     if (typeof reply === "function") return reply(response);
     const usage = { prompt_tokens: 200, completion_tokens: 9 };
-    response.end(JSON.stringify({ choices: [{ message: { role: "assistant", ...reply } }], usage }));
+    sendJson(response, { choices: [{ message: { role: "assistant", ...reply } }], usage });
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.teardown(() => {
-    server.close();
-    server.closeAllConnections();
-  });
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, calls };
+  return { url: `${url}/v1`, calls };
 }
 
 export const searchCall = {

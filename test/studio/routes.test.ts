@@ -68,7 +68,7 @@ t.test("sends a turn's latest window as it is", async (t) => {
   });
   t.has(model.calls[0], {
     url: "/v1/chat/completions",
-    authorization: "Bearer secret",
+    headers: { authorization: "Bearer secret" },
     json: turn.requestJson,
   });
 

@@ -2,14 +2,21 @@ import { z } from "zod";
 import { JsonObject } from "../../../schemas/common.js";
 import type { ModelAnswer } from "../../../schemas/studio.js";
 import type { RecordedTurn } from "../../../schemas/turn.js";
-import { parseExact } from "../../base/json.js";
+import { parseExact, stringifyExact } from "../../base/json.js";
 import { defectAt } from "../../core/defect.js";
-import { ask, type ModelEndpoint } from "../../upstream/chat-endpoint.js";
+import { ask, Upstreams, type UpstreamSettings } from "../../upstream/index.js";
 import type { Call } from "../access.js";
 import type { Runtime } from "../runtime.js";
 import { readTurn } from "../turns/index.js";
 
-export type { ModelEndpoint };
+/** An OpenAI-compatible endpoint: its base, or the whole `/chat/completions` URL. */
+export interface ModelEndpoint extends Omit<UpstreamSettings, "apps"> {
+  /** Sent in place of the turn's own model. */
+  readonly name?: string;
+}
+
+const WORDING = { name: "The model's endpoint", urlSetting: "--model-url", keySetting: "MULLION_MODEL_KEY" };
+const TIMEOUT_MS = 120_000;
 
 const Completion = z.object({
   choices: z.tuple([z.object({ message: JsonObject })], z.unknown()),
@@ -31,8 +38,8 @@ const AssistantMessage = z.object({
     .nullish(),
 });
 
-function readAnswer(text: string): Omit<ModelAnswer, "step"> {
-  const { choices, usage } = Completion.parse(JSON.parse(text));
+function readAnswer(reply: unknown): Omit<ModelAnswer, "step"> {
+  const { choices, usage } = Completion.parse(reply);
   const { message } = choices[0];
   const { content, refusal, tool_calls: calls } = AssistantMessage.parse(message);
   return {
@@ -65,7 +72,14 @@ export async function askModel(
   }
   const body = request ?? JsonObject.parse(parseExact(requestJson!));
   const name = model.name ?? body.model;
-  const { usage, ...answer } = await ask(model, { ...body, model: name }, readAnswer, callerLeft);
+  const { usage, ...answer } = await ask(new Upstreams().reach(model, WORDING), {
+    format: "openai-chat",
+    model: String(name),
+    body: stringifyExact({ ...body, model: name }),
+    read: readAnswer,
+    timeoutMs: model.timeoutMs ?? TIMEOUT_MS,
+    signal: callerLeft,
+  });
   // Another model's bill, reported for this turn, would skew its own model's calibration.
   return { step: turn.steps.length, ...answer, usage: name === body.model ? usage : undefined };
 }

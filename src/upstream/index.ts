@@ -1,0 +1,9 @@
+export { ask, embed, pathOf } from "./ask.js";
+export {
+  type Arriving,
+  type Headers,
+  type Upstream,
+  UpstreamFault,
+  type UpstreamSettings,
+} from "./upstream.js";
+export { DEFAULT_UPSTREAM_MS, type NamedUpstreams, Upstreams, variableOf } from "./upstreams.js";
