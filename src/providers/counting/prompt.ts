@@ -46,6 +46,14 @@ export function objectOf(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }
 
+/** A member by its name in camelCase or in snake_case: Gemini takes both, and SDKs differ. */
+export function field(value: unknown, name: string): unknown {
+  const object = objectOf(value);
+  return (
+    object[name] ?? object[name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)] ?? undefined
+  );
+}
+
 export function textOf(value: unknown): string {
   return typeof value === "string" ? value : "";
 }

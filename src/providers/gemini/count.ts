@@ -2,6 +2,7 @@ import type { JsonObject } from "../../base/json.js";
 import { countingFor } from "../counting/counting.js";
 import {
   builtInTool,
+  field,
   listOf,
   mediaOf,
   messagesAt,
@@ -22,14 +23,6 @@ export const counting = countingFor({
   readItem,
   readTool,
 });
-
-/** Gemini takes each field in camelCase or in snake_case. */
-function field(value: unknown, name: string): unknown {
-  const object = objectOf(value);
-  return (
-    object[name] ?? object[name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)] ?? undefined
-  );
-}
 
 function setupOf(request: JsonObject): Setup {
   // Google's SDK keeps everything but the contents under `config`.
