@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Name, Time, Tokens } from "./common.js";
+import { Spend } from "./receipt.js";
 
 export const Usage = z
   .strictObject({
@@ -66,9 +67,9 @@ export const turnUsageFields = {
 
 export const turnUsageFilters = {
   model: Name.optional().describe("Turns with a window for this model."),
-  version: Name.optional().describe("A version's id."),
+  version: Name.optional().describe("A version or, where the app is known, a label."),
   cut: z
-    .union([z.boolean(), z.stringbool({ truthy: ["true"], falsy: ["false"] })])
+    .preprocess((cut) => (cut === "true" || cut === "false" ? cut === "true" : cut), z.boolean())
     .optional()
     .describe("Whether any of a turn's windows cut or dropped a section, history or a result."),
   warning: Name.optional().describe("The code of a warning in any of a turn's receipts."),
@@ -85,6 +86,9 @@ export const UsageQuery = z.strictObject({
     })
     .optional()
     .describe("`agent`, `model`, `version`, `day`, `subject`, `session` or `tag:<key>`. `day` unless given."),
+  agent: Name.optional().describe("Only this agent's turns."),
+  model: Name.optional().describe("Only what `groupBy=model` puts under this model."),
+  version: Name.optional().describe("Only the turns of this version or label."),
   since: Time.optional().describe("Turns opened from this time on. RFC 3339."),
   until: Time.optional().describe("Turns opened before this time. RFC 3339."),
   limit: z.coerce.number().int().min(1).max(10_000).optional().describe("Groups a page. 1,000 unless given."),
@@ -103,6 +107,12 @@ export const UsageTotal = z
     costUsd: z.number().describe("Of the priced calls."),
     unpricedCalls: z.int(),
     cutTurns: z.int(),
+    spend: z
+      .object(Spend.shape)
+      .meta({ id: "TotalSpend" })
+      .describe(
+        "The sum of `receipt.spend` over all windows: our own counts, whether or not usage was reported.",
+      ),
     feedback: z
       .record(z.string(), z.object({ count: z.int(), mean: z.number() }).meta({ id: "FeedbackTotal" }))
       .describe("By name."),
