@@ -2641,12 +2641,18 @@ components:
             type: string
             minLength: 1
         offerSkills:
-          description: Named skills, listed by name and description only.
+          description: Named skills, or patterns with `*`, listed by name and description only.
           type: array
           items:
             type: string
             minLength: 1
         tools:
+          type: array
+          items:
+            type: string
+            minLength: 1
+        offerTools:
+          description: Tools, or patterns with `*`, of which each turn loads the likeliest.
           type: array
           items:
             type: string
@@ -2688,6 +2694,44 @@ components:
           description: At most this many past messages.
           type: integer
           minimum: 0
+        toolChoice:
+          $ref: "#/components/schemas/ToolChoice"
+        providerTools:
+          $ref: "#/components/schemas/ProviderTools"
+        parameters:
+          $ref: "#/components/schemas/BodyParameters"
+        cacheTtl:
+          description: How long the provider caches, where it offers a choice.
+          type: string
+          enum:
+            - 5m
+            - 1h
+        folding:
+          $ref: "#/components/schemas/Folding"
+        builtins:
+          description: Tools that Mullion answers itself, at the step that brings a call with no result.
+          type: array
+          items:
+            type: string
+            enum:
+              - read_result
+              - read_skill
+              - search_history
+              - find_tools
+        summarise:
+          $ref: "#/components/schemas/Summarise"
+        recallFrom:
+          description: "Whose messages are recalled and searched: all of the subject's sessions unless given."
+          type: string
+          enum:
+            - subject
+            - session
+        embeddings:
+          $ref: "#/components/schemas/Embeddings"
+        upstream:
+          description: Where the gateway sends this agent's calls, in place of the format's usual one.
+          type: string
+          minLength: 1
       additionalProperties: false
     AmbientDefinition:
       type: object
@@ -2758,6 +2802,9 @@ components:
           type: string
           format: date-time
           description: When this version was first registered.
+        served:
+          description: True where this server loads the app from a folder, and will again at its next start.
+          type: boolean
       required:
         - app
         - version
@@ -2853,6 +2900,26 @@ components:
       required:
         - kind
       description: An image or a file.
+    BodyParameters:
+      type: object
+      properties:
+        openai-chat:
+          type: object
+          additionalProperties: {}
+        openai-responses:
+          type: object
+          additionalProperties: {}
+        anthropic:
+          type: object
+          additionalProperties: {}
+        gemini:
+          type: object
+          additionalProperties: {}
+        bedrock:
+          type: object
+          additionalProperties: {}
+      additionalProperties: false
+      description: Fields to merge into the body, such as `temperature`, by format.
     BodyRules:
       type: object
       properties:
@@ -3024,6 +3091,18 @@ components:
           description: The budget of the `summary` section. 1,024 unless given.
           type: integer
           minimum: 0
+        recallTokens:
+          description: The budget of the `recall` section. 0, for none, unless given.
+          type: integer
+          minimum: 0
+        toolTokens:
+          description: For the offered tools that are loaded. 4,000 unless given.
+          type: integer
+          minimum: 0
+        skillTokens:
+          description: For the catalogue of offered skills. All are listed unless given.
+          type: integer
+          minimum: 0
       additionalProperties: false
     CacheReceipt:
       type: object
@@ -3106,6 +3185,44 @@ components:
           description: At most this many past messages.
           type: integer
           minimum: 0
+        toolChoice:
+          $ref: "#/components/schemas/ToolChoice"
+        providerTools:
+          $ref: "#/components/schemas/ProviderTools"
+        parameters:
+          $ref: "#/components/schemas/BodyParameters"
+        cacheTtl:
+          description: How long the provider caches, where it offers a choice.
+          type: string
+          enum:
+            - 5m
+            - 1h
+        folding:
+          $ref: "#/components/schemas/Folding"
+        builtins:
+          description: Tools that Mullion answers itself, at the step that brings a call with no result.
+          type: array
+          items:
+            type: string
+            enum:
+              - read_result
+              - read_skill
+              - search_history
+              - find_tools
+        summarise:
+          $ref: "#/components/schemas/Summarise"
+        recallFrom:
+          description: "Whose messages are recalled and searched: all of the subject's sessions unless given."
+          type: string
+          enum:
+            - subject
+            - session
+        embeddings:
+          $ref: "#/components/schemas/Embeddings"
+        upstream:
+          description: Where the gateway sends this agent's calls, in place of the format's usual one.
+          type: string
+          minLength: 1
       additionalProperties: false
       description: For every turn. An agent, then a request, can override each.
     Definition:
@@ -3179,6 +3296,20 @@ components:
         - op
         - text
       description: A run of words. All but `add` spell the old text; all but `remove`, the new.
+    Embeddings:
+      type: object
+      properties:
+        upstream:
+          type: string
+          minLength: 1
+        model:
+          type: string
+          minLength: 1
+      required:
+        - upstream
+        - model
+      additionalProperties: false
+      description: An OpenAI-compatible `/embeddings` endpoint, to rank by meaning too.
     ExportedSession:
       type: object
       properties:
@@ -3258,6 +3389,19 @@ components:
         - id
         - finishedAt
         - appended
+    Folding:
+      type: object
+      properties:
+        keepCalls:
+          description: The newest calls, which stay whole. 5 unless given.
+          type: integer
+          minimum: 0
+        afterTokens:
+          description: A batch is folded once it saves this much. 16,000 unless given.
+          type: integer
+          minimum: 0
+      additionalProperties: false
+      description: Replaces the results and long arguments of older calls with stubs.
     Health:
       type: object
       properties:
@@ -3638,6 +3782,36 @@ components:
         - messages
       additionalProperties: false
       description: Messages in a provider's own shape, as its SDK gives them.
+    ProviderTools:
+      type: object
+      properties:
+        openai-chat:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+        openai-responses:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+        anthropic:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+        gemini:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+        bedrock:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+      additionalProperties: false
+      description: A provider's own tools, such as web search, by format. They are sent as written.
     Reasoning:
       type: object
       properties:
@@ -4467,6 +4641,8 @@ components:
           description: Sets the window's size and how tokens are counted.
           type: string
           minLength: 1
+        toolChoice:
+          $ref: "#/components/schemas/ToolChoice"
         rawRequest:
           description: As the step before unless given.
           type: boolean
@@ -4515,6 +4691,32 @@ components:
         - sessions
         - turns
       description: What is held about a subject.
+    Summarise:
+      type: object
+      properties:
+        upstream:
+          type: string
+          minLength: 1
+        format:
+          type: string
+          enum:
+            - openai-chat
+            - openai-responses
+            - anthropic
+            - gemini
+            - bedrock
+        model:
+          type: string
+          minLength: 1
+        prompt:
+          description: What the summary should keep, in place of the usual instructions.
+          type: string
+      required:
+        - upstream
+        - format
+        - model
+      additionalProperties: false
+      description: Has the server summarise a stored session in the background.
     Summary:
       type: object
       properties:
@@ -4620,13 +4822,67 @@ components:
       required:
         - name
         - change
+    ToolChoice:
+      type: object
+      properties:
+        mode:
+          type: string
+          enum:
+            - auto
+            - none
+            - required
+            - tool
+        name:
+          description: "With `tool`: the one that the model must call."
+          type: string
+          minLength: 1
+      required:
+        - mode
+      additionalProperties: false
+      description: "`required` and `tool` bind one window only."
     ToolDefinition:
       type: object
       properties:
         description:
           type: string
         inputSchema:
-          description: Reaches the model unchanged. An empty object unless given.
+          description: The JSON Schema of its arguments. An empty object unless given.
+          type: object
+          additionalProperties: {}
+        strict:
+          description: Has the provider hold calls to the schema, where it can.
+          type: boolean
+        fold:
+          description: With `false`, its calls are the last to be folded.
+          type: boolean
+        examples:
+          description: Requests that it serves. They help to rank it, and reach no model.
+          type: array
+          items:
+            type: string
+        title:
+          description: As MCP lists it. No model sees it.
+          type: string
+        annotations:
+          description: As MCP lists it. No model sees it.
+          type: object
+          additionalProperties: {}
+        outputSchema:
+          description: As MCP lists it. No model sees it.
+          type: object
+          additionalProperties: {}
+        icons:
+          description: As MCP lists it. No model sees it.
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+        execution:
+          description: As MCP lists it. No model sees it.
+          type: object
+          additionalProperties: {}
+        _meta:
+          description: As MCP lists it. No model sees it.
           type: object
           additionalProperties: {}
         when:
@@ -4960,6 +5216,44 @@ components:
           description: At most this many past messages.
           type: integer
           minimum: 0
+        toolChoice:
+          $ref: "#/components/schemas/ToolChoice"
+        providerTools:
+          $ref: "#/components/schemas/ProviderTools"
+        parameters:
+          $ref: "#/components/schemas/BodyParameters"
+        cacheTtl:
+          description: How long the provider caches, where it offers a choice.
+          type: string
+          enum:
+            - 5m
+            - 1h
+        folding:
+          $ref: "#/components/schemas/Folding"
+        builtins:
+          description: Tools that Mullion answers itself, at the step that brings a call with no result.
+          type: array
+          items:
+            type: string
+            enum:
+              - read_result
+              - read_skill
+              - search_history
+              - find_tools
+        summarise:
+          $ref: "#/components/schemas/Summarise"
+        recallFrom:
+          description: "Whose messages are recalled and searched: all of the subject's sessions unless given."
+          type: string
+          enum:
+            - subject
+            - session
+        embeddings:
+          $ref: "#/components/schemas/Embeddings"
+        upstream:
+          description: Where the gateway sends this agent's calls, in place of the format's usual one.
+          type: string
+          minLength: 1
         rawRequest:
           description: Gives the body as the string `requestJson`.
           type: boolean

@@ -27,6 +27,10 @@ export const App = z
     definition: JsonObject.describe("Can be edited and registered again."),
     warnings: z.array(Warning),
     createdAt: Time.describe("When this version was first registered."),
+    served: z
+      .boolean()
+      .optional()
+      .describe("True where this server loads the app from a folder, and will again at its next start."),
   })
   .meta({ id: "App", description: "One version of an app." });
 

@@ -61,6 +61,7 @@ async function folderLoader(dir: string, { app, label }: ServeOptions) {
       (definition) => versions.register(app, definition, label),
       limits,
     );
+    versions.served.add(app);
     print(oneLine(`Loaded ${dir} as the app "${app}", version ${version}.`));
   };
 }

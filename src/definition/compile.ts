@@ -17,7 +17,7 @@ import { extractCode } from "./code/extract.js";
 import { LoadedCode, type Code, type FindCode } from "./code/loaded-code.js";
 import { tooDeep } from "./schema/faults.js";
 import { storedForm } from "./stored-form.js";
-import { isDeeperThan, objectIn } from "./values.js";
+import { isDeeperThan, membersIn, objectIn } from "./values.js";
 
 export interface CompileOptions {
   readonly limits: Limits;
@@ -87,7 +87,7 @@ function* check(
     faultAll(findings, "", [tooDeep(options.limits)]);
     return { fixed: [] };
   }
-  const shape = yield* checkInSlices(DefinitionData, given, options.limits);
+  const shape = yield* checkInSlices(DefinitionData, given, boundsOf(objectIn(given), options.limits));
   faultAll(findings, "", [...unreadable, ...(shape.ok ? [] : shape.issues)]);
   if (!shape.ok && shape.issues.some(({ limit }) => limit)) return { fixed: [] };
 
@@ -96,6 +96,15 @@ function* check(
   yield* checkSchemas(data, options, findings);
   const fixed = yield* checkMeaning(data, options, findings);
   return { shaped: shape.ok ? shape.value : undefined, fixed };
+}
+
+const MOST_OFFERED_TOOLS = 10_000;
+
+/** A catalogue is longer than other lists, and so are the lists that name its tools. */
+function boundsOf({ tools, agents }: JsonObject, limits: Limits): Limits {
+  const isOffered = membersIn(agents).some(([, agent]) => agent.offerTools);
+  const size = isOffered ? Math.min(Object.keys(objectIn(tools)).length, MOST_OFFERED_TOOLS) : 0;
+  return { ...limits, listLength: Math.max(limits.listLength, size) };
 }
 
 function* checkMeaning(data: JsonObject, options: BuildOptions, findings: Findings): Pausable<FixedText[]> {

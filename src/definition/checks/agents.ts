@@ -1,7 +1,7 @@
 import { figure, pointer } from "../../core/defect.js";
 import type { JsonObject } from "../../base/json.js";
 import { isWordNumber, namesIn } from "../prompt.js";
-import { membersIn, objectIn } from "../values.js";
+import { listIn, membersIn, objectIn } from "../values.js";
 import type { Findings } from "../../base/findings.js";
 
 export function* checkAgents(data: JsonObject, findings: Findings): Generator<void> {
@@ -9,6 +9,7 @@ export function* checkAgents(data: JsonObject, findings: Findings): Generator<vo
   checkSettings(defaults, {}, "/defaults", findings);
   for (const [id, agent] of membersIn(data.agents)) {
     checkSettings(agent, defaults, pointer("agents", id), findings);
+    checkBuiltins(agent, defaults, pointer("agents", id), findings);
     checkPrompt(agent, pointer("agents", id), findings);
     yield;
   }
@@ -27,6 +28,11 @@ function checkSettings(own: JsonObject, inherited: JsonObject, path: string, fin
     }
   }
 
+  const { mode, name } = objectIn(own.toolChoice);
+  if (typeof mode === "string" && (mode === "tool") !== (typeof name === "string")) {
+    findings.fault(`${path}/toolChoice`, 'Give a name with the mode "tool", and with no other.');
+  }
+
   const keys = ["contextTokens", "outputTokens", "reserveTokens"];
   if (!keys.some((key) => typeof objectIn(own.budget)[key] === "number")) return;
   const [context = Infinity, output = 0, reserve = 0] = keys
@@ -35,6 +41,16 @@ function checkSettings(own: JsonObject, inherited: JsonObject, path: string, fin
   if (context > 0 && output + reserve >= context) {
     const taken = `outputTokens and reserveTokens take ${figure(output + reserve)}`;
     findings.fault(`${path}/budget`, `${taken} of ${figure(context)} contextTokens, which leaves no room.`);
+  }
+}
+
+function checkBuiltins(agent: JsonObject, defaults: JsonObject, path: string, findings: Findings): void {
+  const builtins = new Set(listIn(agent.builtins ?? defaults.builtins));
+  for (const list of ["tools", "offerTools"]) {
+    for (const [at, name] of listIn(agent[list]).entries()) {
+      if (builtins.has(name))
+        findings.fault(path + pointer(list, at), "One of the agent's builtins has this name. Keep one.");
+    }
   }
 }
 

@@ -43,6 +43,12 @@ export function faultsOfToolSchema(schema: JsonObject, limits: Limits): Issue[] 
   return [...faultsOfSchema(schema, limits), ...unlessObject(schema, "A tool's input")];
 }
 
+/** Generators name dialects such as draft-04 for schemas that mean the same in ours. */
+export function inKnownDialect(schema: JsonObject): JsonObject {
+  const { $schema: _other, ...bare } = schema;
+  return dialectOf(schema) ? schema : bare;
+}
+
 /**
  * For a turn's own tools, which a provider may well take although a definition could not hold them. A schema so
  * large that checking it would need a time limit is passed over: a window must not depend on the clock.
@@ -50,8 +56,7 @@ export function faultsOfToolSchema(schema: JsonObject, limits: Limits): Issue[] 
 export function* warningsOfToolSchemas(tools: readonly ToolSpec[]): Pausable<Warning[]> {
   const warnings: Warning[] = [];
   for (const { name, inputSchema } of tools) {
-    const { $schema: _otherDialect, ...bare } = inputSchema;
-    const schema = dialectOf(inputSchema) ? inputSchema : bare;
+    const schema = inKnownDialect(inputSchema);
     const [fault] = isSmall(schema) ? faultsOfToolSchema(schema, DEFAULT_LIMITS) : [];
     if (fault) {
       const lead = `The schema of the tool ${JSON.stringify(name)} may be refused by the provider.`;

@@ -82,7 +82,7 @@ const JSON_COMMENT = new RegExp(String.raw`${JSON_STRING}|//.*|/\*[^]*?(?:\*/|$)
 const TRAILING_COMMA = new RegExp(String.raw`${JSON_STRING}|,(?=\s*[\]}])`, "g");
 
 /** Comments and trailing commas, which editors allow in settings files, become spaces. Lines stay put. */
-function blankJsonExtras(text: string): string {
+export function blankJsonExtras(text: string): string {
   const blank = (match: string) => (match.startsWith('"') ? match : match.replace(/[^\n]/g, " "));
   return text.replace(JSON_COMMENT, blank).replace(TRAILING_COMMA, blank).replace(/^\t+/gm, blank);
 }

@@ -3,6 +3,11 @@ import { isObject, type JsonObject } from "../../base/json.js";
 import type { Findings } from "../../base/findings.js";
 import { describePlace, type Place } from "./place.js";
 
+export interface PlacedTool {
+  readonly tool: JsonObject;
+  readonly place: Place;
+}
+
 /** A definition as it is gathered from files, and where each part of it came from. */
 export class Draft {
   private readonly places = new Map<string, Place>();
@@ -28,6 +33,19 @@ export class Draft {
       this.definition = { ...this.definition, [group]: { ...members, [name]: value } };
     }
     this.note(pointer(...keys), places);
+  }
+
+  /** What the root file says of a listed tool is laid over it, so a list can be saved again as it comes. */
+  putListedTools(listed: ReadonlyMap<string, PlacedTool>): void {
+    const written = this.definition.tools ?? {};
+    if (!isObject(written)) return;
+    const tools = { ...written };
+    for (const [name, { tool, place }] of listed) {
+      const own = written[name] ?? {};
+      tools[name] = isObject(own) ? { ...tool, ...own } : own;
+      if (!(name in written)) this.places.set(pointer("tools", name), place);
+    }
+    this.definition = { ...this.definition, tools };
   }
 
   /** Adds to `workspace.files`, after those that the root file lists. */

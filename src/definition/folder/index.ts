@@ -11,6 +11,7 @@ import { Findings } from "../../base/findings.js";
 import { type Finding, listOf, type Place } from "./place.js";
 import { onlyOne, parseEntry, type Reading } from "./reading.js";
 import { readSkills } from "./skills.js";
+import { readToolLists } from "./tool-lists.js";
 import { readMemory, readWorkspaceFiles, WORKSPACE_FILES } from "./workspace.js";
 
 export interface FolderOptions {
@@ -31,7 +32,7 @@ export const ROOT_FILE = /^mullion\.(ya?ml|json|config\.m?[jt]s)$/i;
 export const CONFIG_MODULE = /^mullion\.config\.m?[jt]s$/i;
 const WORKSPACE_STEMS = WORKSPACE_FILES.join("|");
 export const LOADED_NAME = new RegExp(
-  `${ROOT_FILE.source}|^(agents|skills|memory|(${WORKSPACE_STEMS})\\.md)$`,
+  `${ROOT_FILE.source}|^(agents|skills|tools|memory|(${WORKSPACE_STEMS})\\.md)$`,
   "i",
 );
 
@@ -46,10 +47,15 @@ const NEAR_MISSES: readonly (readonly [RegExp, string])[] = [
 
 /** Reads a folder into a definition. All that is wrong with its files is in `findings`; nothing is thrown. */
 export async function loadFolder(dir: string, options: FolderOptions = {}): Promise<Folder> {
-  const { bodyBytes, nestingDepth } = options.limits ?? DEFAULT_LIMITS;
+  const { limits = DEFAULT_LIMITS } = options;
   const findings = new Findings<Place>();
   const draft = new Draft(findings);
-  const reading = { findings, draft, files: new Files(findings, bodyBytes), maxDepth: nestingDepth };
+  const reading = {
+    findings,
+    draft,
+    files: new Files(findings, limits.bodyBytes),
+    maxDepth: limits.nestingDepth,
+  };
 
   const real = await realpath(dir).catch(() => resolve(dir));
   const entries = await reading.files.list({ file: ".", real });
@@ -65,6 +71,9 @@ export async function loadFolder(dir: string, options: FolderOptions = {}): Prom
   if (root) await readRootFile(reading, root, options.packages);
   if (agents) await readAgents(reading, agents);
   if (skills) await readSkills(reading, skills, real);
+  for (const entry of entries.filter(({ name, kind }) => /^tools$/i.test(name) && kind === "folder")) {
+    await readToolLists(reading, entry, limits);
+  }
   await readWorkspaceFiles(reading, entries);
   if (memory) await readMemory(reading, memory);
 

@@ -57,6 +57,7 @@ export async function readApp(runtime: Runtime, app: string, name = "live", call
     definition: data,
     warnings: [...warnings],
     createdAt: new Date(stored.createdAt).toISOString(),
+    ...(runtime.versions.served.has(app) && { served: true }),
   };
 }
 

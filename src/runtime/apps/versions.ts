@@ -45,6 +45,8 @@ const NO_MODELS: ModelRows = {};
 
 /** Registers definitions, and finds the compiled version that a label or a hash names. */
 export class Versions {
+  /** The apps that this process loads from a folder. */
+  readonly served = new Set<string>();
   private readonly loaded = new Cache<SizedVersion | undefined>({
     maxBytes: CACHE_BYTES,
     // One that is larger than the cache takes most of it, rather than be read again for every turn.
