@@ -1,8 +1,6 @@
-import { statSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { sql } from "kysely";
 import t from "tap";
-import { v7 as uuid } from "uuid";
 import { openDatabase } from "../../src/store/open-database.ts";
 import { builderFor } from "../../src/store/sql/builder.ts";
 import { rowOf } from "../../src/store/sql/database.ts";
@@ -12,6 +10,7 @@ import { readSources } from "../../src/store/sql/sources.ts";
 import { compile, rawQuery } from "../../src/store/sql/statement.ts";
 import { tagKey } from "../../src/store/sql/text.ts";
 import { needsPostgres, runSql, startPostgres } from "../support/postgres.ts";
+import { chat, startApp, words } from "../support/turns.ts";
 import { APP, append, change, message, newFile, open, opened } from "./fixtures.ts";
 
 t.setTimeout(300_000);
@@ -134,21 +133,20 @@ t.test("PostgreSQL visits few rows for each read, with statistics or without", n
   }
 });
 
-t.test("a turn takes less than 4 kB of a SQLite file", async (t) => {
-  const TURNS = 600;
-  for (const recordBytes of [2100, 3000]) {
-    const file = newFile();
-    const store = await opened(t, file);
-    await open(store, names);
-    const refs = Array.from({ length: 4 }, () => "r".repeat(22));
-    const head = () => ({ ...names, id: uuid(), agent: "assistant", version: "v".repeat(16) });
-    await Promise.all(
-      Array.from({ length: TURNS }, () =>
-        open(store, head(), { at: Date.now(), record: "x".repeat(recordBytes), refs }),
-      ),
-    );
-    await store.close();
-    const bytes = Math.round(statSync(file).size / TURNS);
-    t.ok(bytes <= 4096, `${bytes} bytes with a record of ${recordBytes}`);
-  }
+t.test("a recorded turn takes less than 4 kB of a SQLite file, however long its window", async (t) => {
+  const TURNS = 100;
+  const file = newFile();
+  const app = await startApp(t, { workspace: { identity: words(2000) } }, { db: file });
+  const handle = new Sqlite(file, { readonly: true });
+  t.teardown(() => handle.close());
+  const bytes = () =>
+    handle.pragma("page_count", { simple: true }) * handle.pragma("page_size", { simple: true });
+  const request = { session: "s", subject: "ada", format: "anthropic", model: "claude-sonnet-4-5" };
+  await app.append("s", chat(100, 50), "ada");
+  t.ok((await app.open(request)).receipt.inputTokens > 8000);
+
+  const before = bytes();
+  for (let turn = 0; turn < TURNS; turn++) await app.open({ ...request, brief: `Question ${turn}` });
+  const each = (bytes() - before) / TURNS;
+  t.ok(each > 1000 && each <= 4096, `${each} bytes a turn`);
 });

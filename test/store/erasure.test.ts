@@ -3,6 +3,9 @@ import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import fc from "fast-check";
 import t from "tap";
+import { holdDescriptor } from "../../src/store/sqlite/descriptor.ts";
+import { openHandle } from "../../src/store/sqlite/handle.ts";
+import { scrubSlice } from "../../src/store/sqlite/scrub.ts";
 import { APP, append, change, finish, message, newFile, open, opened, windowWrite } from "./fixtures.ts";
 
 t.setTimeout(300_000);
@@ -79,18 +82,18 @@ t.test("once an erasure is answered, no byte of the subject is in any file", asy
   handle.close();
 });
 
-t.test("other writes go on during an erasure", async (t) => {
-  const store = await opened(t, newFile());
-  await append(
-    store,
-    "ballast",
-    Array.from({ length: 30 }, () => message("x".repeat(1_000_000))),
-  );
-  const progress = { erased: false, turns: 0 };
-  const erasure = store.subjects.erase(APP, "ada").then(() => (progress.erased = true));
-  for (; !progress.erased; progress.turns++) await open(store);
-  await erasure;
-  t.ok(progress.turns >= 4, `${progress.turns} turns were recorded meanwhile`);
+t.test("a pass over the file stops after each slice, so that other writes can go on", async (t) => {
+  const file = newFile();
+  const store = await opened(t, file);
+  await append(store, "ballast", Array(10).fill(message("x".repeat(1_000_000))));
+  const [handle, { fd, release }] = [openHandle(file), holdDescriptor(file)];
+  t.teardown(() => (handle.close(), release()));
+  const starts = [];
+  for (let from = 1; from !== undefined; from = scrubSlice(handle, fd, from)) {
+    starts.push(from);
+    await open(store);
+  }
+  t.strictSame(starts, [1, 4097, 8193]);
 });
 
 t.test("an erasure that a reader holds up is refused, and the next completes it", async (t) => {
