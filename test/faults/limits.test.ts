@@ -6,10 +6,8 @@ import { newStore } from "../stress/rig/command.ts";
 import { Random } from "../stress/rig/random.ts";
 import { launch } from "../stress/rig/server.ts";
 
-t.setTimeout(600_000);
-
 const nodeArgs = ["--max-old-space-size=256"];
-const server = await launch({ db: await newStore("sqlite"), source: true, nodeArgs });
+const server = await launch({ db: await newStore("sqlite"), nodeArgs });
 t.teardown(() => server.kill());
 await warmUp(server);
 

@@ -13,16 +13,16 @@ const FILES = {
   breaks: 'import "./missing.js";',
 };
 
-// tap loads its plugins and its settings from the project that holds the files.
+// Inside the project, so that the files are modules.
 mkdirSync(inRepository(".cache"), { recursive: true });
 const folder = mkdtempSync(inRepository(".cache/tally-"));
 t.teardown(() => rmSync(folder, { recursive: true }));
-const pathOf = (name) => join(folder, `${name}.mjs`);
+const pathOf = (name) => join(folder, `${name}.test.ts`);
 for (const [name, text] of Object.entries(FILES))
   writeFileSync(pathOf(name), `import t from "tap";\n${text}`);
 
 const runTests = (names) =>
-  attempt(process.execPath, ["--import", "tsx", "scripts/test.ts", ...names.map(pathOf)], {
+  attempt(process.execPath, ["--import", "tsx", "scripts/test/run.ts", ...names.map(pathOf)], {
     cwd: inRepository(""),
   });
 
@@ -34,8 +34,9 @@ t.test("counts tests, not assertions or groups, and says why one was skipped", a
 });
 
 t.test("counts each kind of failure once, and fails", async (t) => {
-  const { code, stdout } = await runTests(["fails", "throws", "exits", "breaks"]);
+  const { code, stdout } = await runTests(["fails", "throws", "breaks", "passes", "exits"]);
   t.equal(code, 1);
   t.match(stdout, /FAILED g .*\n  message: out of cheese/);
-  t.match(stdout, /\n2 passed, 4 failed\n$/);
+  t.match(stdout, /FAILED \S+exits.test.ts did not finish/);
+  t.match(stdout, /\n4 passed, 4 failed\n$/);
 });

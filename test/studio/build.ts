@@ -2,9 +2,10 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isBuilt } from "../../scripts/set-up/stamp.js";
 
 const root = fileURLToPath(new URL("../../", import.meta.url));
-let built = false;
+let built = isBuilt;
 
 /** Builds Studio from today's source. Each file is renamed into place, as other tests may be serving it. */
 export function buildStudio() {

@@ -1,12 +1,16 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { fileURLToPath } from "node:url";
+import { isBuilt } from "../../scripts/set-up/stamp.js";
+import { inRepository } from "./programs.ts";
 
-const MAIN = fileURLToPath(new URL("../../src/cli/main.ts", import.meta.url));
+/** Node's arguments for `mullion`. The build starts in half the time, so it is used unless it is stale. */
+export const MULLION = isBuilt
+  ? [inRepository("dist/src/cli/main.js")]
+  : ["--import", import.meta.resolve("tsx"), inRepository("src/cli/main.ts")];
 
-/** Starts `mullion` from source, with no `MULLION_*` variables but those in `env`. */
+/** Starts `mullion`, with no `MULLION_*` variables but those in `env`. */
 function start(args, { env, cwd } = {}) {
-  const child = spawn(process.execPath, ["--import", import.meta.resolve("tsx"), MAIN, ...args], {
+  const child = spawn(process.execPath, [...MULLION, ...args], {
     cwd,
     env: { PATH: process.env.PATH, ...env },
     stdio: ["ignore", "pipe", "pipe"],

@@ -31,10 +31,10 @@ export async function killUnderLoad({ kills, seed, ...options }) {
       const server = await current;
       await writers.until("acknowledged", 1 + random.below(MOST_WRITES_A_LIFE));
       await sleep(random.below(30));
-      current = server.kill().then(() => {
-        if (holdsUnfinishedWrite(options.db)) betweenParts++;
-        return launch(options);
-      });
+      // Callers keep the dead server until one has met it: all their answers may have been on the way.
+      await Promise.all([writers.until("lost"), server.kill()]);
+      if (holdsUnfinishedWrite(options.db)) betweenParts++;
+      current = launch(options);
     }
     await writers.stop();
     const faults = [...writers.faults, ...(await audit(await current, writers.jobs))];

@@ -1,9 +1,9 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, constants, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { isBuilt } from "../../../scripts/set-up/stamp.js";
 import { startPostgres } from "../../support/postgres.ts";
-import { BUILT } from "./server.ts";
 
 /** Reads a command's flags, whose names and types are those of `defaults`, and ends it after `--minutes`. */
 export function startCommand(defaults) {
@@ -13,7 +13,7 @@ export function startCommand(defaults) {
     flags[name] = typeof defaults[name] === "number" ? Number(text) : text;
     if (typeof flags[name] === "number" && !(flags[name] > 0)) stop(`--${name} takes a number above 0.`);
   }
-  if (!existsSync(BUILT)) stop("There is no build to test. Run: npm run build");
+  if (!isBuilt) stop("The build is missing or stale. Run: npm run build");
 
   setTimeout(() => stop("Out of time. Raise --minutes, or ask for less."), flags.minutes * 60_000).unref();
   // Only an ordinary exit runs the handlers that clean up.

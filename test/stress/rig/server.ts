@@ -2,27 +2,19 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { Pool } from "undici";
+import { MULLION } from "../../support/command.ts";
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
-export const BUILT = pathOf("../../../dist/src/cli/main.js");
-const SOURCE = ["--import", import.meta.resolve("tsx"), pathOf("../../../src/cli/main.ts")];
 const LOG_KEPT = 20_000;
 
 /**
- * `mullion serve` in a process of its own, from the build unless `source` is set. `env` holds its `MULLION_*`
+ * `mullion serve` in a process of its own. `env` holds its `MULLION_*`
  * variables, and `under` is a command to run it under. A call that takes `timeoutMs` throws.
  */
-export async function launch({
-  db,
-  source = false,
-  env = {},
-  nodeArgs = [],
-  under = [],
-  timeoutMs = 60_000,
-}) {
+export async function launch({ db, env = {}, nodeArgs = [], under = [], timeoutMs = 60_000 }) {
   const node = [process.execPath, ...nodeArgs, "--import", pathOf("probe.js")];
-  const [command, ...args] = [...under, ...node, ...(source ? SOURCE : [BUILT]), "serve"];
+  const [command, ...args] = [...under, ...node, ...MULLION, "serve"];
   const child = spawn(command, args, {
     env: { PATH: process.env.PATH, MULLION_PORT: "0", MULLION_DB: db, ...env },
     stdio: ["ignore", "pipe", "pipe", "ipc"],

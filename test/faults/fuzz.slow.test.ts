@@ -4,14 +4,12 @@ import { newStore } from "../stress/rig/command.ts";
 import { launch } from "../stress/rig/server.ts";
 import { needsPostgres } from "../support/postgres.ts";
 
-t.setTimeout(600_000);
-
 // A slow machine must not run one twin's templates out of time.
 const env = { MULLION_MAX_TEMPLATE_MS: "10s" };
 
 t.test("generated requests get sound answers, the same from both stores", needsPostgres(), async (t) => {
   const stores = [await newStore("sqlite"), await newStore("postgres")];
-  const servers = await Promise.all(stores.map((db) => launch({ db, env, source: true })));
+  const servers = await Promise.all(stores.map((db) => launch({ db, env })));
   t.teardown(() => Promise.all(servers.map((server) => server.kill())));
 
   const fuzzer = new Fuzzer(servers, 1);

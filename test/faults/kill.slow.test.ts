@@ -7,8 +7,6 @@ import { Random } from "../stress/rig/random.ts";
 import { withServer } from "../stress/rig/server.ts";
 import { needsPostgres } from "../support/postgres.ts";
 
-t.setTimeout(600_000);
-
 for (const [store, options] of Object.entries({ sqlite: {}, postgres: needsPostgres() })) {
   t.test(
     `on ${store}, kill -9 under load loses no acknowledged write and halves none`,
@@ -16,18 +14,19 @@ for (const [store, options] of Object.entries({ sqlite: {}, postgres: needsPostg
     async (t) => {
       const { faults, lost } = await killUnderLoad({
         db: await newStore(store),
-        source: true,
+        // A busy machine must not run a template out of time.
+        env: { MULLION_MAX_TEMPLATE_MS: "10s" },
         kills: 2,
         seed: 1,
       });
       t.strictSame(faults, []);
-      t.ok(lost > 0, "the kills cut writes off");
+      t.ok(lost >= 2, "callers met each kill");
     },
   );
 }
 
 t.test("the audit notices what is lost or doubled", async (t) => {
-  await withServer({ db: await newStore("sqlite"), source: true }, async (server) => {
+  await withServer({ db: await newStore("sqlite") }, async (server) => {
     await server.must("PUT", "/apps/default", DEFINITION);
     const writers = new Writers(() => server, new Random(1));
     writers.start(1);

@@ -21,8 +21,8 @@ export const summarize = ({ passed, failed, skipped }: Tally): string =>
  * inside it; assertions are not counted. A file or a group that fails by itself, as in a crash or a time-out,
  * counts as one failed test.
  */
-export function tallyFiles(run: Parser, onFile: (name: string, tally: Tally) => void): void {
-  readSubtests(run, [], (point, inside) => onFile(point.name, close(point, [], inside)));
+export function tallyFiles(run: Parser, onFile: (file: Result, tally: Tally) => void): void {
+  readSubtests(run, [], (point, inside) => onFile(point, close(point, [], inside)));
 }
 
 interface Subtest {
