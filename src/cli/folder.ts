@@ -65,11 +65,8 @@ export function reportFindings<Accepted>(dir: string, { accepted, findings }: Ex
   for (const finding of findings) {
     // The form that editors and CI systems turn into links.
     const label = isFault(finding) ? "error" : "warning";
-    note(
-      oneLine(
-        `${describePlace(finding)}: ${label}: ${finding.message}${finding.path ? ` (${finding.path})` : ""}`,
-      ),
-    );
+    const path = finding.path ? ` (${finding.path})` : "";
+    note(oneLine(`${describePlace(finding)}: ${label}: ${finding.message}${path}`));
   }
   if (accepted) return accepted;
   throw new Error(`${dir} has ${counted(findings.filter(isFault).length, "fault")}.`);

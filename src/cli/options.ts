@@ -1,4 +1,4 @@
-import { Argument, type Command, InvalidArgumentError, Option } from "commander";
+import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import type { Client } from "../client/index.js";
 import { DEFAULT_HOST, DEFAULT_PORT } from "../config/flags.js";
 
@@ -21,12 +21,17 @@ export const labelFlag = (): Option =>
 export interface RemoteOptions {
   readonly url: string;
   readonly key?: string;
+  readonly app: string;
 }
 
-export const urlFlag = (): Option =>
-  flag("--url <url>", "where the server is").default(`http://${DEFAULT_HOST}:${DEFAULT_PORT}`);
-
-export const keyFlag = (): Option => flag("--key <key>", "the API key; MULLION_ADMIN_KEY unless given");
+/** A command that sends a folder to an app of a running server. */
+export function remoteCommand(name: string): Command {
+  return new Command(name)
+    .addArgument(dirArgument())
+    .addOption(flag("--url <url>", "where the server is").default(`http://${DEFAULT_HOST}:${DEFAULT_PORT}`))
+    .addOption(flag("--key <key>", "the API key; MULLION_ADMIN_KEY unless given"))
+    .addOption(appFlag());
+}
 
 export async function connect({ url, key = process.env.MULLION_ADMIN_KEY }: RemoteOptions): Promise<Client> {
   const { Client } = await import("../client/index.js");

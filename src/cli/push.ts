@@ -1,29 +1,15 @@
-import { Command } from "commander";
-import {
-  appFlag,
-  connect,
-  dirArgument,
-  flag,
-  keyFlag,
-  labelFlag,
-  type RemoteOptions,
-  urlFlag,
-} from "./options.js";
+import type { Command } from "commander";
+import { connect, flag, labelFlag, remoteCommand, type RemoteOptions } from "./options.js";
 import { oneLine, print, printJson } from "./terminal.js";
 
 interface PushOptions extends RemoteOptions {
-  readonly app: string;
   readonly label: string;
   readonly json?: boolean;
 }
 
 export function pushCommand(): Command {
-  return new Command("push")
+  return remoteCommand("push")
     .description("register a folder with a running server")
-    .addArgument(dirArgument())
-    .addOption(urlFlag())
-    .addOption(keyFlag())
-    .addOption(appFlag())
     .addOption(labelFlag())
     .addOption(flag("--json", "print the server's answer"))
     .action(push);

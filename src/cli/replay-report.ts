@@ -63,13 +63,8 @@ function describeChanges(items: readonly ReplayItem[]): string {
   const groups = groupBy(items.flatMap(changesOf), ({ part, how }) => JSON.stringify([part, how]));
   const rows = groups.map((group) => {
     const [{ part, how, turn }] = group;
-    return [
-      part,
-      how,
-      figure(group.length),
-      range(group.flatMap(({ tokenDelta }) => tokenDelta ?? [])),
-      turn,
-    ];
+    const deltas = group.flatMap(({ tokenDelta }) => tokenDelta ?? []);
+    return [part, how, figure(group.length), range(deltas), turn];
   });
   return tableOf(["PART", "CHANGE", "TURNS", "TOKENS", "EXAMPLE"], rows, [2, 3]);
 }
@@ -78,12 +73,9 @@ function describeGrowth(items: readonly ReplayItem[]): string {
   const sized = items.filter((item) => item.afterTokens !== undefined);
   const deltaOf = (item: ReplayItem) => item.tokenDelta ?? 0;
   if (sized.every((item) => deltaOf(item) === 0)) return "";
-  const sum = (valueOf: (item: ReplayItem) => number) =>
-    sized.reduce((total, item) => total + valueOf(item), 0);
-  const overall = `Input tokens: ${growth(
-    sum(deltaOf),
-    sum((item) => item.beforeTokens),
-  )} in all.`;
+  const sum = (of: (item: ReplayItem) => number) => sized.reduce((total, item) => total + of(item), 0);
+  const before = sum((item) => item.beforeTokens);
+  const overall = `Input tokens: ${growth(sum(deltaOf), before)} in all.`;
   const most = sized.reduce((best, item) => (deltaOf(item) > deltaOf(best) ? item : best));
   if (deltaOf(most) <= 0) return overall;
   return `${overall} Most in one turn: ${growth(deltaOf(most), most.beforeTokens)}, in ${most.id}.`;
@@ -91,11 +83,8 @@ function describeGrowth(items: readonly ReplayItem[]): string {
 
 function describeCuts(items: readonly ReplayItem[]): string {
   const cuts = items.flatMap(({ id, newlyCut }) => newlyCut.map((section) => ({ id, section })));
-  const rows = groupBy(cuts, ({ section }) => section).map((group) => [
-    group[0].section,
-    figure(group.length),
-    group[0].id,
-  ]);
+  const groups = groupBy(cuts, ({ section }) => section);
+  const rows = groups.map((group) => [group[0].section, figure(group.length), group[0].id]);
   return tableOf(["NEWLY CUT", "TURNS", "EXAMPLE"], rows, [1]);
 }
 

@@ -1,16 +1,15 @@
-import { Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import type { ReplayItem } from "../../schemas/replay.js";
 import type { Client } from "../client/index.js";
 import { Defect } from "../core/defect.js";
 import type { JsonObject } from "../base/json.js";
 import { EXIT_FAILED } from "./failure.js";
-import { appFlag, connect, dirArgument, flag, keyFlag, type RemoteOptions, urlFlag } from "./options.js";
+import { connect, flag, remoteCommand, type RemoteOptions } from "./options.js";
 import { findFailures, type Gate, parseGrowth } from "./replay-gate.js";
 import { describeReplay, tally } from "./replay-report.js";
 import { counted, note, print, printJson } from "./terminal.js";
 
 interface ReplayOptions extends RemoteOptions, Gate {
-  readonly app: string;
   readonly agent?: string;
   readonly since?: string;
   readonly baseline?: string;
@@ -22,12 +21,8 @@ const DEFAULT_LIMIT = 1000;
 const TURNS_A_PAGE = 100;
 
 export function replayCommand(): Command {
-  return new Command("replay")
+  return remoteCommand("replay")
     .description("show what a folder would change in a server's recorded turns")
-    .addArgument(dirArgument())
-    .addOption(urlFlag())
-    .addOption(keyFlag())
-    .addOption(appFlag())
     .addOption(flag("--agent <id>", "only this agent's turns"))
     .addOption(flag("--since <time>", "only turns from this RFC 3339 time on"))
     .addOption(

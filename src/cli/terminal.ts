@@ -1,4 +1,4 @@
-import { parseExact, RawJson, stringifyExact } from "../base/json.js";
+import { indentedJson } from "../base/json.js";
 import { figure } from "../core/defect.js";
 
 // Controls start escape sequences, and the direction marks reorder what is shown.
@@ -27,19 +27,7 @@ export function note(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  print(indented(parseExact(stringifyExact(value)), "\n"));
-}
-
-// JSON.stringify cannot write a number that is too large for JavaScript.
-function indented(value: unknown, newline: string): string {
-  if (typeof value !== "object" || value === null || value instanceof RawJson) return stringifyExact(value);
-  const inner = `${newline}  `;
-  const isList = Array.isArray(value);
-  const members = Object.entries(value).map(
-    ([key, member]) => (isList ? "" : `${JSON.stringify(key)}: `) + indented(member, inner),
-  );
-  const inside = members.length === 0 ? "" : inner + members.join(`,${inner}`) + newline;
-  return isList ? `[${inside}]` : `{${inside}}`;
+  print(indentedJson(value));
 }
 
 export function counted(count: number, noun: string): string {

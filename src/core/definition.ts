@@ -40,7 +40,8 @@ export interface Ambient {
   readonly check?: Check;
   /** Each private field, as the keys that lead to it. */
   readonly private: readonly (readonly string[])[];
-  readonly sections: (scope: Scope) => readonly AmbientSection[];
+  /** Each is rendered as it is reached, so that other work can run between them. */
+  readonly sections: (scope: Scope) => Iterable<AmbientSection>;
 }
 
 export interface StateBlock extends SectionBudget {

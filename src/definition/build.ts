@@ -21,6 +21,7 @@ import type {
 } from "../core/definition.js";
 import { parseExact, stringifyExact, type JsonObject } from "../base/json.js";
 import type { Limits } from "../core/limits.js";
+import { SECTION_KINDS } from "../core/section-kinds.js";
 import { blaming, callable, loaded, readText } from "./code/call.js";
 import type { FindCode } from "./code/loaded-code.js";
 import { CODE_KEYWORD, isMarker } from "./code/marker.js";
@@ -31,9 +32,6 @@ import { acceptedSchema, bytesOfCheck } from "./schema/check.js";
 import { Fields, keysOf } from "./schema/fields.js";
 import { faultsOfSectionIds } from "./section-ids.js";
 import { isDeeperThan } from "./values.js";
-
-export const AMBIENT_TOKENS = 64;
-export const STATE_TOKENS = 128;
 
 export interface BuildOptions {
   readonly limits: Limits;
@@ -82,7 +80,7 @@ function mapOf<From, To>(
 function buildAmbient(ambient: AmbientDefinition, options: BuildOptions): Ambient {
   const listed = (ambient.sections ?? []).map((section, at) => ({
     id: section.id,
-    budget: budgetOf(section, AMBIENT_TOKENS),
+    budget: budgetOf(section, "sys.*"),
     render: buildText(section.text, pointer("ambient", "sections", at, "text"), options),
   }));
   const computed =
@@ -93,10 +91,10 @@ function buildAmbient(ambient: AmbientDefinition, options: BuildOptions): Ambien
   return {
     check: ambient.scope && buildCheck(ambient.scope, "/ambient/scope", options),
     private: (ambient.private ?? []).map((entry) => keysOf(entry, fields)),
-    sections: (scope) => [
-      ...computed({ scope }),
-      ...listed.map(({ id, budget, render }) => ({ id, text: render({ scope }), ...budget })),
-    ],
+    *sections(scope) {
+      yield* computed({ scope });
+      for (const { id, budget, render } of listed) yield { id, text: render({ scope }), ...budget };
+    },
   };
 }
 
@@ -111,13 +109,13 @@ function readSections(answer: unknown, listed: readonly { id: string }[]): Ambie
     const faults = issues.map(({ path, message }) => `${path} ${message}`.trim());
     throw new Error(`It must return a list of sections. ${faults.join(" ")}`);
   }
-  return checked.value.map((section) => ({ ...section, ...budgetOf(section, AMBIENT_TOKENS) }));
+  return checked.value.map((section) => ({ ...section, ...budgetOf(section, "sys.*") }));
 }
 
 function buildBlock(block: StateDefinition, name: string, options: BuildOptions): StateBlock {
   const render = buildText(block.render, pointer("state", name, "render"), options);
   return {
-    ...budgetOf(block, STATE_TOKENS),
+    ...budgetOf(block, "render.*"),
     check: block.schema
       ? buildCheck(block.schema, pointer("state", name, "schema"), options)
       : (value) => ({ value }),
@@ -126,21 +124,12 @@ function buildBlock(block: StateDefinition, name: string, options: BuildOptions)
 }
 
 function buildTool(tool: ToolDefinition, name: string, options: BuildOptions): Tool {
-  const { description = "", inputSchema = { type: "object", properties: {} }, budgetTokens } = tool;
-  const when =
-    tool.when === undefined ? undefined : buildWhen(tool.when, pointer("tools", name, "when"), options);
-  const view =
-    tool.view === undefined ? undefined : buildText(tool.view, pointer("tools", name, "view"), options);
+  const { description = "", inputSchema = { type: "object", properties: {} }, when, view } = tool;
   return {
     spec: { name, description, inputSchema },
-    when: when && ((scope) => when({ scope })),
-    view:
-      view &&
-      ((result) => {
-        const value = readResult(result, options.limits);
-        return value === undefined ? undefined : view({ value });
-      }),
-    budgetTokens,
+    when: when === undefined ? undefined : buildWhen(when, pointer("tools", name, "when"), options),
+    view: view === undefined ? undefined : buildView(view, pointer("tools", name, "view"), options),
+    budgetTokens: tool.budgetTokens,
   };
 }
 
@@ -159,24 +148,26 @@ function buildAgent(agent: AgentDefinition): Agent {
   return { prompt: splitPrompt(prompt, variables), skills, useSkills, offerSkills, tools, state, settings };
 }
 
-function budgetOf(given: Partial<SectionBudget>, unlessGiven: number): SectionBudget {
+function budgetOf(given: Partial<SectionBudget>, kind: "sys.*" | "render.*"): SectionBudget {
+  const unlessGiven = SECTION_KINDS[kind].budgetTokens;
   return { budgetTokens: given.budgetTokens ?? unlessGiven, overflow: given.overflow ?? "cut" };
 }
 
-function buildText(
-  source: string,
-  path: string,
-  { code, limits }: BuildOptions,
-): (given: JsonObject) => string {
+function buildText(source: string, path: string, { code, limits }: BuildOptions) {
   return isMarker(source) ? callable(code, source, path, readText) : template(source, path, limits);
 }
 
-function buildWhen(
-  source: string,
-  path: string,
-  { code, limits }: BuildOptions,
-): (given: JsonObject) => boolean {
-  return isMarker(source) ? callable(code, source, path, Boolean) : condition(source, path, limits);
+function buildWhen(source: string, path: string, { code, limits }: BuildOptions): Tool["when"] {
+  const holds = isMarker(source) ? callable(code, source, path, Boolean) : condition(source, path, limits);
+  return (scope) => holds({ scope });
+}
+
+function buildView(source: string, path: string, options: BuildOptions): Tool["view"] {
+  const show = buildText(source, path, options);
+  return (result) => {
+    const value = readResult(result, options.limits);
+    return value === undefined ? undefined : show({ value });
+  };
 }
 
 function buildCheck(schema: JsonObject, path: string, { code, limits }: BuildOptions): Check {

@@ -1,6 +1,6 @@
 import { Definition as DefinitionData } from "../../schemas/definition.js";
 import { checkInSlices } from "../request/check-shape.js";
-import { runWhole, type Pausable } from "../base/pace.js";
+import { paced, runWhole, type Pausable } from "../base/pace.js";
 import { defectFrom, figure, type Issue } from "../core/defect.js";
 import type { Definition } from "../core/definition.js";
 import type { JsonObject } from "../base/json.js";
@@ -23,8 +23,6 @@ export interface CompileOptions {
   readonly limits: Limits;
   /** A real token count. */
   readonly count: (text: string) => number | Promise<number>;
-  /** Runs the checks, which can be paused for other requests. At one go unless given. */
-  readonly run?: <T>(work: Pausable<T>) => T | Promise<T>;
   /** The app's code, for the markers in the definition. */
   readonly code?: FindCode;
 }
@@ -47,8 +45,7 @@ export async function compileDefinition(input: unknown, options: CompileOptions)
   const code = new LoadedCode(options.code);
   const build = { limits: options.limits, code: code.find };
   const findings = new Findings(MOST_FINDINGS);
-  const { run = runWhole } = options;
-  const { shaped, fixed } = await run(check(input, code, build, findings));
+  const { shaped, fixed } = await paced(check(input, code, build, findings));
   for (const { path, text, budgetTokens } of fixed) {
     // No token is shorter than a byte.
     const tokens = Buffer.byteLength(text) > budgetTokens ? await options.count(text) : 0;
@@ -61,7 +58,7 @@ export async function compileDefinition(input: unknown, options: CompileOptions)
     throw defectFrom("definition-invalid", "The definition is not valid.", issues);
   }
 
-  const { version, json, ...stored } = await run(storedForm(shaped));
+  const { version, json, ...stored } = await paced(storedForm(shaped));
   const data = stored.data as DefinitionData;
   const warnings = warningsIn(findings);
   return { version, definition: buildDefinition(data, build), data, json, warnings, code: code.added };

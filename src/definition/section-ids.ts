@@ -5,25 +5,17 @@ import { objectIn } from "./values.js";
 export function faultsOfSectionIds(sections: readonly unknown[]): Issue[] {
   const ids = sections.map((section) => objectIn(section).id);
   const reserved = ids.flatMap((id, at) => {
-    if (id !== "time" && id !== "rules") return [];
-    return [
-      {
-        path: pointer(at, "id"),
-        message: `The service supplies sys.${id} on every turn. Choose another id.`,
-      },
-    ];
+    const message = `The service supplies sys.${id === "time" ? id : "rules"} on every turn. Choose another id.`;
+    return id === "time" || id === "rules" ? { path: pointer(at, "id"), message } : [];
   });
-  return [...reserved, ...repeatsIn(ids, (at) => pointer(at, "id"))];
+  return [...reserved, ...repeatsIn(ids, "/id")];
 }
 
-export function repeatsIn(names: readonly unknown[], pathOf: (at: number) => string): Issue[] {
+/** `field` is where each item of the list holds its name. */
+export function repeatsIn(names: readonly unknown[], field = ""): Issue[] {
   const seen = new Set<string>();
   return names.flatMap((name, at) => {
-    if (typeof name !== "string") return [];
-    const repeated = seen.has(name);
-    seen.add(name);
-    return repeated
-      ? [{ path: pathOf(at), message: `${JSON.stringify(name)} is already in this list.` }]
-      : [];
+    if (typeof name !== "string" || seen.size < seen.add(name).size) return [];
+    return { path: pointer(at) + field, message: `${JSON.stringify(name)} is already in this list.` };
   });
 }

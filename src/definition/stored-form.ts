@@ -1,26 +1,19 @@
 import { hash } from "node:crypto";
+import { canonicalJson, isObject, parseExact, stringifyExact } from "../base/json.js";
 import type { Pausable } from "../base/pace.js";
-import { isObject, parseExact, stringifyExact } from "../base/json.js";
-import { canonical } from "./values.js";
-
-export interface StoredForm {
-  /** The hash of the content, with all keys sorted. */
-  readonly version: string;
-  readonly json: string;
-  /** Read back from `json`: what any replica would load, sharing nothing with the caller. */
-  readonly data: unknown;
-}
-
-const VERSION_LENGTH = 16;
 
 export function isVersion(name: string): boolean {
-  return name.length === VERSION_LENGTH && /^[0-9a-f]+$/.test(name);
+  return /^[0-9a-f]{16}$/.test(name);
 }
 
-export function* storedForm(definition: unknown): Pausable<StoredForm> {
+/**
+ * The version is the hash of the content, with all keys sorted. `data` is read back from `json`: it is what
+ * any replica would load, and shares nothing with the caller.
+ */
+export function* storedForm(definition: unknown): Pausable<{ version: string; json: string; data: unknown }> {
   const { json, sorted, data } = yield* write(definition, 2);
   yield;
-  return { version: hash("sha256", sorted).slice(0, VERSION_LENGTH), json, data };
+  return { version: hash("sha256", sorted).slice(0, 16), json, data };
 }
 
 /** Pauses after each member down to `depth`: each agent, tool and skill. */
@@ -29,7 +22,7 @@ function* write(value: unknown, depth: number): Pausable<{ json: string; sorted:
     const json = stringifyExact(value);
     const data = parseExact(json);
     yield;
-    return { json, sorted: canonical(data), data };
+    return { json, sorted: canonicalJson(data), data };
   }
   const members = [];
   for (const [key, member] of Object.entries(value)) {

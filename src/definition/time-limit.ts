@@ -37,5 +37,3 @@ const schedulerMs = (): number => Number.parseInt(readFileSync(SCHEDULER, "latin
 // The time of the process includes the store's writer and the collector's threads, so Linux is asked first.
 const threadMs =
   existsSync(SCHEDULER) && schedulerMs() > 0 ? schedulerMs : () => process.cpuUsage().user / 1000;
-
-export const shareTimeLimit = <T>(work: () => T): T => work();

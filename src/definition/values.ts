@@ -1,41 +1,8 @@
-import { isObject, RawJson, stringifyExact, type JsonObject } from "../base/json.js";
-
-/**
- * About the length of a value as JSON or, with `perCharacter` 0, the number of values in it. Counting stops
- * once it has passed `most`.
- */
-export function weigh(value: unknown, most: number, perCharacter = 1): number {
-  let weight = 1;
-  const pending = [value];
-  while (pending.length > 0 && weight <= most) {
-    const next = pending.pop();
-    if (typeof next === "string") weight += next.length * perCharacter;
-    else if (Array.isArray(next)) {
-      weight += next.length;
-      if (weight <= most) for (const item of next) pending.push(item);
-    } else if (isObject(next)) {
-      for (const key of Object.keys(next)) {
-        weight += 1 + key.length * perCharacter;
-        if (weight > most) break;
-        pending.push(next[key]);
-      }
-    }
-  }
-  return weight;
-}
+import { isObject, RawJson, type JsonObject } from "../base/json.js";
 
 export function isDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null || value instanceof RawJson) return false;
   return depth === 0 || Object.values(value).some((member) => isDeeperThan(member, depth - 1));
-}
-
-/** JSON text that is the same for equal values, whatever the order of their keys. */
-export function canonical(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map((item) => canonical(item ?? null)).join(",")}]`;
-  if (!isObject(value)) return stringifyExact(value);
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  const members = keys.sort().map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`);
-  return `{${members.join(",")}}`;
 }
 
 /** A copy in which each exact number is what `replace` makes of its digits. */

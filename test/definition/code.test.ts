@@ -37,9 +37,10 @@ t.test("runs zod schemas and functions", async (t) => {
   const { ambient, state, tools } = (await compile(notes())).definition;
   t.same(ambient.check({ plan: "solo" }), { value: { plan: "solo", seats: 1 } });
   t.same(ambient.check({ plan: "free" }), { issues: [{ path: "/plan", message: "Not free." }] });
-  t.same(ambient.sections({ plan: "solo" }), [
-    { id: "plan", text: "On solo.", budgetTokens: 64, overflow: "cut" },
-  ]);
+  t.same(
+    [...ambient.sections({ plan: "solo" })],
+    [{ id: "plan", text: "On solo.", budgetTokens: 64, overflow: "cut" }],
+  );
   t.equal(state.get("tone").render("calm", { plan: "solo" }), "calm solo");
   t.same(
     [...tools.values()].map(({ when }) => when({ plan: "solo" })),
@@ -68,7 +69,7 @@ t.test("a draft edits the data and reuses the loaded code", async (t) => {
   draft.ambient.sections = [{ id: "seats", text: "{{ scope.seats }} seats." }];
   await versions.register("x", draft, "draft");
   const { ambient } = (await versions.resolve("x", "draft")).definition;
-  t.match(ambient.sections({ plan: "teams", seats: 3 }), [{ text: "On teams." }, { text: "3 seats." }]);
+  t.match([...ambient.sections({ plan: "teams", seats: 3 })], [{ text: "On teams." }, { text: "3 seats." }]);
   t.match(ambient.check({ plan: "free" }), { issues: [{ message: "Not free." }] });
 });
 
@@ -89,7 +90,7 @@ t.test("a replica without the code reads the version, and runs it once the code 
   const { ambient } = (await other.resolve("x")).definition;
   t.throws(() => ambient.check({}), { defect: "render-failed", detail: /has not loaded/ });
   t.equal((await other.register("x", notes())).version, version);
-  t.match(ambient.sections({ plan: "solo" }), [{ text: "On solo." }]);
+  t.match([...ambient.sections({ plan: "solo" })], [{ text: "On solo." }]);
 });
 
 t.test("closures with one source stay apart, even when registered together", async (t) => {
@@ -119,14 +120,14 @@ t.test("blames the function that failed", async (t) => {
     [[{ id: "a", text: () => ({}) }], /must return a string/],
   ]) {
     const { ambient } = (await compile({ ambient: { sections } })).definition;
-    t.throws(() => ambient.sections({}), { defect: "render-failed", detail });
+    t.throws(() => [...ambient.sections({})], { defect: "render-failed", detail });
   }
 });
 
 t.test("a function cannot change the scope that the next one sees", async (t) => {
   const scope = { tags: ["b", "a"] };
   const sections = [{ id: "a", text: (given) => given.scope.tags.sort().join() }];
-  (await compile({ ambient: { sections } })).definition.ambient.sections(scope);
+  Array.from((await compile({ ambient: { sections } })).definition.ambient.sections(scope));
   t.same(scope, { tags: ["b", "a"] });
 });
 

@@ -29,7 +29,7 @@ async function behaves(input) {
   try {
     const { ambient, state, tools } = (await compile(input)).definition;
     ambient?.check?.(SCOPE);
-    ambient?.sections(SCOPE);
+    Array.from(ambient?.sections(SCOPE) ?? []);
     for (const block of state.values()) void [block.check([[]]), block.render([{}], SCOPE)];
     for (const tool of tools.values()) void [tool.when?.(SCOPE), tool.view?.('{"a":[1,{}]}')];
     return true;

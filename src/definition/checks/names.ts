@@ -16,11 +16,7 @@ const REFERENCES = [
 export function checkNames(data: JsonObject, findings: Findings): void {
   faultAll(findings, "/ambient/sections", faultsOfSectionIds(listIn(objectIn(data.ambient).sections)));
   const files = listIn(objectIn(data.workspace).files).map((file) => objectIn(file).name);
-  faultAll(
-    findings,
-    "/workspace/files",
-    repeatsIn(files, (at) => pointer(at, "name")),
-  );
+  faultAll(findings, "/workspace/files", repeatsIn(files, "/name"));
   for (const name of Object.keys(objectIn(data.skills)).filter((skill) => /^(0|[1-9]\d*)$/.test(skill))) {
     findings.fault(pointer("skills", name), `skill.${name} is the id of a skill text. Choose another name.`);
   }
@@ -38,7 +34,7 @@ export function* checkReferences(data: JsonObject, findings: Findings): Generato
     for (const [id, agent] of membersIn(data.agents)) {
       for (const list of lists) {
         const path = pointer("agents", id, list);
-        faultAll(findings, path, repeatsIn(listIn(agent[list]), pointer));
+        faultAll(findings, path, repeatsIn(listIn(agent[list])));
         for (const [at, name] of listIn(agent[list]).entries()) {
           if (typeof name !== "string") continue;
           unused.delete(name);

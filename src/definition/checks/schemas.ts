@@ -1,12 +1,12 @@
 import type { Pausable } from "../../base/pace.js";
 import { Defect, pointer, type Issue } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../base/json.js";
+import { canonicalJson, isObject, type JsonObject } from "../../base/json.js";
 import type { BuildOptions } from "../build.js";
 import { NOT_LOADED } from "../code/call.js";
 import { CODE_KEYWORD } from "../code/marker.js";
 import { compileSchema } from "../schema/check.js";
 import { faultsOfSchema } from "../schema/faults.js";
-import { canonical, membersIn, objectIn } from "../values.js";
+import { membersIn, objectIn } from "../values.js";
 import type { Findings } from "../../base/findings.js";
 import { faultAll } from "./faults.js";
 
@@ -43,7 +43,7 @@ function* faultsOfCheck(schema: JsonObject, { code, limits }: BuildOptions): Pau
   const { [CODE_KEYWORD]: marker, ...described } = schema;
   if (typeof marker === "string") {
     const made = code(marker)?.schema;
-    if (made && canonical(made) === canonical(described)) return [];
+    if (made && canonicalJson(made) === canonicalJson(described)) return [];
     const message = made
       ? "This schema was edited, but zod would still do the checking. Remove this key to check by the edited schema."
       : `The marker ${NOT_LOADED}`;

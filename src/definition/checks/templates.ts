@@ -1,7 +1,8 @@
 import { figure, pointer } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../base/json.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
-import { AMBIENT_TOKENS, STATE_TOKENS, type BuildOptions } from "../build.js";
+import { SECTION_KINDS } from "../../core/section-kinds.js";
+import type { BuildOptions } from "../build.js";
 import { NOT_LOADED } from "../code/call.js";
 import type { CodeKind } from "../code/loaded-code.js";
 import { isMarker } from "../code/marker.js";
@@ -23,8 +24,9 @@ export interface FixedText {
 
 /** A place in a definition that holds Liquid, or a marker in its stead. */
 interface Site {
+  /** Also its key in the object that `at` points to. */
   readonly kind: CodeKind;
-  readonly path: string;
+  readonly at: string;
   readonly source: unknown;
   readonly sees: Visible["variables"];
   readonly budgetTokens?: unknown;
@@ -42,14 +44,21 @@ export function* checkTemplates(
   const fixed: FixedText[] = [];
   for (const site of sitesIn(data, scope)) {
     yield;
-    const { kind, path, source, budgetTokens } = site;
+    const { kind, source, budgetTokens } = site;
+    const path = `${site.at}/${kind}`;
     if (typeof source !== "string") continue;
     if (isMarker(source) || kind === "sectionsFrom") {
-      checkMarker(source, site, options, findings);
+      const found = options.code(source)?.kind;
+      const fault = found ? `stands for the code of a "${found}".` : NOT_LOADED;
+      if (found !== kind) findings.fault(path, `The marker ${fault}`);
       continue;
     }
-    const outline = readTemplate(source, site, options.limits, findings);
-    if (!outline) continue;
+    const outline = readTemplate(source, kind, options.limits);
+    if (typeof outline === "string") {
+      findings.fault(path, outline);
+      continue;
+    }
+    if (outline.readsClock) findings.fault(path, "A template has no clock. sys.time gives the time.");
     const visible = { variables: site.sees, hidden };
     yield* checkReads(outline, visible, path, findings);
     if (kind === "when") continue;
@@ -61,63 +70,42 @@ export function* checkTemplates(
 }
 
 function* sitesIn(data: JsonObject, scope: Fields): Generator<Site> {
-  const ambient = objectIn(data.ambient);
+  const { sectionsFrom, sections } = objectIn(data.ambient);
   const sees = new Map([["scope", scope]]);
-  yield { kind: "sectionsFrom", path: "/ambient/sectionsFrom", source: ambient.sectionsFrom, sees };
-  for (const [at, section] of listIn(ambient.sections).entries()) {
-    if (!isObject(section)) continue;
-    const path = pointer("ambient", "sections", at, "text");
-    yield {
-      kind: "text",
-      path,
-      source: section.text,
-      sees,
-      budgetTokens: section.budgetTokens ?? AMBIENT_TOKENS,
-    };
+  yield { kind: "sectionsFrom", at: "/ambient", source: sectionsFrom, sees };
+  for (const [index, section] of listIn(sections).map(objectIn).entries()) {
+    const at = pointer("ambient", "sections", index);
+    const budgetTokens = section.budgetTokens ?? SECTION_KINDS["sys.*"].budgetTokens;
+    yield { kind: "text", at, source: section.text, sees, budgetTokens };
   }
   for (const [name, block] of membersIn(data.state)) {
-    yield {
-      kind: "render",
-      path: pointer("state", name, "render"),
-      source: block.render,
-      sees: new Map([["value", new Fields(objectIn(block.schema))], ...sees]),
-      budgetTokens: block.budgetTokens ?? STATE_TOKENS,
-    };
+    const budgetTokens = block.budgetTokens ?? SECTION_KINDS["render.*"].budgetTokens;
+    const both = new Map([["value", new Fields(objectIn(block.schema))], ...sees]);
+    yield { kind: "render", at: pointer("state", name), source: block.render, sees: both, budgetTokens };
   }
   const result = new Map([["value", new Fields({})]]);
   for (const [name, { when, view }] of membersIn(data.tools)) {
-    yield { kind: "when", path: pointer("tools", name, "when"), source: when, sees };
-    yield { kind: "view", path: pointer("tools", name, "view"), source: view, sees: result };
+    yield { kind: "when", at: pointer("tools", name), source: when, sees };
+    yield { kind: "view", at: pointer("tools", name), source: view, sees: result };
   }
-}
-
-function checkMarker(marker: string, { kind, path }: Site, { code }: BuildOptions, findings: Findings): void {
-  const found = code(marker)?.kind;
-  if (found === undefined) findings.fault(path, `The marker ${NOT_LOADED}`);
-  else if (found !== kind) findings.fault(path, `The marker stands for the code of a "${found}".`);
 }
 
 // Parsing anything shorter takes a few milliseconds at most.
 const SHORT_SOURCE = 2_000;
 
-function readTemplate(source: string, site: Site, limits: Limits, findings: Findings): Outline | undefined {
-  const read = (): Outline =>
-    outlineOf(site.kind === "when" ? parseExpression(source) : parseTemplate(source));
+/** Its outline, or why it cannot be read. */
+function readTemplate(source: string, kind: CodeKind, { templateMs }: Limits): Outline | string {
+  const read = (): Outline => outlineOf(kind === "when" ? parseExpression(source) : parseTemplate(source));
   try {
-    const outline = source.length < SHORT_SOURCE ? read() : withinTime(limits.templateMs, read);
-    if (outline.readsClock) findings.fault(site.path, "A template has no clock. sys.time gives the time.");
-    return outline;
+    return source.length < SHORT_SOURCE ? read() : withinTime(templateMs, read);
   } catch (error) {
-    findings.fault(site.path, whyUnread(error, site, limits));
-    return undefined;
+    if (error instanceof OutOfTime) return `Reading it takes over ${figure(templateMs)} ms (templateMs).`;
+    const hasBraces = kind === "when" && /^\s*\{[{%]/.test(source);
+    return hasBraces ? 'Write the condition without braces, as in: scope.plan == "teams"' : whyUnread(error);
   }
 }
 
-function whyUnread(error: unknown, { kind, source }: Site, { templateMs }: Limits): string {
-  if (error instanceof OutOfTime) return `Reading it takes over ${figure(templateMs)} ms (templateMs).`;
-  if (kind === "when" && /^\s*\{[{%]/.test(String(source))) {
-    return 'Write the condition without braces, as in: scope.plan == "teams"';
-  }
+function whyUnread(error: unknown): string {
   const { message } = error as Error;
   const tag = FILE_TAGS.find((name) => message.startsWith(`tag "${name}" not found`));
   if (tag) return `A template has no file access, so it cannot use "${tag}".`;

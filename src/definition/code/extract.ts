@@ -1,6 +1,6 @@
 import { pointer, type Issue } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../base/json.js";
-import { canonical, mapMembers } from "../values.js";
+import { canonicalJson, isObject, type JsonObject } from "../../base/json.js";
+import { mapMembers } from "../values.js";
 import type { CodeKind, LoadedCode } from "./loaded-code.js";
 import { CODE_KEYWORD } from "./marker.js";
 import { describeSchema, isZod, sourceOfZod } from "./zod.js";
@@ -19,7 +19,11 @@ export function extractCode(input: unknown, code: LoadedCode, issues: Issue[]): 
   const checking: Change = (value, path) => {
     const schema = describing(value, path);
     if (!isZod(value) || !isObject(schema)) return schema;
-    const marker = code.add({ kind: "schema", value, schema }, path, canonical(schema) + sourceOfZod(value));
+    const marker = code.add(
+      { kind: "schema", value, schema },
+      path,
+      canonicalJson(schema) + sourceOfZod(value),
+    );
     return { ...schema, [CODE_KEYWORD]: marker };
   };
 

@@ -12,8 +12,3 @@ export function markerOf(hash: string): string {
 export function isMarker(value: unknown): value is `{% code ${string} %}` {
   return typeof value === "string" && MARKER.test(value);
 }
-
-/** The markers in a definition's JSON text. */
-export function markersIn(json: string): string[] {
-  return json.match(new RegExp(`(?<=:")${MARKER.source.slice(1, -1)}(?=")`, "g")) ?? [];
-}

@@ -27,12 +27,10 @@ export function readMarkdown(data: DataFile, findings: Findings<Place>): Markdow
   };
 
   const opening = findOpening(lines);
+  const fence = { file, line: opening + 1 };
   const opener = lines[opening]?.trim() ?? "";
   if (opener === "+++") {
-    findings.fault(
-      { file, line: opening + 1 },
-      "TOML front matter is not read. Write YAML between --- lines.",
-    );
+    findings.fault(fence, "TOML front matter is not read. Write YAML between --- lines.");
     return undefined;
   }
   if (!FENCE.test(opener)) return bodyFrom(0);
@@ -44,14 +42,11 @@ export function readMarkdown(data: DataFile, findings: Findings<Place>): Markdow
   const closing = lines.findIndex((line, at) => at > opening && closes(line));
   const inside = lines.slice(opening + 1, closing === -1 ? undefined : closing);
   if (!startsLikeFields(inside)) {
-    findings.warn({ file, line: opening + 1 }, 'No "key: value" follows this ---, so it is read as text.');
+    findings.warn(fence, 'No "key: value" follows this ---, so it is read as text.');
     return bodyFrom(0);
   }
   if (closing === -1) {
-    findings.fault(
-      { file, line: opening + 1 },
-      "The front matter that starts here never ends. Close it with ---.",
-    );
+    findings.fault(fence, "The front matter that starts here never ends. Close it with ---.");
     return undefined;
   }
 

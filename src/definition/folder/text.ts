@@ -21,7 +21,8 @@ export function textOf(bytes: Buffer, file: string, findings: Findings<Place>): 
       .replace(/\r\r?\n|\r/g, "\n");
   const isCutShort = /^utf-[13]/i.test(encoding ?? "") && bytes.length % 2 !== 0;
   if (text === null || isCutShort || (encoding !== "utf-8" && /[\0\uFFFD\p{Cs}]/u.test(text))) {
-    findings.fault({ file }, "This file is damaged, or is not text in one known encoding. Save it as UTF-8.");
+    const cause = "it is damaged, holds a NUL byte, or mixes encodings";
+    findings.fault({ file }, `This file is not plain text: ${cause}. Save it as UTF-8.`);
     return undefined;
   }
   const sample = /^utf/i.test(encoding ?? "") ? null : /\S{0,20}\P{ASCII}\S{0,20}/u.exec(text);

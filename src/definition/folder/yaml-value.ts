@@ -110,10 +110,7 @@ class ValueReader {
       else {
         const path = at.path + pointer(name);
         if (map.flow && value === null && !at.aliased) {
-          this.findings.warn(
-            this.placeOf(key),
-            `"${name}" is read as a key. Inside { }, text with a comma needs quotes.`,
-          );
+          this.warn(key, `"${name}" is read as a key. Inside { }, text with a comma needs quotes.`);
         }
         keys.set(name, this.placeOf(key));
         if (!at.aliased || !this.places.has(path)) this.places.set(path, this.placeOf(key));
@@ -145,10 +142,7 @@ class ValueReader {
     if (typeof value !== "bigint" && typeof value !== "number") return typed;
 
     if (!at.aliased && /^[-+]?0\d/.test(typed)) {
-      this.findings.warn(
-        this.placeOf(node),
-        `${typed} is read as the number ${value}. Quote it if it is text.`,
-      );
+      this.warn(node, `${typed} is read as the number ${value}. Quote it if it is text.`);
     }
     if (typeof value === "bigint") return parseExact(String(value));
     if (!/\d/.test(typed)) return this.fault(node, `JSON has no number ${typed}. Quote it if it is text.`);
@@ -170,6 +164,10 @@ class ValueReader {
 
   private placeOf(node: Node | null): Place {
     return this.source.placeOf(node?.range?.[0] ?? 0);
+  }
+
+  private warn(node: Node, message: string): void {
+    this.findings.warn(this.placeOf(node), message);
   }
 
   private fault(node: Node | null, message: string): null {

@@ -1,6 +1,5 @@
 import type { Emitter } from "liquidjs";
-import { stringifyExact } from "../../base/json.js";
-import { weigh } from "../values.js";
+import { jsonSize, stringifyExact } from "../../base/json.js";
 
 /** A template built more text than it may. */
 export class TooMuchOutput extends Error {}
@@ -8,7 +7,7 @@ export class TooMuchOutput extends Error {}
 /** A template turned out to be too much work to run without a watchdog. */
 export class NotSmall extends Error {}
 
-/** The work, in about the unit of `weigh`, that a template may do without a watchdog. */
+/** The work, in about the unit of `jsonSize`, that a template may do without a watchdog. */
 export const SMALL_WORK = 16_000;
 
 // Filters charge for what they read as well as what they build, and a chain of them reads one text often.
@@ -41,7 +40,7 @@ export class Meter {
 
   /** Charges for a filter or an operator, which may go through all of its operands. */
   read(operands: unknown): void {
-    if (this.workLeft < Infinity) this.work(weigh(operands, this.workLeft));
+    if (this.workLeft < Infinity) this.work(jsonSize(operands, this.workLeft));
   }
 
   /** A value as text. Lists and objects are JSON, where liquidjs would give `[object Object]`. */
@@ -52,7 +51,7 @@ export class Meter {
 
   json(value: unknown): string {
     // A list that holds another twice, which holds another twice, is small until it is written out.
-    this.use(weigh(value, Math.min(this.mostOutput, this.workLeft)));
+    this.use(jsonSize(value, Math.min(this.mostOutput, this.workLeft)));
     return stringifyExact(value ?? null);
   }
 

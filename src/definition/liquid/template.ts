@@ -1,9 +1,8 @@
 import { LiquidError, Tokenizer, toValue, toValueSync, Value, type Context, type Template } from "liquidjs";
 import { Defect, figure } from "../../core/defect.js";
-import type { JsonObject } from "../../base/json.js";
+import { jsonSize, type JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
 import { OutOfTime, withinTime } from "../time-limit.js";
-import { weigh } from "../values.js";
 import { contextFor, engine } from "./engine.js";
 import { Meter, NotSmall, SMALL_WORK, TooMuchOutput } from "./meter.js";
 
@@ -46,7 +45,7 @@ function bounded<Parsed, Result>(
     try {
       const parsed = (kept ??= parse());
       const run = (meter: Meter): Result => evaluate(parsed, contextFor(variables, meter), meter);
-      const weight = weigh(variables, SMALL_WORK);
+      const weight = jsonSize(variables, SMALL_WORK);
       try {
         // One step, such as the start of a loop, may go through all of the variables.
         const meter = new Meter(limits.templateOutput, SMALL_WORK - weight, WORK_OF_A_STEP + weight / 32);

@@ -3,10 +3,10 @@ import { Cache } from "../../base/cache.js";
 import type { Pausable } from "../../base/pace.js";
 import { defectFrom, figure, type Issue } from "../../core/defect.js";
 import type { Check, Checked } from "../../core/definition.js";
-import { isObject, RawJson, stringifyExact, type JsonObject } from "../../base/json.js";
+import { jsonSize, isObject, RawJson, stringifyExact, type JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
 import { OutOfTime } from "../time-limit.js";
-import { isDeeperThan, objectIn, weigh } from "../values.js";
+import { isDeeperThan, objectIn } from "../values.js";
 import { faultsOfExtent, faultsOfSchema, faultsOfStage, tooDeep } from "./faults.js";
 import { issuesFrom } from "./issues.js";
 import { Patterns } from "./patterns.js";
@@ -87,7 +87,7 @@ function checkAgainst(json: string, limits: Limits): Compiled {
         : { issues: issuesFrom(validate.errors ?? []) };
     };
     try {
-      if (weigh(value, smallWeight) <= smallWeight) return run();
+      if (jsonSize(value, smallWeight) <= smallWeight) return run();
       return patterns.within(limits.templateMs, run);
     } catch (error) {
       return { issues: [{ path: "", message: whyUnchecked(error, limits) }] };

@@ -1,9 +1,9 @@
 import { MissingRefError, type ValidateFunction } from "ajv";
 import { figure, pointer, type Issue } from "../../core/defect.js";
-import type { JsonObject } from "../../base/json.js";
+import { jsonSize, type JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
 import { OutOfTime, withinTime } from "../time-limit.js";
-import { isDeeperThan, objectIn, replaceExact, weigh } from "../values.js";
+import { isDeeperThan, objectIn, replaceExact } from "../values.js";
 import { issuesFrom } from "./issues.js";
 import { toRegExp } from "./patterns.js";
 import { extentOf, isPointerRef, subschemasOf, targetOf } from "./subschemas.js";
@@ -39,7 +39,8 @@ export function faultsOfExtent(schema: JsonObject, limits: Limits): Issue[] {
 /** Runs one stage of the work on a schema. It may be stopped anywhere, so it must change nothing until it is done. */
 export function faultsOfStage(schema: JsonObject, limits: Limits, stage: () => Issue[] | void): Issue[] {
   const small =
-    weigh(schema, SMALL_VALUES, 0) <= SMALL_VALUES && weigh(schema, SMALL_CHARACTERS) <= SMALL_CHARACTERS;
+    jsonSize(schema, SMALL_VALUES, 0) <= SMALL_VALUES &&
+    jsonSize(schema, SMALL_CHARACTERS) <= SMALL_CHARACTERS;
   try {
     return (small ? stage() : withinTime(STAGE_TIME * limits.templateMs, stage)) ?? [];
   } catch (error) {

@@ -2,8 +2,8 @@ import { _, Ajv, type KeywordDefinition, type Options, type ValidateFunction } f
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
-import type { JsonObject } from "../../base/json.js";
-import { canonical, objectIn } from "../values.js";
+import { canonicalJson, type JsonObject } from "../../base/json.js";
+import { objectIn } from "../values.js";
 import type { Patterns } from "./patterns.js";
 import { subschemasOf } from "./subschemas.js";
 
@@ -29,7 +29,7 @@ const REPLACED: KeywordDefinition[] = [
     errors: false,
     error: { message: "must not repeat an item" },
     validate: (unique: boolean, items: unknown[]) =>
-      !unique || new Set(items.map(canonical)).size === items.length,
+      !unique || new Set(items.map(canonicalJson)).size === items.length,
   },
   {
     keyword: "multipleOf",
@@ -55,8 +55,8 @@ function comparing(keyword: string, listOf: (allowed: unknown) => unknown[]): Ke
     errors: false,
     error: { message: "must be allowed", params: ({ schemaCode }) => _`{allowed: ${schemaCode}}` },
     compile: (allowed: unknown) => {
-      const texts = new Set(listOf(allowed).map(canonical));
-      return (value: unknown) => texts.has(canonical(value));
+      const texts = new Set(listOf(allowed).map(canonicalJson));
+      return (value: unknown) => texts.has(canonicalJson(value));
     },
   };
 }

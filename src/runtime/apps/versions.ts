@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import type { Registered } from "../../../schemas/app.js";
 import type { Definition as DefinitionData } from "../../../schemas/definition.js";
 import { Defect, defectAt, pointer } from "../../core/defect.js";
@@ -12,7 +11,6 @@ import {
   bytesOfDefinition,
   compileDefinition,
   isVersion,
-  markersIn,
   warningsOf,
   type Code,
   type Compiled,
@@ -89,9 +87,7 @@ export class Versions {
     if ([...code].some(taken)) return this.register(app, input, label);
     for (const [marker, loaded] of code) this.code.set(marker + app, loaded);
 
-    const markers = markersIn(json).sort();
-    const codeHash = markers.length > 0 ? hash("sha256", markers.join()).slice(0, 16) : undefined;
-    await this.store.definitions.put({ app, version, json, code: codeHash, createdAt: this.now() }, label);
+    await this.store.definitions.put({ app, version, json, createdAt: this.now() }, label);
     this.labels.delete(app);
     // A read that began before the write would not find it.
     if (!this.loaded.get(version + app)) this.loaded.delete(version + app);
@@ -111,7 +107,7 @@ export class Versions {
 
   private check(app: string, input: unknown): Promise<Compiled> {
     const count = (text: string): Promise<number> => paced(countInSlices(counterFor().count, text));
-    return compileDefinition(input, { limits: this.limits, count, run: paced, code: this.codeOf(app) });
+    return compileDefinition(input, { limits: this.limits, count, code: this.codeOf(app) });
   }
 
   private codeOf(app: string): FindCode {
