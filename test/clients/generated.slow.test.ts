@@ -1,42 +1,26 @@
 import { copyFileSync, existsSync, symlinkSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import t from "tap";
 import { needs } from "../support/needs.ts";
 import { inRepository, run, scratchFolder, succeeds } from "../support/programs.ts";
 import { startService } from "../support/service.ts";
 
 const DOCUMENT = inRepository("openapi.yaml");
-const JAR = inRepository(".cache/openapi-generator.jar");
-const DEBIAN_GO = "/usr/share/gocode";
+const JAR = inRepository(".cache/openapi-generator-cli.jar");
+const PYTHON = inRepository(".cache/python/bin/python");
 const KEY = "a-key-for-the-generated-clients-0123456789";
 
-const hasGenerator = existsSync(JAR) && succeeds("java", "-version");
-const python = ["python3", "/usr/bin/python3"].find((program) =>
-  succeeds(program, "-c", "import certifi, dateutil, six, urllib3; urllib3.HTTPResponse.getheaders"),
-);
-const hasGo = succeeds("go", "version") && existsSync(`${DEBIAN_GO}/src/golang.org/x/oauth2`);
-const needsGenerator = (present, what) =>
-  needs(hasGenerator && present, `Java, scripts/fetch-generator.sh, and ${what}`);
+const hasTools = existsSync(JAR) && existsSync(PYTHON) && succeeds("java", "-version");
+const needsTools = () => needs(hasTools, "Java, and scripts/fetch-client-tools.sh");
 
-const generate = (language, folder, name) =>
-  run("java", [
-    "-jar",
-    JAR,
-    "generate",
-    "-i",
-    DOCUMENT,
-    "-g",
-    language,
-    "-o",
-    folder,
-    "--package-name",
-    name,
-  ]);
+const generate = (language, folder, ...flags) =>
+  run("java", ["-jar", JAR, "generate", "-i", DOCUMENT, "-g", language, "-o", folder, ...flags]);
 
 /** Each example does the same and prints the same. */
-async function checkLoop(t, program, args, env = {}) {
+async function checkLoop(t, program, args, { env, cwd } = {}) {
   const service = await startService(t, { adminKey: KEY });
   const printed = await run(program, args, {
+    cwd,
     env: { ...env, MULLION_URL: await service.listen(), MULLION_KEY: KEY },
   });
 
@@ -58,36 +42,31 @@ async function checkLoop(t, program, args, env = {}) {
   );
 }
 
-t.test(
-  "the document is valid OpenAPI",
-  needs(succeeds("openapi-spec-validator", "--help"), "openapi-spec-validator"),
-  async (t) => t.match(await run("openapi-spec-validator", [DOCUMENT]), /OK/),
-);
+t.test("the document is valid OpenAPI", needsTools(), async (t) => {
+  t.match(await run(PYTHON, ["-m", "openapi_spec_validator", DOCUMENT]), /OK/);
+});
 
-t.test(
-  "a generated Python client runs a tool loop",
-  needsGenerator(python, "Python with certifi, dateutil, six and urllib3"),
-  async (t) => {
-    const folder = scratchFolder(t);
-    await generate("python", folder, "mullion_client");
-    await checkLoop(t, python, [inRepository("examples/clients/loop.py")], {
-      PYTHONPATH: folder,
-      PYTHONUTF8: "1",
-    });
-  },
-);
+t.test("a generated Python client runs a tool loop", needsTools(), async (t) => {
+  const folder = scratchFolder(t);
+  await generate("python", folder, "--package-name", "mullion_client");
+  await checkLoop(t, PYTHON, [inRepository("examples/clients/loop.py")], {
+    env: { PYTHONPATH: folder, PYTHONUTF8: "1" },
+  });
+});
 
 t.test(
   "a generated Go client runs a tool loop",
-  needsGenerator(hasGo, "Go with golang-golang-x-oauth2-dev"),
+  { ...needsTools(), ...needs(succeeds("go", "version"), "Go") },
   async (t) => {
-    const folder = scratchFolder(t);
-    await generate("go-experimental", join(folder, "src/mullion"), "mullion");
+    const cwd = scratchFolder(t);
+    const settings = "packageName=mullion,withGoMod=false,disallowAdditionalPropertiesIfNotPresent=false";
+    await generate("go", cwd, "-p", settings);
+    await run("go", ["mod", "init", "mullion"], { cwd });
+    // A union's code imports a validator.
+    await run("go", ["get", "."], { cwd });
     await checkLoop(t, "go", ["run", inRepository("examples/clients/loop.go")], {
-      GO111MODULE: "off",
-      GOPATH: folder + delimiter + DEBIAN_GO,
-      GOCACHE: inRepository(".cache/go"),
-      CGO_ENABLED: "0",
+      cwd,
+      env: { CGO_ENABLED: "0" },
     });
   },
 );

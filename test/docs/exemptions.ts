@@ -1,4 +1,4 @@
-// What the manual shows and examples.test.ts does not run, each with its reason.
+// What the manual shows and examples.slow.test.ts does not run, each with its reason.
 
 /** Pages whose shell and other blocks need more than a service. Their `http` blocks still run. */
 const PAGES = {
