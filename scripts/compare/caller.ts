@@ -22,9 +22,10 @@ const LONG_EDITS_CHARS = 1500;
 
 /** A word diff gets coarser when its time runs out, so a long one is compared by the two texts that it spells. */
 function spellLongEdits(key: string, value: unknown): unknown {
-  if (key !== "edits" || JSON.stringify(value).length < LONG_EDITS_CHARS) return value;
-  const without = (left: string) => (value as Edit[]).map(({ op, text }) => (op === left ? "" : text));
-  return { before: without("add").join(""), after: without("remove").join("") };
+  if (key !== "edits" || !Array.isArray(value)) return value;
+  const without = (left: string) => value.map(({ op, text }: Edit) => (op === left ? "" : text)).join("");
+  const [before, after] = [without("add"), without("remove")];
+  return before.length + after.length < LONG_EDITS_CHARS ? value : { before, after };
 }
 
 /** Runs a scenario. Ids, times and cursors, which no two runs share, are replaced in what it returns. */

@@ -13,6 +13,7 @@ export default {
   },
   tools: {
     lookup: {
+      budgetTokens: 5000,
       /** @param {{value: {rows: unknown[]}}} result */
       view({ value }) {
         runs++;
