@@ -18,14 +18,11 @@ const ID = /[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}/g;
 const TIME = /"(createdAt|updatedAt|finishedAt)":"[^"]+"/g;
 const CURSOR = /(?<="nextCursor":"|[?&]cursor=)[\w-]+/g;
 
-const LONG_EDITS_CHARS = 1500;
-
-/** A word diff gets coarser when its time runs out, so a long one is compared by the two texts that it spells. */
-function spellLongEdits(key: string, value: unknown): unknown {
+/** A word diff gets coarser when its time runs out, so it is compared by the two texts that it spells. */
+function spellEdits(key: string, value: unknown): unknown {
   if (key !== "edits" || !Array.isArray(value)) return value;
   const without = (left: string) => value.map(({ op, text }: Edit) => (op === left ? "" : text)).join("");
-  const [before, after] = [without("add"), without("remove")];
-  return before.length + after.length < LONG_EDITS_CHARS ? value : { before, after };
+  return { before: without("add"), after: without("remove") };
 }
 
 /** Runs a scenario. Ids, times and cursors, which no two runs share, are replaced in what it returns. */
@@ -48,7 +45,7 @@ export async function record(url: string, scenario: Scenario): Promise<Answers> 
     const plain = text.replace(ID, name).replace(TIME, '"$1":"<time>"').replace(CURSOR, "<cursor>");
     answers.set(request, {
       status: response.status,
-      ...(text && { body: JSON.parse(plain, spellLongEdits) }),
+      ...(text && { body: JSON.parse(plain, spellEdits) }),
     });
     return text ? (JSON.parse(text) as Reply) : {};
   });
