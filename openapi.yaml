@@ -2281,7 +2281,8 @@ paths:
         Needs no key.
       security: []
       x-access: open
-      x-defects: []
+      x-defects:
+        - request-invalid
       responses:
         "200":
           description: Done.
@@ -2289,6 +2290,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Health"
+        "400":
+          $ref: "#/components/responses/Refused400"
         default:
           $ref: "#/components/responses/Refused"
   /readyz:
@@ -2304,6 +2307,7 @@ paths:
       security: []
       x-access: open
       x-defects:
+        - request-invalid
         - store-unavailable
       responses:
         "200":
@@ -2312,6 +2316,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Health"
+        "400":
+          $ref: "#/components/responses/Refused400"
         "503":
           $ref: "#/components/responses/Refused503"
         default:
@@ -2328,6 +2334,7 @@ paths:
         Needs `MULLION_METRICS_KEY` or `MULLION_ADMIN_KEY`.
       x-access: metrics
       x-defects:
+        - request-invalid
         - unauthenticated
         - forbidden
         - overloaded
@@ -2339,6 +2346,8 @@ paths:
             text/plain:
               schema:
                 type: string
+        "400":
+          $ref: "#/components/responses/Refused400"
         "401":
           $ref: "#/components/responses/Refused401"
         "403":
@@ -2361,6 +2370,7 @@ paths:
         Needs a key of any role.
       x-access: any
       x-defects:
+        - request-invalid
         - unauthenticated
         - forbidden
         - overloaded
@@ -2372,6 +2382,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Caller"
+        "400":
+          $ref: "#/components/responses/Refused400"
         "401":
           $ref: "#/components/responses/Refused401"
         "403":
@@ -2394,6 +2406,7 @@ paths:
         Needs a key of any role.
       x-access: any
       x-defects:
+        - request-invalid
         - unauthenticated
         - forbidden
         - overloaded
@@ -2405,6 +2418,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/StudioModel"
+        "400":
+          $ref: "#/components/responses/Refused400"
         "401":
           $ref: "#/components/responses/Refused401"
         "403":

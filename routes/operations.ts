@@ -78,7 +78,7 @@ export const operationRoutes: Routes<RouteOptions & { metrics: Metrics }> = asyn
         response: { 200: Caller },
       },
     },
-    (request) => request.caller as Caller,
+    (request) => request.caller!,
   );
 };
 

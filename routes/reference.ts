@@ -21,7 +21,7 @@ interface ReferenceOptions {
 
 /** Both pages are made from the routes that are being served, when they are first asked for. */
 export const referenceRoutes: FastifyPluginAsync<ReferenceOptions> = async (app, { operations }) => {
-  const open = { config: { access: "open" }, schema: { hide: true } } as const;
+  const open = { config: { access: "open" } } as const;
   let document: Document | undefined;
   let yaml: string | undefined;
   let page: string | undefined;

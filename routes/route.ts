@@ -1,3 +1,5 @@
+import { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 import type { FastifyPluginAsyncZod } from "@fastify/type-provider-zod";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
@@ -23,6 +25,8 @@ declare module "fastify" {
     bodyOptional?: boolean;
     /** The handler checks the body, to refuse it with a defect of its own. `schema.body` only documents it. */
     checksOwnBody?: boolean;
+    /** Takes a query that it does not declare. So does a hidden route, such as a page, unless this is false. */
+    anyQuery?: boolean;
     /** A successful answer for the API reference. */
     exampleAnswer?: unknown;
     /** A request body for the API reference. */
@@ -61,19 +65,31 @@ export function callOf(request: FastifyRequest): Call {
   };
 }
 
-/**
- * The app that a body or a query names, or else the key's own. Another app is refused in the same words
- * whether or not it exists. An `:app` in the path has been through this already.
- */
-export function ownApp(request: FastifyRequest, app: string | undefined): string | undefined {
-  const own = request.caller?.app;
-  if (own === undefined || app === undefined || app === own) return app ?? own;
-  throw new Defect("forbidden", `This key is for the app ${JSON.stringify(own)} only.`);
+/** Sends JSON text that is ready, without parsing it again. */
+export function sendJson(reply: FastifyReply, json: string | Buffer | Readable, status = 200): void {
+  void reply.code(status).header("content-type", "application/json; charset=utf-8").send(json);
 }
 
-/** Sends JSON text that is ready, without parsing it again. */
-export function sendJson(reply: FastifyReply, json: string | Buffer, status = 200): void {
-  void reply.code(status).header("content-type", "application/json; charset=utf-8").send(json);
+/** Sends JSON text as it is made. It settles once the answer has ended or broken off. */
+export async function streamJson(reply: FastifyReply, parts: AsyncIterable<string | Buffer>): Promise<void> {
+  // Once the answer has begun, an error reaches no handler but this.
+  const stream = Readable.from(parts, { objectMode: false });
+  sendJson(
+    reply,
+    stream.on("error", (error) => noteFailure(reply.request, error)),
+  );
+  await finished(reply.raw).catch(() => {});
+}
+
+/** Keeps a failure for the request's log line and the metrics. */
+export function noteFailure({ tracked }: FastifyRequest, error: unknown): void {
+  if (!tracked) return;
+  if (!(error instanceof Defect)) [tracked.defect, tracked.error] = ["internal", error];
+  else
+    [tracked.defect, tracked.error] = [
+      error.defect,
+      error.defect === "store-unavailable" ? error.cause : undefined,
+    ];
 }
 
 const TRACEPARENT = /^(?!ff)([\da-f]{2})-(?!0{32})[\da-f]{32}-(?!0{16})[\da-f]{16}-[\da-f]{2}(-.*)?$/;

@@ -1,6 +1,6 @@
 import { TokenCount, TokensRequest } from "../schemas/tokens.js";
 import { countTokens } from "../src/runtime/usage/count-tokens.js";
-import { callOf, ownApp, type Routes } from "./route.js";
+import { callOf, type Routes } from "./route.js";
 
 export const tokenRoutes: Routes = async (app, { runtime }) => {
   app.post(
@@ -23,9 +23,6 @@ export const tokenRoutes: Routes = async (app, { runtime }) => {
         response: { 200: TokenCount },
       },
     },
-    (request) => {
-      ownApp(request, request.body.app);
-      return countTokens(runtime, request.body, callOf(request));
-    },
+    (request) => countTokens(runtime, request.body, callOf(request)),
   );
 };

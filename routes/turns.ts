@@ -19,8 +19,9 @@ import {
   readTurn,
   stepTurn,
 } from "../src/runtime/turns/index.js";
+import { appFor } from "../src/runtime/access.js";
 import type { Metrics } from "./pipeline/metrics.js";
-import { callOf, NoContent, ownApp, type RouteOptions, type Routes, sendJson } from "./route.js";
+import { callOf, NoContent, type RouteOptions, type Routes, sendJson } from "./route.js";
 import { FINISH_REQUEST, FINISHED, STEP_REQUEST, TURN, TURN_REQUEST } from "./turn-examples.js";
 
 const tags = ["Turns"];
@@ -33,7 +34,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
     status: number,
   ): Promise<void> {
     metrics.countWindow(window);
-    if (reply.request.flight) reply.request.flight.turn = { id: window.id, app: window.app };
+    if (reply.request.tracked) reply.request.tracked.turn = { id: window.id, app: window.app };
     sendJson(reply, await window.toBytes(), status);
   }
 
@@ -68,14 +69,8 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
       },
     },
     async (request, reply) => {
-      const { body } = request;
-      // A child turn takes its parent's app.
-      if (body.app !== undefined || body.parent === undefined) {
-        const named = ownApp(request, body.app);
-        if (named !== undefined) body.app = named;
-      }
-      const turn = await openTurn(runtime, body, callOf(request));
-      await sendWindow(reply, turn, body.dryRun ? 200 : 201);
+      const turn = await openTurn(runtime, request.body, callOf(request));
+      await sendWindow(reply, turn, request.body.dryRun ? 200 : 201);
     },
   );
 
@@ -141,8 +136,10 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
         response: { 200: TurnPage },
       },
     },
-    (request) =>
-      listTurns(runtime, { ...request.query, app: ownApp(request, request.query.app) }, callOf(request)),
+    (request) => {
+      const call = callOf(request);
+      return listTurns(runtime, { ...request.query, app: appFor(call, request.query.app) }, call);
+    },
   );
 
   app.get(

@@ -1,9 +1,10 @@
-import Fastify, { type FastifyInstance } from "fastify";
+import type { Readable } from "node:stream";
+import type { ZodTypeProvider } from "@fastify/type-provider-zod";
+import Fastify, { type FastifyInstance, type FastifyRequest } from "fastify";
 import { type Logger, pino } from "pino";
 import { appRoutes } from "../routes/apps.js";
 import { operationRoutes } from "../routes/operations.js";
 import { type Auth, guardRoutes } from "../routes/pipeline/access.js";
-import { readBodies } from "../routes/pipeline/body.js";
 import { HEADER_BYTES, refuseConnection, refuseUnknownRoutes, sendError } from "../routes/pipeline/errors.js";
 import { logRequest, outcomeOf, requestIds } from "../routes/pipeline/log.js";
 import { Metrics } from "../routes/pipeline/metrics.js";
@@ -16,6 +17,7 @@ import { type ModelEndpoint, studioRoutes } from "../routes/studio.js";
 import { subjectRoutes } from "../routes/subjects.js";
 import { tokenRoutes } from "../routes/tokens.js";
 import { turnRoutes } from "../routes/turns.js";
+import { readBody } from "./request/read-body.js";
 import type { Runtime } from "./runtime/runtime.js";
 
 export interface AppOptions {
@@ -34,11 +36,11 @@ export function buildApp(options: AppOptions): FastifyInstance {
   const capacity = { ...DEFAULT_CAPACITY, ...options.capacity };
 
   const metrics = new Metrics();
-  const traffic = new Traffic(capacity, (flight) => {
-    const outcome = outcomeOf(flight);
+  const traffic = new Traffic(capacity, (tracked) => {
+    const outcome = outcomeOf(tracked);
     metrics.countRequest(outcome);
-    if (flight.defect) metrics.countDefect(flight.defect);
-    logRequest(log, flight, outcome);
+    if (tracked.defect) metrics.countDefect(tracked.defect);
+    logRequest(log, tracked, outcome);
   });
   metrics.gauge("requests_in_flight", "Requests being served.", () => traffic.requests);
   metrics.gauge("body_bytes_in_flight", "Bytes in the bodies of those requests.", () => traffic.bytes);
@@ -70,13 +72,18 @@ export function buildApp(options: AppOptions): FastifyInstance {
       metrics.countDefect(defect);
       log.info({ status, defect, code: error.code }, "connection refused");
     },
-  });
+  }).withTypeProvider<ZodTypeProvider>();
   // Node would answer an unknown Expect header with a bare 417. HTTP lets a server ignore it.
   app.server.on("checkExpectation", (request, response) => app.server.emit("request", request, response));
 
   traffic.watch(app);
   guardRoutes(app, runtime, auth);
-  readBodies(app, { ...capacity, ...runtime.limits }, traffic);
+  const limits = { ...capacity, ...runtime.limits };
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser("*", async (request: FastifyRequest, stream: Readable) => {
+    const admit = (bytes: number) => traffic.receive(request, bytes);
+    return request.is404 ? undefined : readBody({ stream, headers: request.headers, admit }, limits);
+  });
   validateRequests(app, runtime.limits);
   app.setErrorHandler(sendError);
   refuseUnknownRoutes(app);

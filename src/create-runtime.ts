@@ -36,10 +36,8 @@ export async function createRuntime<
   States = JsonObject,
 >(config: AppConfig<S, Private, States> & RuntimeOptions = {}): Promise<AppRuntime<InputOf<S>>> {
   const { app, db, limits, retentionMs, ...definition } = config;
-  const options = parseRequest(Options, { app, db, limits, retentionMs }, DEFAULT_LIMITS, {
-    defect: "request-invalid",
-    lead: "The runtime's options are not valid.",
-  });
+  const lead = "The runtime's options are not valid.";
+  const options = parseRequest(Options, { app, db, limits, retentionMs }, DEFAULT_LIMITS, lead);
   const given = Object.entries(options.limits ?? {}).filter(([, limit]) => limit !== undefined);
   const store = await openStore(options.db);
   try {

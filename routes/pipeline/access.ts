@@ -5,7 +5,8 @@ import type { Caller } from "../../schemas/keys.js";
 import type { Runtime } from "../../src/runtime/runtime.js";
 import { Defect } from "../../src/core/defect.js";
 import { hashKey, KeyReader } from "../../src/runtime/apps/keys.js";
-import { type Access, ownApp } from "../route.js";
+import { appFor } from "../../src/runtime/access.js";
+import { type Access, callOf } from "../route.js";
 
 /** `local` trusts this machine, `keys` asks for a key, and `none` leaves callers to a gateway. */
 export type Auth =
@@ -27,7 +28,7 @@ export function guardRoutes(app: FastifyInstance, runtime: Runtime, auth: Auth):
 
   const reader = new KeyReader(runtime.store.keys, () => runtime.now());
   const [isAdminKey, isMetricsKey] = [matcher(auth.adminKey), matcher(auth.metricsKey)];
-  app.addHook("onRequest", async (request) => {
+  app.addHook<{ Params: { app?: string } }>("onRequest", async (request) => {
     const access = request.is404 ? "any" : (request.routeOptions.config.access ?? "admin");
     if (access === "open") return;
 
@@ -39,7 +40,7 @@ export function guardRoutes(app: FastifyInstance, runtime: Runtime, auth: Auth):
       throw new Defect("unauthenticated", "The key is unknown or has been revoked. Send a valid one.");
     }
     authorise(request.caller, access);
-    ownApp(request, (request.params as { app?: string }).app);
+    appFor(callOf(request), request.params.app);
   });
 }
 

@@ -1,10 +1,12 @@
 import { STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest, HTTPMethods } from "fastify";
+import { noteFailure } from "../route.js";
 import { nearestNames } from "../../src/base/nearest.js";
 import { Defect, figure } from "../../src/core/defect.js";
-import { unsupportedType } from "./body.js";
-import { HttpDefect, problem, PROBLEM_TYPE, type ProblemDocument, problemOf } from "./problem.js";
+import { HttpDefect } from "../../src/request/http-defect.js";
+import { notJsonType } from "../../src/request/read-body.js";
+import { problem, PROBLEM_TYPE, type ProblemDocument, problemOf } from "./problem.js";
 
 export const HEADER_BYTES = 32 * 1024;
 
@@ -17,14 +19,7 @@ export function sendError(error: unknown, request: FastifyRequest, reply: Fastif
         "internal",
         `The fault is the service's. Its log has more, under the request id ${request.id}.`,
       );
-  if (request.flight) {
-    request.flight.defect = document.defect;
-    request.flight.error = defect
-      ? defect.defect === "store-unavailable"
-        ? defect.cause
-        : undefined
-      : error;
-  }
+  noteFailure(request, defect ?? error);
 
   if (document.status === 401) reply.header("www-authenticate", "Bearer");
   if (document.status === 429 || document.status === 503) reply.header("retry-after", "1");
@@ -42,7 +37,7 @@ export function sendError(error: unknown, request: FastifyRequest, reply: Fastif
 function toDefect(error: unknown): Defect | undefined {
   if (error instanceof Defect) return error;
   const { code, statusCode = 500, message = "" } = (error ?? {}) as Partial<FastifyError>;
-  if (code === "FST_ERR_CTP_INVALID_MEDIA_TYPE") return unsupportedType();
+  if (code === "FST_ERR_CTP_INVALID_MEDIA_TYPE") return notJsonType();
   if (code === "FST_ERR_BAD_URL") {
     return new Defect("request-invalid", "The path is not valid. Percent-encode each name in it as UTF-8.");
   }
@@ -51,7 +46,7 @@ function toDefect(error: unknown): Defect | undefined {
   return new HttpDefect(statusCode, defect, message);
 }
 
-const METHODS: readonly HTTPMethods[] = ["GET", "HEAD", "POST", "PUT", "DELETE"];
+const METHODS: readonly HTTPMethods[] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
 
 export function refuseUnknownRoutes(app: FastifyInstance): void {
   const paths = new Set<string>();
@@ -62,11 +57,8 @@ export function refuseUnknownRoutes(app: FastifyInstance): void {
     const allowed = METHODS.filter((method) => app.findRoute({ method, url: path }));
     if (allowed.length > 0 && !allowed.includes(request.method as HTTPMethods)) {
       reply.header("allow", allowed.join(", "));
-      throw new HttpDefect(
-        405,
-        "request-invalid",
-        `This path takes ${allowed.join(", ")}, not ${request.method}.`,
-      );
+      const detail = `This path takes ${allowed.join(", ")}, not ${request.method}.`;
+      throw new HttpDefect(405, "request-invalid", detail);
     }
     const nearest = nearestNames(path, paths);
     const detail =

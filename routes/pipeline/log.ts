@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import type { Logger } from "pino";
 import { traceparentOf } from "../route.js";
-import type { Flight } from "./traffic.js";
+import type { TrackedRequest } from "./traffic.js";
 
 /** How a request ended. The route is its pattern, since a URL holds the names of sessions and subjects. */
 export interface Outcome {
@@ -15,7 +15,7 @@ export interface Outcome {
 // What nginx logs for a client that left before its answer.
 const CLIENT_GONE = 499;
 
-export function outcomeOf({ request, reply, startedAt }: Flight): Outcome {
+export function outcomeOf({ request, reply, startedAt }: TrackedRequest): Outcome {
   const route = request.routeOptions.url;
   return {
     method: route === undefined ? "other" : request.method,
@@ -25,10 +25,22 @@ export function outcomeOf({ request, reply, startedAt }: Flight): Outcome {
   };
 }
 
-export function logRequest(log: Logger, flight: Flight, { method, route, status, ms }: Outcome): void {
-  const { request, error } = flight;
+export function logRequest(
+  log: Logger,
+  tracked: TrackedRequest,
+  { method, route, status, ms }: Outcome,
+): void {
+  const { request, error } = tracked;
   const probe = route === "/healthz" || route === "/readyz" || route === "/metrics";
-  const level = status >= 500 ? (status === 503 ? "warn" : "error") : probe ? "debug" : "info";
+  // An answer that broke off has a status of success, and a defect.
+  const passing = status === 503 || tracked.defect === "store-unavailable";
+  const level = passing
+    ? "warn"
+    : status >= 500 || tracked.defect === "internal"
+      ? "error"
+      : probe
+        ? "debug"
+        : "info";
   if (!log.isLevelEnabled(level)) return;
   const line = {
     reqId: request.id,
@@ -36,11 +48,11 @@ export function logRequest(log: Logger, flight: Flight, { method, route, status,
     route,
     status,
     ms: Math.round(ms * 10) / 10,
-    app: flight.turn?.app,
-    turn: flight.turn?.id,
+    app: tracked.turn?.app,
+    turn: tracked.turn?.id,
     keyId: request.caller?.keyId,
     traceparent: traceparentOf(request),
-    defect: flight.defect,
+    defect: tracked.defect,
     error: error === undefined ? undefined : describeError(error),
   };
   log[level](line, "request");

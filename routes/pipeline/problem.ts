@@ -1,4 +1,5 @@
-import { Defect, type DefectName } from "../../src/core/defect.js";
+import type { Defect, DefectName } from "../../src/core/defect.js";
+import { HttpDefect } from "../../src/request/http-defect.js";
 
 export const PROBLEM_TYPE = "application/problem+json";
 
@@ -21,21 +22,9 @@ export const DEFECTS = {
   "ambient-invalid": kind(422, "The scope does not match the ambient schema", "Mend the fields in `issues`."),
   "definition-invalid": kind(422, "The definition is not valid", "Mend each of the `issues`."),
   "state-invalid": kind(422, "A state value does not match its schema", "Mend the fields in `issues`."),
-  "deliverable-invalid": kind(
-    422,
-    "The deliverable is not valid",
-    "Show the `issues` to the model in a step.",
-  ),
-  "render-failed": kind(
-    422,
-    "A template could not be rendered",
-    "Mend the template, or the value it was given.",
-  ),
-  "window-overflow": kind(
-    422,
-    "The required parts do not fit",
-    "Raise the budget, or shorten the `largest`.",
-  ),
+  "deliverable-invalid": kind(422, "The deliverable is not valid", "Show the model the `issues` in a step."),
+  "render-failed": kind(422, "A template could not be rendered", "Mend the template or its input."),
+  "window-overflow": kind(422, "The required parts do not fit", "Raise the budget, or cut the `largest`."),
   "format-unsupported": kind(
     422,
     "The format cannot carry this",
@@ -50,18 +39,6 @@ export const DEFECTS = {
     "Try again with the same `Idempotency-Key`.",
   ),
 } satisfies Record<DefectName, Kind> & Record<string, Kind>;
-
-/** A defect that HTTP has a more exact status for. */
-export class HttpDefect extends Defect {
-  constructor(
-    readonly status: number,
-    defect: DefectName,
-    detail: string,
-    facts?: Defect["facts"],
-  ) {
-    super(defect, detail, facts);
-  }
-}
 
 export interface ProblemDocument extends Readonly<Defect["facts"]> {
   readonly type: string;

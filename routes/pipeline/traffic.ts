@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { Defect, figure } from "../../src/core/defect.js";
 import type { JsonLimits } from "../../src/request/read-json.js";
-import { HttpDefect } from "./problem.js";
+import { HttpDefect } from "../../src/request/http-defect.js";
 
 /** The limits that only a server has. */
 export interface Capacity extends Omit<JsonLimits, "nestingDepth"> {
@@ -25,7 +25,7 @@ export const DEFAULT_CAPACITY: Capacity = {
 };
 
 /** One request, from its headers until both its handler and its answer are done. */
-export interface Flight {
+export interface TrackedRequest {
   readonly request: FastifyRequest;
   readonly reply: FastifyReply;
   readonly startedAt: number;
@@ -41,7 +41,8 @@ export interface Flight {
 
 declare module "fastify" {
   interface FastifyRequest {
-    flight: Flight | undefined;
+    tracked: TrackedRequest | undefined;
+    flight: TrackedRequest | undefined;
   }
 }
 
@@ -51,17 +52,17 @@ const DRAIN_POLL_MS = 10;
 
 /** Bounds the requests in flight, drops readers that have stalled, and lets the rest finish at shutdown. */
 export class Traffic {
-  readonly #flights = new Set<Flight>();
+  readonly #requests = new Set<TrackedRequest>();
   #bytes = 0;
   #draining = false;
 
   constructor(
     private readonly capacity: Capacity,
-    private readonly onLanded: (flight: Flight) => void,
+    private readonly onEnd: (tracked: TrackedRequest) => void,
   ) {}
 
   get requests(): number {
-    return this.#flights.size;
+    return this.#requests.size;
   }
 
   get bytes(): number {
@@ -69,6 +70,7 @@ export class Traffic {
   }
 
   watch(app: FastifyInstance): void {
+    app.decorateRequest("tracked", undefined);
     app.decorateRequest("flight", undefined);
     app.addHook("onRequest", (request, reply, done) => {
       this.track(request, reply);
@@ -77,7 +79,7 @@ export class Traffic {
     // A client that hangs up leaves its work running, and that work must still count.
     app.addHook("onRoute", (route) => {
       const { handler } = route;
-      route.handler = (request, reply) => this.#working(request.flight, handler.call(app, request, reply));
+      route.handler = (request, reply) => this.#working(request.tracked, handler.call(app, request, reply));
     });
     const sweeper = setInterval(() => this.#sweep(), sweepMs(this.capacity)).unref();
     app.addHook("preClose", async () => {
@@ -87,26 +89,26 @@ export class Traffic {
   }
 
   track(request: FastifyRequest, reply: FastifyReply): void {
-    const flight = { request, reply, startedAt: performance.now(), bytes: 0, working: false };
-    request.flight = flight;
-    this.#flights.add(flight);
+    const tracked = { request, reply, startedAt: performance.now(), bytes: 0, working: false };
+    request.tracked = request.flight = tracked;
+    this.#requests.add(tracked);
     reply.header("x-request-id", request.id);
-    reply.raw.on("close", () => this.#close(flight));
+    reply.raw.on("close", () => this.#close(tracked));
   }
 
   /** Counts bytes as they arrive, so that a length which is only announced takes no room. */
-  receive(flight: Flight, bytes: number): Defect | undefined {
-    if (!this.#flights.has(flight)) return undefined;
-    flight.bytes += bytes;
+  receive({ tracked }: FastifyRequest, bytes: number): Defect | undefined {
+    if (!tracked || !this.#requests.has(tracked)) return undefined;
+    tracked.bytes += bytes;
     this.#bytes += bytes;
-    if (this.#bytes <= this.capacity.bytesInFlight || flight.bytes <= ALWAYS_TAKEN_BYTES) return undefined;
-    this.#bytes -= flight.bytes;
-    flight.bytes = 0;
+    if (this.#bytes <= this.capacity.bytesInFlight || tracked.bytes <= ALWAYS_TAKEN_BYTES) return undefined;
+    this.#bytes -= tracked.bytes;
+    tracked.bytes = 0;
     return overloaded("bytesInFlight", this.capacity);
   }
 
   #refusal(request: FastifyRequest): Defect | undefined {
-    const busy = this.#flights.size > this.capacity.requestsInFlight;
+    const busy = this.#requests.size > this.capacity.requestsInFlight;
     if (!busy && !this.#draining) return undefined;
     const { url, config } = request.routeOptions;
     if (url === "/healthz") return undefined;
@@ -117,49 +119,49 @@ export class Traffic {
       : overloaded("requestsInFlight", this.capacity);
   }
 
-  #working<Result>(flight: Flight | undefined, result: Result): Result {
-    if (!flight || !(result instanceof Promise)) return result;
-    flight.working = true;
+  #working<Result>(tracked: TrackedRequest | undefined, result: Result): Result {
+    if (!tracked || !(result instanceof Promise)) return result;
+    tracked.working = true;
     const rest = () => {
-      flight.working = false;
-      if (flight.closedAt !== undefined) this.#close(flight);
+      tracked.working = false;
+      if (tracked.closedAt !== undefined) this.#close(tracked);
     };
     result.then(rest, rest);
     return result;
   }
 
-  #close(flight: Flight): void {
+  #close(tracked: TrackedRequest): void {
     const now = performance.now();
-    flight.closedAt ??= now;
+    tracked.closedAt ??= now;
     // A handler that awaits a stream on a broken connection may never settle, and must not hold its place.
-    const awaited = flight.working && !flight.reply.raw.headersSent;
-    if ((awaited && now - flight.closedAt < this.capacity.transferMs) || !this.#flights.delete(flight))
+    const awaited = tracked.working && !tracked.reply.raw.headersSent;
+    if ((awaited && now - tracked.closedAt < this.capacity.transferMs) || !this.#requests.delete(tracked))
       return;
-    this.#bytes -= flight.bytes;
-    this.onLanded(flight);
+    this.#bytes -= tracked.bytes;
+    this.onEnd(tracked);
   }
 
   #sweep(): void {
     const now = performance.now();
-    for (const flight of this.#flights) {
-      const { socket } = flight.request.raw;
+    for (const tracked of this.#requests) {
+      const { socket } = tracked.request.raw;
       // Node says nothing of a pipelined request whose connection has gone.
-      if (socket.destroyed) this.#close(flight);
-      else if (flight.reply.raw.writableEnded || flight.reply.raw.writableNeedDrain) {
+      if (socket.destroyed) this.#close(tracked);
+      else if (tracked.reply.raw.writableEnded || tracked.reply.raw.writableNeedDrain) {
         // A streamed answer is written only as it is read, so each write starts the clock again.
-        if (flight.unread?.written !== socket.bytesWritten)
-          flight.unread = { written: socket.bytesWritten, since: now };
-        if (now - flight.unread.since >= this.capacity.transferMs) socket.destroy();
+        if (tracked.unread?.written !== socket.bytesWritten)
+          tracked.unread = { written: socket.bytesWritten, since: now };
+        if (now - tracked.unread.since >= this.capacity.transferMs) socket.destroy();
       }
     }
   }
 
   async #drain(): Promise<void> {
     this.#draining = true;
-    for (const { reply } of this.#flights)
+    for (const { reply } of this.#requests)
       if (!reply.raw.headersSent) reply.raw.setHeader("connection", "close");
     const deadline = performance.now() + this.capacity.drainMs;
-    while (this.#flights.size > 0 && performance.now() < deadline) await sleep(DRAIN_POLL_MS);
+    while (this.#requests.size > 0 && performance.now() < deadline) await sleep(DRAIN_POLL_MS);
   }
 }
 

@@ -1,45 +1,47 @@
-import type { FastifyInstance } from "fastify";
-import type { z } from "zod";
-import { parseRequest, parseRequestSliced } from "../../src/request/parse-request.js";
-import type { Limits } from "../../src/core/limits.js";
-import { Defect } from "../../src/core/defect.js";
+import { validatorCompiler } from "@fastify/type-provider-zod";
+import type { FastifyInstance, FastifyRequest, FastifySchemaCompiler } from "fastify";
+import { z } from "zod";
 import { stringifyExact } from "../../src/base/json.js";
+import { Defect } from "../../src/core/defect.js";
+import type { Limits } from "../../src/core/limits.js";
+import { parseRequest, parseRequestPaced, withinLimits } from "../../src/request/parse-request.js";
 
-/** Checks each part of a request against its route's zod schema. */
+const NoQuery = z.strictObject({});
+
+/** Checks each part of a request against its route's schema. A route that declares no query takes none. */
 export function validateRequests(app: FastifyInstance, limits: Limits): void {
-  app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => {
-    // A validator cannot both pause and replace the value, so the hook below does the body.
-    if (httpPart === "body") return () => true;
-    const lead = `The ${httpPart === "params" ? "path" : "query"} is not valid.`;
-    return (value: unknown) => ({
-      value: parseRequest(schema, value, limits, { defect: "request-invalid", lead }),
-    });
-  });
-
   app.addHook("onRoute", (route) => {
-    if (!route.schema?.body) return;
-    const schema = route.config?.checksOwnBody ? undefined : (route.schema.body as z.ZodType);
-    const empty = route.config?.bodyOptional ? () => ({}) : refuseEmpty;
-    route.preHandler = [
-      (request, _reply, done) => {
-        const accept = (checked: unknown) => {
-          request.body = checked;
-          done();
-        };
-        const body = request.body === undefined ? empty() : request.body;
-        const parsed = schema ? parseRequestSliced(schema, body, limits) : body;
-        if (parsed instanceof Promise) parsed.then(accept, done);
-        else accept(parsed);
-      },
-      ...[route.preHandler ?? []].flat(),
-    ];
+    const { schema = {}, config = {} } = route;
+    const body = schema.body instanceof z.ZodType ? schema.body : undefined;
+    if (!(config.anyQuery ?? schema.hide)) route.schema = { querystring: NoQuery, ...schema };
+    route.validatorCompiler = compilerFor(limits, body instanceof z.ZodObject ? Object.keys(body.shape) : []);
+    if (!body) return;
+
+    const checkBody = async (request: FastifyRequest) => {
+      // Taken as `{}`, a file that failed to load would release an empty definition.
+      if (request.body === undefined && !config.bodyOptional)
+        throw new Defect("request-invalid", "The request has no body. Send a JSON object.");
+      const sent = request.body === undefined ? {} : request.body;
+      request.body = config.checksOwnBody ? sent : await parseRequestPaced(body, sent, limits);
+    };
+    route.preHandler = [checkBody, ...[route.preHandler ?? []].flat()];
   });
 
   // Response schemas give handlers their types and clients their document. The tests hold replies to them.
   app.setSerializerCompiler(() => stringifyExact);
 }
 
-// Taken as `{}`, a file that failed to load would release an empty definition.
-function refuseEmpty(): never {
-  throw new Defect("request-invalid", "The request has no body. Send a JSON object.");
+function compilerFor(limits: Limits, bodyFields: readonly string[]): FastifySchemaCompiler<unknown> {
+  return ({ schema, ...part }) => {
+    // A validator cannot both pause and replace the value, so a hook checks the body.
+    if (part.httpPart === "body" || !(schema instanceof z.ZodType)) return () => true;
+    const decode = validatorCompiler({ schema, ...part });
+    const lead = `The ${part.httpPart === "params" ? "path" : "query"} is not valid.`;
+    return (value: unknown) => {
+      const decoded = withinLimits(schema, value, limits) && decode(value);
+      if (typeof decoded === "object" && "value" in decoded) return decoded;
+      // The provider's errors leave out what was sent, so a refused part is read again for the reason.
+      return { value: parseRequest(schema, value, { ...limits, bodyFields }, lead) };
+    };
+  };
 }

@@ -157,7 +157,8 @@ type Kind = keyof typeof DEFECTS;
 function defectsOf({ schema, config }: RouteOptions, hasParameters: boolean): Kind[] {
   const possible = new Set<string>([
     ...(config?.defects ?? []),
-    ...(schema?.body || hasParameters ? ["request-invalid", "too-large"] : []),
+    "request-invalid",
+    ...(schema?.body || hasParameters ? ["too-large"] : []),
     ...(config?.idempotent ? ["conflict"] : []),
     ...(config?.access === "open" ? [] : ["unauthenticated", "forbidden", "overloaded", "store-unavailable"]),
   ]);

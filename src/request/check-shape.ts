@@ -1,96 +1,71 @@
-import type { z } from "zod";
+import { z } from "zod";
+import { jsonSize } from "../base/json.js";
 import { type Pausable, runWhole } from "../base/pace.js";
-import { type Bounds, type Fault, Findings, type Path } from "./shape/findings.js";
-import { explain } from "./shape/messages.js";
-import { containerOf, memberSchema, shellOf } from "./shape/structure.js";
-import { survey, surveyLevel } from "./shape/survey.js";
-
-export type { Bounds, Fault };
+import type { Issue } from "../core/defect.js";
+import { type Path, type Rules, ShapeFindings } from "./shape/findings.js";
+import { containerOf, memberSchema, shellOf, structureOf } from "./shape/structure.js";
+import { type Members, survey, surveyLevel } from "./shape/survey.js";
+import { wording } from "./shape/wording.js";
 
 export type Checked<Value> =
-  { readonly ok: true; readonly value: Value } | { readonly ok: false; readonly issues: readonly Fault[] };
+  | { readonly ok: true; readonly value: Value }
+  | { readonly ok: false; readonly issues: readonly (Issue & { readonly limit?: string })[] };
 
 /**
  * Checks a value against a schema of the contract. `null` for an optional field means absent, an unknown
  * key is answered with the nearest known one, and the issues are bounded. The value is not changed.
  */
-export function checkShape<Schema extends z.ZodType>(
-  schema: Schema,
+export function checkShape<S extends z.ZodType>(schema: S, value: unknown, rules?: Rules) {
+  return runWhole(checkInSlices(schema, value, rules));
+}
+
+export function* checkInSlices<S extends z.ZodType>(
+  schema: S,
   value: unknown,
-  bounds?: Bounds,
-): Checked<z.output<Schema>> {
-  return runWhole(checkInSlices(schema, value, bounds));
-}
-
-export function* checkInSlices<Schema extends z.ZodType>(
-  schema: Schema,
-  value: unknown,
-  bounds?: Bounds,
-): Pausable<Checked<z.output<Schema>>> {
-  const findings = new Findings(bounds);
-  const parsed = isLarge(value)
-    ? yield* checkByMember(schema, value, [], findings)
-    : checkAtOnce(schema, value, [], findings);
-  return findings.issues.length === 0
-    ? { ok: true, value: parsed as z.output<Schema> }
-    : { ok: false, issues: findings.issues };
-}
-
-function checkAtOnce(schema: z.ZodType, value: unknown, path: Path, findings: Findings): unknown {
-  const surveyed = survey(schema, value, path, findings);
-  return findings.full ? undefined : runZod(schema, surveyed, path, findings);
-}
-
-function runZod(schema: z.ZodType, value: unknown, path: Path, findings: Findings): unknown {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  // Asking zod for the input slows every parse, so it is asked only once a parse has failed.
-  const issues = schema.safeParse(value, { reportInput: true }).error?.issues ?? [];
-  for (const issue of issues) explain(issue, path, findings);
-  return undefined;
+  rules?: Rules,
+): Pausable<Checked<z.output<S>>> {
+  const found = new ShapeFindings(rules);
+  const parsed = yield* check(schema, value, [], found);
+  const issues = found.faults.map(({ at, message, code }) => ({
+    path: at,
+    message,
+    ...(code && { limit: code }),
+  }));
+  return issues.length === 0 ? { ok: true, value: parsed as z.output<S> } : { ok: false, issues };
 }
 
 // Zod neither pauses nor stops at a number of faults, so it is never given more than this many values.
 const VALUES_AT_ONCE = 2_000;
 
-function* checkByMember(
-  schema: z.ZodType,
+function* check(
+  schema: z.core.$ZodType,
   value: unknown,
   path: Path,
-  findings: Findings,
+  found: ShapeFindings,
 ): Pausable<unknown> {
   const container = containerOf(schema, value);
-  if (!container || container.piped) return checkAtOnce(schema, value, path, findings);
+  if (!container || structureOf(schema).piped || jsonSize(value, VALUES_AT_ONCE, 0) <= VALUES_AT_ONCE)
+    return runZod(schema, survey(schema, value, path, found), path, found);
 
-  const level = surveyLevel(container, value as object, path, findings) as Record<string | number, unknown>;
-  const parsed = (container.kind === "list" ? [] : {}) as Record<string | number, unknown>;
-  const keys = Array.isArray(level)
-    ? level.keys()
-    : Object.keys(container.kind === "fields" ? { ...container.shape, ...level } : level);
-  for (const key of keys) {
-    if (findings.full) return undefined;
-    const member = memberSchema(container, key);
-    if (!member) continue;
-    const item = Object.hasOwn(level, key) ? level[key] : undefined;
-    const checked = isLarge(item)
-      ? yield* checkByMember(member, item, [...path, key], findings)
-      : checkAtOnce(member, item, [...path, key], findings);
+  const level = surveyLevel(container, value as Members, path, found);
+  const parsed = (Array.isArray(level) ? [] : {}) as Members;
+  const fields = container.type === "object" ? { ...container.shape, ...level } : level;
+  for (const key of Array.isArray(level) ? level.keys() : Object.keys(fields)) {
+    if (found.full) return undefined;
+    const [member, item] = [memberSchema(container, key), Object.hasOwn(level, key) ? level[key] : undefined];
+    const checked = member && (yield* check(member, item, [...path, key], found));
     if (checked !== undefined) parsed[key] = checked;
     yield;
   }
-  return findings.issues.length > 0 ? undefined : runZod(shellOf(container), parsed, path, findings);
+  return found.faults.length > 0 ? undefined : runZod(shellOf(container), parsed, path, found);
 }
 
-function isLarge(value: unknown): boolean {
-  let left = VALUES_AT_ONCE;
-  const pending = [value];
-  while (pending.length > 0) {
-    const next = pending.pop();
-    if (typeof next !== "object" || next === null) continue;
-    const members: unknown[] = Array.isArray(next) ? next : Object.values(next);
-    left -= members.length;
-    if (left < 0) return true;
-    for (const member of members) if (typeof member === "object") pending.push(member);
-  }
-  return false;
+function runZod(schema: z.core.$ZodType, value: unknown, path: Path, found: ShapeFindings): unknown {
+  if (found.full) return undefined;
+  const result = z.safeParse(schema, value);
+  if (result.success) return result.data;
+  // Options slow every parse, so they are given only once a parse has failed.
+  for (const issue of z.safeParse(schema, value, { error: wording }).error?.issues ?? [])
+    found.add([...path, ...issue.path], issue.message);
+  return undefined;
 }

@@ -1,37 +1,32 @@
 import type { z } from "zod";
 import { checkInSlices } from "./check-shape.js";
-import { MOST_ISSUES, pointerTo, shorten } from "./shape/findings.js";
-import { Defect, defectFrom, type DefectName, figure, type Issue } from "../core/defect.js";
+import { MOST_ISSUES, pointerTo, type Rules, ShapeFindings, shorten } from "./shape/findings.js";
+import { survey } from "./shape/survey.js";
+import { Defect, defectFrom, figure, type Issue } from "../core/defect.js";
 import { RawJson } from "../base/json.js";
 import type { Limits } from "../core/limits.js";
 import { paced, runWhole, type Pausable } from "../base/pace.js";
 
-/** How a value of the wrong shape is refused. */
-export interface Refusal {
-  readonly defect: DefectName;
-  readonly lead: string;
-}
-
-const INVALID: Refusal = { defect: "request-invalid", lead: "The request is not valid." };
-
 /** The value as `schema` reads it, or a defect: `too-large` past a limit, else `request-invalid`. */
-export function parseRequest<Schema extends z.ZodType>(
-  schema: Schema,
+export function parseRequest<S extends z.ZodType>(
+  schema: S,
   value: unknown,
-  limits: Limits,
-  refusal = INVALID,
-): z.output<Schema> {
-  return runWhole(parse(schema, value, limits, refusal));
+  limits: Limits & Rules,
+  lead?: string,
+) {
+  return runWhole(parse(schema, value, limits, lead));
 }
 
 /** `parseRequest`, pausing for other work where the value is large. */
-export function parseRequestSliced<Schema extends z.ZodType>(
-  schema: Schema,
-  value: unknown,
-  limits: Limits,
-  refusal = INVALID,
-): z.output<Schema> | Promise<z.output<Schema>> {
-  return paced(parse(schema, value, limits, refusal));
+export function parseRequestPaced<S extends z.ZodType>(schema: S, value: unknown, limits: Limits) {
+  return paced(parse(schema, value, limits));
+}
+
+/** Whether a small value has none of the faults that zod cannot see. */
+export function withinLimits(schema: z.ZodType, value: unknown, limits: Limits): boolean {
+  const found = new ShapeFindings(limits);
+  survey(schema, value, [], found);
+  return found.faults.length === 0;
 }
 
 export function tooLarge(limit: string, message: string, path?: string): Defect {
@@ -49,17 +44,17 @@ function* parse<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
   limits: Limits,
-  { defect, lead }: Refusal,
+  lead = "The request is not valid.",
 ): Pausable<z.output<Schema>> {
   const inexact = yield* inspect(value, limits);
-  if (inexact.length > 0) throw defectFrom(defect, lead, inexact);
+  if (inexact.length > 0) throw defectFrom("request-invalid", lead, inexact);
 
   const checked = yield* checkInSlices(schema, value, limits);
   if (checked.ok) return checked.value;
   const passed = checked.issues.find((issue) => issue.limit);
   if (passed?.limit) throw tooLarge(passed.limit, passed.message, passed.path);
   const stopped = checked.issues.length < MOST_ISSUES ? "" : ` Checking stopped at ${MOST_ISSUES} faults.`;
-  throw defectFrom(defect, lead + stopped, checked.issues);
+  throw defectFrom("request-invalid", lead + stopped, checked.issues);
 }
 
 // What these fields hold is passed on as text, so a number there need never be a JavaScript number.

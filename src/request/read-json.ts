@@ -17,19 +17,16 @@ export interface JsonLimits extends Pick<Limits, "nestingDepth"> {
   readonly objectKeys: number;
 }
 
-/** `parseExact` for a request: bad JSON is a defect, and a long text is parsed in slices. */
-export function readJson(text: string, limits: JsonLimits): unknown {
-  const short = text.length <= Math.min(SLICE_CHARS, limits.jsonValues, limits.objectKeys);
-  return short ? parseSlice(text) : paced(parseInSlices(text, limits));
-}
-
 const NO_LIMITS: JsonLimits = { nestingDepth: Infinity, jsonValues: Infinity, objectKeys: Infinity };
 const OWN_CHARS_AT_ONCE = 1024 * 1024;
 
-/** `parseExact` for JSON that the service wrote itself. A long text is parsed in slices. */
-export async function readOwnJson(text: string): Promise<unknown> {
-  return text.length <= OWN_CHARS_AT_ONCE ? parseExact(text) : paced(parseInSlices(text, NO_LIMITS));
+/** `parseExact`, in slices where the text is long. JSON that the service wrote itself needs no limits. */
+export async function readJson(text: string, limits?: JsonLimits): Promise<unknown> {
+  const atOnce = limits ? Math.min(SLICE_CHARS, limits.jsonValues, limits.objectKeys) : OWN_CHARS_AT_ONCE;
+  return text.length <= atOnce ? parseSlice(text) : paced(parseInSlices(text, limits ?? NO_LIMITS));
 }
+
+export { readJson as readOwnJson };
 
 function parseSlice(text: string, offset?: number): unknown {
   try {

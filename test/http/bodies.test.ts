@@ -1,5 +1,6 @@
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import t from "tap";
+import { operations } from "../support/contract.js";
 import { startService } from "../support/service.js";
 
 const service = await startService(t, { limits: { bodyBytes: 100_000 } });
@@ -19,6 +20,8 @@ t.test("reads a body as real clients send it", async (t) => {
       Buffer.from(json.replace("€", "\x80"), "latin1"),
       type("application/json;charset=windows-1252"),
     ],
+    "UTF-8 that is called ASCII": [json, type("application/json; charset=US-ASCII")],
+    "a mark that outranks the header": [`\ufeff${json}`, type("application/json; charset=latin1")],
     gzip: [gzipSync(json), { "content-encoding": "gzip" }],
     deflate: [deflateSync(json), { "content-encoding": "deflate" }],
     brotli: [brotliCompressSync(json), { "content-encoding": "br" }],
@@ -33,6 +36,7 @@ t.test("says why a body cannot be read", async (t) => {
   const gzip = { "content-encoding": "gzip" };
   const cases = [
     [400, /not valid UTF-8/, Buffer.from(json, "latin1")],
+    [400, /not valid UTF-16LE/, Buffer.from(`\ufeff${json}`, "utf16le").subarray(0, -1)],
     [400, /not valid JSON/, '{"brief":'],
     [400, /has no body/, ""],
     [400, /has no body/, undefined],
@@ -77,4 +81,27 @@ t.test("answers a wrong path, method or query with a defect", async (t) => {
   t.match((await service.get("/turns/%E0%A4%A")).body, { status: 400, detail: /Percent-encode/ });
   t.match((await service.get("/turns?sesion=a")).body.detail, /query is not valid.*Did you mean "session"/);
   t.match((await service.get("/turns?limit=many")).body.issues, [{ path: "/limit" }]);
+});
+
+t.test("reads a character that spans two slices of a long body", async (t) => {
+  const roomy = await startService(t);
+  for (const shift of ["", "a", "aa"]) {
+    const text = `{"scope":{"a":"${shift}${"€".repeat(360_000)}"},"x":1}`;
+    t.match((await roomy.post("/turns", text)).body.issues, [{ path: "/x" }]);
+  }
+});
+
+t.test("refuses an unknown query key on every route, and does nothing", async (t) => {
+  for (const { method, path } of [...operations, { method: "GET", path: "/openapi.yaml" }]) {
+    const url = `${path.replace(/\{\w+\}/g, "default")}?zzzzzz=1`;
+    const { status, body } = await service.send(method, url, /^P/.test(method) ? {} : undefined);
+    t.match([status, body.issues], [400, [{ path: "/zzzzzz" }]], `${method} ${path}`);
+  }
+  await service.post("/apps/default/sessions/kept/messages", { messages: [{ role: "user", content: "Hi" }] });
+  t.equal((await service.delete("/apps/default/sessions/kept?afterSeq=2")).status, 400);
+  t.equal((await service.get("/apps/default/sessions/kept")).status, 200);
+  t.strictSame((await service.post("/turns?dry_run=true", { brief })).body.issues, [
+    { path: "/dry_run", message: 'Unknown key "dry_run". Send "dryRun" in the body.' },
+  ]);
+  t.not((await service.get("/studio/turns?app=default")).status, 400, "a page reads its own query");
 });

@@ -86,10 +86,10 @@ t.test("pauses through a long text, and refuses deep nesting as soon as it is me
 });
 
 t.test("bounds the values of a text and the keys of an object", async (t) => {
-  t.strictSame(readJson("[1,2,3]", { ...limits, jsonValues: 3, objectKeys: 1 }), [1, 2, 3]);
-  t.throws(() => readJson("[1,2,[3]]", { ...limits, jsonValues: 3 }), { facts: { limit: "jsonValues" } });
-  t.strictSame(readJson('{"a":1,"b":2}', { ...limits, objectKeys: 2 }), { a: 1, b: 2 });
-  t.throws(() => readJson('{"a":1,"b":2,"c":3}', { ...limits, objectKeys: 2 }), {
+  t.strictSame(await readJson("[1,2,3]", { ...limits, jsonValues: 3, objectKeys: 1 }), [1, 2, 3]);
+  await t.rejects(readJson("[1,2,[3]]", { ...limits, jsonValues: 3 }), { facts: { limit: "jsonValues" } });
+  t.strictSame(await readJson('{"a":1,"b":2}', { ...limits, objectKeys: 2 }), { a: 1, b: 2 });
+  await t.rejects(readJson('{"a":1,"b":2,"c":3}', { ...limits, objectKeys: 2 }), {
     facts: { limit: "objectKeys" },
   });
 });

@@ -1,43 +1,39 @@
+import { Findings } from "../../base/findings.js";
+import { pointer } from "../../core/defect.js";
+import type { Limits } from "../../core/limits.js";
+
 export type Path = readonly PropertyKey[];
 
-/** The limits that apply to the contract's own lists and names. */
-export interface Bounds {
-  readonly messages: number;
-  readonly listLength: number;
-  readonly nameLength: number;
-}
-
-export interface Fault {
-  /** A JSON Pointer into the value. */
-  readonly path: string;
-  readonly message: string;
-  /** The bound that was passed, where that is the fault. */
-  readonly limit?: keyof Bounds;
+/** What a value is held to besides its schema. */
+export interface Rules extends Partial<Pick<Limits, "messages" | "listLength" | "nameLength">> {
+  /** For a query: the fields of the same route's body, which an unknown key may have been meant for. */
+  readonly bodyFields?: readonly string[];
 }
 
 export const MOST_ISSUES = 100;
-const LONGEST_KEY_SHOWN = 300;
 
-/** The faults found in one value, up to the number that anyone would read. */
-export class Findings {
-  readonly issues: Fault[] = [];
-  /** Whether to stop looking. */
-  full = false;
+/** A fault's code names the limit that was passed, and nothing is looked for after it. */
+export class ShapeFindings extends Findings {
+  #left = MOST_ISSUES;
 
-  constructor(readonly bounds?: Bounds) {}
+  constructor(readonly rules: Rules = {}) {
+    super();
+  }
 
-  add(path: Path, message: string, limit?: keyof Bounds): void {
+  override get full(): boolean {
+    return this.#left === 0;
+  }
+
+  add(path: Path, message: string, limit?: string): void {
     if (this.full) return;
-    this.issues.push({ path: pointerTo(path), message, ...(limit && { limit }) });
-    this.full = limit !== undefined || this.issues.length >= MOST_ISSUES;
+    this.fault(pointerTo(path), message, limit);
+    this.#left = limit ? 0 : this.#left - 1;
   }
 }
 
-export function pointerTo(path: Path): string {
-  return path.map((key) => `/${shorten(String(key)).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
-}
+export const pointerTo = (path: Path): string => pointer(...path.map((key) => shorten(String(key))));
 
 /** Keeps a defect small whatever the request held. */
-export function shorten(text: string, length = LONGEST_KEY_SHOWN): string {
+export function shorten(text: string, length = 300): string {
   return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 }

@@ -21,7 +21,7 @@ import { counterFor } from "../../tokens/counter.js";
 import { countInSlices } from "../../tokens/in-slices.js";
 import type { ModelRows } from "../../tokens/models.js";
 import { Cache } from "../../base/cache.js";
-import { readOwnJson } from "../../request/read-json.js";
+import { readJson } from "../../request/read-json.js";
 import { paced } from "../../base/pace.js";
 import { mayTouch, type Call } from "../access.js";
 
@@ -127,7 +127,7 @@ export class Versions {
   private async read(app: string, version: string): Promise<SizedVersion | undefined> {
     const stored = await this.store.definitions.read(app, version);
     if (!stored) return undefined;
-    const data = (await readOwnJson(stored.json)) as DefinitionData;
+    const data = (await readJson(stored.json)) as DefinitionData;
     const options = { limits: this.limits, code: this.codeOf(app) };
     let warnings: readonly Warning[] | undefined;
     return {
