@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -29,41 +28,41 @@ func main() {
 	client := mullion.NewAPIClient(config)
 	ctx := context.WithValue(context.Background(), mullion.ContextAccessToken, os.Getenv("MULLION_KEY"))
 
-	must(client.AppsApi.PutApp(ctx, "weather").Definition(mullion.Definition{
+	must(client.AppsAPI.PutApp(ctx, "weather").Definition(mullion.Definition{
 		Ambient: &mullion.AmbientDefinition{
-			Scope:    &object{"type": "object", "required": []string{"city"}, "properties": object{"city": object{"type": "string"}}},
-			Sections: &[]mullion.AmbientSectionDefinition{{Id: "place", Text: "The user is in {{ scope.city }}."}},
+			Scope:    object{"type": "object", "required": []string{"city"}, "properties": object{"city": object{"type": "string"}}},
+			Sections: []mullion.AmbientSectionDefinition{{Id: "place", Text: "The user is in {{ scope.city }}."}},
 		},
 		Tools: &map[string]mullion.ToolDefinition{
-			"forecast": {Description: text("Today's weather."), InputSchema: &object{"type": "object"}},
+			"forecast": {Description: text("Today's weather."), InputSchema: object{"type": "object"}},
 		},
 		Agents: &map[string]mullion.AgentDefinition{
-			"guide": {Prompt: text("Advise on clothes."), Tools: &[]string{"forecast"}},
+			"guide": {Prompt: text("Advise on clothes."), Tools: []string{"forecast"}},
 		},
 	}).Execute())
 
-	turn := must(client.TurnsApi.OpenTurn(ctx).TurnRequest(mullion.TurnRequest{
-		App: text("weather"), Agent: text("guide"), Session: text("chat"), Scope: &object{"city": "Tromsø"},
+	turn := must(client.TurnsAPI.OpenTurn(ctx).TurnRequest(mullion.TurnRequest{
+		App: text("weather"), Agent: text("guide"), Session: text("chat"), Scope: object{"city": "Tromsø"},
 		Brief: text("Do I need a coat?"), Format: text("openai-chat"), Model: text("gpt-4o"),
 	}).Execute())
 	fmt.Println("tool:", turn.Tools[0].Name)
 
 	// Send turn.Request to the model. Suppose that it calls the tool.
-	step := must(client.TurnsApi.StepTurn(ctx, turn.Id).StepRequest(mullion.StepRequest{
-		Messages: &[]mullion.Message{
-			{Role: "assistant", ToolCalls: &[]mullion.ToolCall{{Id: "call_1", Name: "forecast", Arguments: "{}"}}},
+	step := must(client.TurnsAPI.StepTurn(ctx, turn.Id).StepRequest(mullion.StepRequest{
+		Messages: []mullion.Message{
+			{Role: "assistant", ToolCalls: []mullion.ToolCall{{Id: "call_1", Name: "forecast", Arguments: "{}"}}},
 			{Role: "tool", ToolCallId: text("call_1"), Content: text("Snow")},
 		},
 	}).Execute())
 	messages := step.GetRequest()["messages"].([]interface{})
 	fmt.Println("result:", messages[len(messages)-1].(object)["content"])
 
-	finished := must(client.TurnsApi.FinishTurn(ctx, turn.Id).FinishRequest(mullion.FinishRequest{
-		Messages: &[]mullion.Message{{Role: "assistant", Content: text("Yes.")}},
+	finished := must(client.TurnsAPI.FinishTurn(ctx, turn.Id).FinishRequest(mullion.FinishRequest{
+		Messages: []mullion.Message{{Role: "assistant", Content: text("Yes.")}},
 	}).Execute())
 	fmt.Println("stored:", finished.Appended)
 
-	recorded := must(client.TurnsApi.GetTurn(ctx, turn.Id).Execute())
+	recorded := must(client.TurnsAPI.GetTurn(ctx, turn.Id).Execute())
 	for _, section := range recorded.Sections {
 		if section.Id == "sys.place" {
 			fmt.Println("section:", section.Text)
@@ -71,13 +70,12 @@ func main() {
 	}
 	fmt.Println("tokens:", recorded.Receipt.InputTokens)
 
-	_, _, err := client.TurnsApi.OpenTurn(ctx).TurnRequest(mullion.TurnRequest{
-		App: text("weather"), Agent: text("guide"), Scope: &object{"city": 7}, Brief: text("Hi"),
+	_, _, err := client.TurnsAPI.OpenTurn(ctx).TurnRequest(mullion.TurnRequest{
+		App: text("weather"), Agent: text("guide"), Scope: object{"city": 7}, Brief: text("Hi"),
 	}).Execute()
-	var refusal mullion.GenericOpenAPIError
-	var problem mullion.Problem
-	// The generated code does not take application/problem+json for JSON, so decode the body here.
-	if errors.As(err, &refusal) && json.Unmarshal(refusal.Body(), &problem) == nil {
-		fmt.Println("refused:", problem.Defect, problem.GetIssues()[0].Path)
+	var refusal *mullion.GenericOpenAPIError
+	if errors.As(err, &refusal) {
+		problem := refusal.Model().(mullion.Problem)
+		fmt.Println("refused:", problem.Defect, problem.Issues[0].Path)
 	}
 }
