@@ -1,7 +1,6 @@
-import { Readable } from "node:stream";
 import { SubjectExport, SubjectParams } from "../schemas/subject.js";
 import { eraseSubject, exportSubject } from "../src/runtime/subjects/subjects.js";
-import { callOf, NoContent, type Routes } from "./route.js";
+import { callOf, NoContent, type Routes, streamJson } from "./route.js";
 import { memoryRoutes } from "./subjects/memory.js";
 import { stateRoutes } from "./subjects/state.js";
 
@@ -27,15 +26,8 @@ export const subjectRoutes: Routes = async (app, { runtime }) => {
         response: { 200: SubjectExport },
       },
     },
-    async (request, reply) => {
-      const chunks = await exportSubject(runtime, request.params, callOf(request));
-      const stream = Readable.from(chunks, { objectMode: false });
-      // Once the answer has begun, an error reaches no handler but this.
-      stream.on("error", (error) => request.flight && (request.flight.error = error));
-      // The stream is returned, not the reply: that never settles when the connection breaks.
-      void reply.header("content-type", "application/json; charset=utf-8");
-      return stream as never;
-    },
+    async (request, reply) =>
+      streamJson(reply, await exportSubject(runtime, request.params, callOf(request))),
   );
 
   app.delete(
