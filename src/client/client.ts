@@ -1,12 +1,4 @@
-import type {
-  App,
-  AppItem,
-  Label,
-  NamedSkill,
-  Registered,
-  VersionItem,
-  VersionQuery,
-} from "../../schemas/app.js";
+import type * as Apps from "../../schemas/app.js";
 import type { Page, PageQuery } from "../../schemas/common.js";
 import type { Caller } from "../../schemas/keys.js";
 import type { Summary } from "../../schemas/message.js";
@@ -16,7 +8,7 @@ import type * as Subjects from "../../schemas/subject.js";
 import type { TokenCount, TokensRequest } from "../../schemas/tokens.js";
 import type * as Turns from "../../schemas/turn.js";
 import { Listing } from "./listing.js";
-import { path, type Query } from "./target.js";
+import { path, type Query, queryString } from "./target.js";
 import { type CallOptions, type ClientOptions, Transport } from "./transport.js";
 
 /** The HTTP API, a method for each route. A refusal is thrown as a `RemoteDefect`. */
@@ -29,27 +21,24 @@ export class Client {
 
   // Turns
 
-  async turn(request: Turns.TurnRequest, call?: CallOptions): Promise<Turns.Turn> {
-    return this.transport.send(
-      { method: "POST", path: "/turns", body: request, keyed: !request.dryRun },
-      call,
-    );
+  async turn(request: Turns.TurnRequest, call?: CallOptions) {
+    return this[request.dryRun ? "ask" : "write"]<Turns.Turn>("/turns", request, call);
   }
 
-  async step(id: string, request: Turns.StepRequest, call?: CallOptions): Promise<Turns.Turn> {
-    return this.write(path`/turns/${id}/steps`, request, call);
+  async step(id: string, request: Turns.StepRequest, call?: CallOptions) {
+    return this.write<Turns.Turn>(path`/turns/${id}/steps`, request, call);
   }
 
-  async finish(id: string, request: Turns.FinishRequest = {}, call?: CallOptions): Promise<Turns.Finished> {
-    return this.write(path`/turns/${id}/finish`, request, call);
+  async finish(id: string, request: Turns.FinishRequest = {}, call?: CallOptions) {
+    return this.write<Turns.Finished>(path`/turns/${id}/finish`, request, call);
   }
 
-  async getTurn(id: string, call?: CallOptions): Promise<Turns.RecordedTurn> {
-    return this.get(path`/turns/${id}`, {}, call);
+  async getTurn(id: string, call?: CallOptions) {
+    return this.get<Turns.RecordedTurn>(path`/turns/${id}`, {}, call);
   }
 
-  listTurns(query?: Turns.TurnQuery, call?: CallOptions): Listing<Turns.TurnItem> {
-    return this.list("/turns", query, call);
+  listTurns(query?: Turns.TurnQuery, call?: CallOptions) {
+    return this.list<Turns.TurnItem>("/turns", query, call);
   }
 
   async deleteTurn(id: string, call?: CallOptions): Promise<void> {
@@ -57,16 +46,12 @@ export class Client {
   }
 
   /** How the turn `id` differs from the turn `against`. */
-  async diffTurns(id: string, against: string, call?: CallOptions): Promise<Replays.TurnDiff> {
-    return this.get(path`/turns/${id}/diff`, { against }, call);
+  async diffTurns(id: string, against: string, call?: CallOptions) {
+    return this.get<Replays.TurnDiff>(path`/turns/${id}/diff`, { against }, call);
   }
 
-  async replayTurn(
-    id: string,
-    request: Replays.TurnReplayRequest,
-    call?: CallOptions,
-  ): Promise<Replays.ReplayedTurn> {
-    return this.ask(path`/turns/${id}/replay`, request, call);
+  async replayTurn(id: string, request: Replays.TurnReplayRequest, call?: CallOptions) {
+    return this.ask<Replays.ReplayedTurn>(path`/turns/${id}/replay`, request, call);
   }
 
   /** Recorded turns under a candidate. Each of its `pages()` is a report with that page's counts. */
@@ -79,71 +64,56 @@ export class Client {
     return new Listing((cursor) => this.ask(target, { ...request, cursor }, call), request.cursor);
   }
 
-  async countTokens(request: TokensRequest, call?: CallOptions): Promise<TokenCount> {
-    return this.ask("/tokens", request, call);
+  async countTokens(request: TokensRequest, call?: CallOptions) {
+    return this.ask<TokenCount>("/tokens", request, call);
   }
 
   // Apps
 
-  async register(
-    app: string,
-    definition: object,
-    query?: { label?: string },
-    call?: CallOptions,
-  ): Promise<Registered> {
-    return this.transport.send({ method: "PUT", path: path`/apps/${app}`, query, body: definition }, call);
+  async register(app: string, definition: object, query?: { label?: string }, call?: CallOptions) {
+    return this.put<Apps.Registered>(path`/apps/${app}` + queryString(query), definition, call);
   }
 
-  async getApp(app: string, query?: VersionQuery, call?: CallOptions): Promise<App> {
-    return this.get(path`/apps/${app}`, query, call);
+  async getApp(app: string, query?: Apps.VersionQuery, call?: CallOptions) {
+    return this.get<Apps.App>(path`/apps/${app}`, query, call);
   }
 
-  listApps(query?: PageQuery, call?: CallOptions): Listing<AppItem> {
-    return this.list("/apps", query, call);
+  listApps(query?: PageQuery, call?: CallOptions) {
+    return this.list<Apps.AppItem>("/apps", query, call);
   }
 
-  listVersions(app: string, query?: PageQuery, call?: CallOptions): Listing<VersionItem> {
-    return this.list(path`/apps/${app}/versions`, query, call);
+  listVersions(app: string, query?: PageQuery, call?: CallOptions) {
+    return this.list<Apps.VersionItem>(path`/apps/${app}/versions`, query, call);
   }
 
-  async setLabel(app: string, label: string, version: string, call?: CallOptions): Promise<Label> {
-    return this.put(path`/apps/${app}/labels/${label}`, { version }, call);
+  async setLabel(app: string, label: string, version: string, call?: CallOptions) {
+    return this.put<Apps.Label>(path`/apps/${app}/labels/${label}`, { version }, call);
   }
 
-  async getSkill(app: string, name: string, query?: VersionQuery, call?: CallOptions): Promise<NamedSkill> {
-    return this.get(path`/apps/${app}/skills/${name}`, query, call);
+  async getSkill(app: string, name: string, query?: Apps.VersionQuery, call?: CallOptions) {
+    return this.get<Apps.NamedSkill>(path`/apps/${app}/skills/${name}`, query, call);
   }
 
   // Sessions
 
-  async getSession(app: string, session: string, call?: CallOptions): Promise<Sessions.Session> {
-    return this.get(path`/apps/${app}/sessions/${session}`, {}, call);
+  async getSession(app: string, session: string, call?: CallOptions) {
+    return this.get<Sessions.Session>(path`/apps/${app}/sessions/${session}`, {}, call);
   }
 
-  listMessages(
-    app: string,
-    session: string,
-    query?: Sessions.MessageQuery,
-    call?: CallOptions,
-  ): Listing<Sessions.SessionMessage> {
-    return this.list(path`/apps/${app}/sessions/${session}/messages`, query, call);
+  listMessages(app: string, session: string, query?: Sessions.MessageQuery, call?: CallOptions) {
+    return this.list<Sessions.SessionMessage>(path`/apps/${app}/sessions/${session}/messages`, query, call);
   }
 
-  async appendMessages(
-    app: string,
-    session: string,
-    request: Sessions.AppendRequest,
-    call?: CallOptions,
-  ): Promise<Sessions.Appended> {
-    return this.write(path`/apps/${app}/sessions/${session}/messages`, request, call);
+  async appendMessages(app: string, session: string, request: Sessions.AppendRequest, call?: CallOptions) {
+    return this.write<Sessions.Appended>(path`/apps/${app}/sessions/${session}/messages`, request, call);
   }
 
-  async getSummary(app: string, session: string, call?: CallOptions): Promise<Summary> {
-    return this.get(path`/apps/${app}/sessions/${session}/summary`, {}, call);
+  async getSummary(app: string, session: string, call?: CallOptions) {
+    return this.get<Summary>(path`/apps/${app}/sessions/${session}/summary`, {}, call);
   }
 
-  async setSummary(app: string, session: string, summary: Summary, call?: CallOptions): Promise<Summary> {
-    return this.put(path`/apps/${app}/sessions/${session}/summary`, summary, call);
+  async setSummary(app: string, session: string, summary: Summary, call?: CallOptions) {
+    return this.put<Summary>(path`/apps/${app}/sessions/${session}/summary`, summary, call);
   }
 
   async deleteSession(app: string, session: string, call?: CallOptions): Promise<void> {
@@ -152,22 +122,12 @@ export class Client {
 
   // Subjects
 
-  listMemory(
-    app: string,
-    subject: string,
-    query?: PageQuery,
-    call?: CallOptions,
-  ): Listing<Subjects.MemoryEntry> {
-    return this.list(path`/apps/${app}/subjects/${subject}/memory`, query, call);
+  listMemory(app: string, subject: string, query?: PageQuery, call?: CallOptions) {
+    return this.list<Subjects.MemoryEntry>(path`/apps/${app}/subjects/${subject}/memory`, query, call);
   }
 
-  async addMemory(
-    app: string,
-    subject: string,
-    entry: Subjects.MemoryRequest,
-    call?: CallOptions,
-  ): Promise<Subjects.MemoryEntry> {
-    return this.write(path`/apps/${app}/subjects/${subject}/memory`, entry, call);
+  async addMemory(app: string, subject: string, entry: Subjects.MemoryRequest, call?: CallOptions) {
+    return this.write<Subjects.MemoryEntry>(path`/apps/${app}/subjects/${subject}/memory`, entry, call);
   }
 
   async editMemory(
@@ -176,48 +136,36 @@ export class Client {
     id: string,
     entry: Subjects.MemoryRequest,
     call?: CallOptions,
-  ): Promise<Subjects.MemoryEntry> {
-    return this.put(path`/apps/${app}/subjects/${subject}/memory/${id}`, entry, call);
+  ) {
+    return this.put<Subjects.MemoryEntry>(path`/apps/${app}/subjects/${subject}/memory/${id}`, entry, call);
   }
 
   async deleteMemory(app: string, subject: string, id: string, call?: CallOptions): Promise<void> {
     await this.delete(path`/apps/${app}/subjects/${subject}/memory/${id}`, call);
   }
 
-  listState(
-    app: string,
-    subject: string,
-    query?: PageQuery,
-    call?: CallOptions,
-  ): Listing<Subjects.StateValue> {
-    return this.list(path`/apps/${app}/subjects/${subject}/state`, query, call);
+  listState(app: string, subject: string, query?: PageQuery, call?: CallOptions) {
+    return this.list<Subjects.StateValue>(path`/apps/${app}/subjects/${subject}/state`, query, call);
   }
 
-  async getState(
-    app: string,
-    subject: string,
-    block: string,
-    call?: CallOptions,
-  ): Promise<Subjects.StateValue> {
-    return this.get(path`/apps/${app}/subjects/${subject}/state/${block}`, {}, call);
+  async getState(app: string, subject: string, block: string, call?: CallOptions) {
+    return this.get<Subjects.StateValue>(path`/apps/${app}/subjects/${subject}/state/${block}`, {}, call);
   }
 
-  async setState(
-    app: string,
-    subject: string,
-    block: string,
-    value: unknown,
-    call?: CallOptions,
-  ): Promise<Subjects.StateValue> {
-    return this.put(path`/apps/${app}/subjects/${subject}/state/${block}`, { value }, call);
+  async setState(app: string, subject: string, block: string, value: unknown, call?: CallOptions) {
+    return this.put<Subjects.StateValue>(
+      path`/apps/${app}/subjects/${subject}/state/${block}`,
+      { value },
+      call,
+    );
   }
 
   async deleteState(app: string, subject: string, block: string, call?: CallOptions): Promise<void> {
     await this.delete(path`/apps/${app}/subjects/${subject}/state/${block}`, call);
   }
 
-  async exportSubject(app: string, subject: string, call?: CallOptions): Promise<Subjects.SubjectExport> {
-    return this.get(path`/apps/${app}/subjects/${subject}`, {}, call);
+  async exportSubject(app: string, subject: string, call?: CallOptions) {
+    return this.get<Subjects.SubjectExport>(path`/apps/${app}/subjects/${subject}`, {}, call);
   }
 
   async eraseSubject(app: string, subject: string, call?: CallOptions): Promise<void> {
@@ -226,8 +174,8 @@ export class Client {
 
   // Operations
 
-  async getCaller(call?: CallOptions): Promise<Caller> {
-    return this.get("/caller", {}, call);
+  async getCaller(call?: CallOptions) {
+    return this.get<Caller>("/caller", {}, call);
   }
 
   /** Resolves where the process is up. */
@@ -241,12 +189,12 @@ export class Client {
   }
 
   /** In Prometheus's text format. */
-  async getMetrics(call?: CallOptions): Promise<string> {
-    return this.transport.send({ method: "GET", path: "/metrics", text: true }, call);
+  async getMetrics(call?: CallOptions) {
+    return this.transport.send<string>({ method: "GET", path: "/metrics", text: true }, call);
   }
 
-  private get<Answer>(path: string, query?: Query, call?: CallOptions): Promise<Answer> {
-    return this.transport.send({ method: "GET", path, query }, call);
+  private get<Answer>(path: string, query?: Query, call?: CallOptions) {
+    return this.transport.send<Answer>({ method: "GET", path: path + queryString(query) }, call);
   }
 
   private list<Item>(path: string, query?: Query & PageQuery, call?: CallOptions): Listing<Item> {
@@ -254,19 +202,19 @@ export class Client {
   }
 
   /** A POST that stores nothing. */
-  private ask<Answer>(path: string, body: unknown, call?: CallOptions): Promise<Answer> {
-    return this.transport.send({ method: "POST", path, body }, call);
+  private ask<Answer>(path: string, body: unknown, call?: CallOptions) {
+    return this.transport.send<Answer>({ method: "POST", path, body }, call);
   }
 
-  private write<Answer>(path: string, body: unknown, call?: CallOptions): Promise<Answer> {
-    return this.transport.send({ method: "POST", path, body, keyed: true }, call);
+  private write<Answer>(path: string, body: unknown, call?: CallOptions) {
+    return this.transport.send<Answer>({ method: "POST", path, body, keyed: true }, call);
   }
 
-  private put<Answer>(path: string, body: unknown, call?: CallOptions): Promise<Answer> {
-    return this.transport.send({ method: "PUT", path, body }, call);
+  private put<Answer>(path: string, body: unknown, call?: CallOptions) {
+    return this.transport.send<Answer>({ method: "PUT", path, body }, call);
   }
 
-  private delete(path: string, call?: CallOptions): Promise<unknown> {
-    return this.transport.send({ method: "DELETE", path }, call);
+  private delete(path: string, call?: CallOptions) {
+    return this.transport.send<unknown>({ method: "DELETE", path }, call);
   }
 }

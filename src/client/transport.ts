@@ -5,7 +5,6 @@ import { figure } from "../core/defect.js";
 import { parseExact, stringifyExact } from "../base/json.js";
 import { ConnectionError, isProblem, RemoteDefect } from "./errors.js";
 import { mayRetry, waitMs } from "./retry.js";
-import { type Query, queryString } from "./target.js";
 
 export interface CallOptions {
   /** For one attempt, from sending to the last byte of the answer. 30,000 unless given. */
@@ -28,9 +27,9 @@ export interface ClientOptions extends Pick<CallOptions, "timeoutMs" | "retries"
 }
 
 export interface Route {
-  readonly method: "GET" | "POST" | "PUT" | "DELETE";
+  readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  /** With its query. */
   readonly path: string;
-  readonly query?: Query;
   readonly body?: unknown;
   /** A POST that writes, and so needs an idempotency key to be repeated safely. */
   readonly keyed?: boolean;
@@ -93,8 +92,7 @@ export class Transport {
       ...(route.keyed ? [["idempotency-key", call.idempotencyKey ?? randomUUID()] as const] : []),
       ...Object.entries({ ...everyCall, ...call.headers }).map(([n, v]) => [n.toLowerCase(), v] as const),
     ]);
-    const path = this.prefix + route.path + queryString(route.query);
-    return { origin: this.origin, method: route.method, path, headers, body };
+    return { origin: this.origin, method: route.method, path: this.prefix + route.path, headers, body };
   }
 
   private async attempt(
