@@ -2621,7 +2621,7 @@ components:
             type: /docs#store-unavailable
             title: The store cannot be used now
             status: 503
-            detail: Try again with the same `Idempotency-Key`.
+            detail: Retry with the same `Idempotency-Key`.
             defect: store-unavailable
     Refused:
       description: Any other error.

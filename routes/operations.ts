@@ -3,14 +3,12 @@ import { Health } from "../schemas/health.js";
 import { Caller } from "../schemas/keys.js";
 import { Defect } from "../src/core/defect.js";
 import type { Metrics } from "./pipeline/metrics.js";
-import type { RouteOptions, Routes } from "./route.js";
+import type { Routes } from "./route.js";
 
 const tags = ["Operations"];
 const PING_MS = 2_000;
 
-export const operationRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (app, options) => {
-  const { runtime, metrics } = options;
-
+export const operationRoutes: Routes<{ metrics: Metrics }> = async (app, { runtime, metrics }) => {
   app.get(
     "/healthz",
     {
@@ -84,10 +82,8 @@ export const operationRoutes: Routes<RouteOptions & { metrics: Metrics }> = asyn
 
 function inTime(ping: Promise<void>): Promise<void> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(
-      () => reject(new Defect("store-unavailable", "The store is not answering.")),
-      PING_MS,
-    );
+    const giveUp = () => reject(new Defect("store-unavailable", "The store is not answering."));
+    const timer = setTimeout(giveUp, PING_MS);
     void ping.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

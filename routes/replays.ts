@@ -1,6 +1,5 @@
-import { z } from "zod";
 import { AppParams } from "../schemas/app.js";
-import { Name } from "../schemas/common.js";
+import { TurnParams as params } from "../schemas/common.js";
 import {
   DiffQuery,
   ReplayedTurn,
@@ -11,10 +10,9 @@ import {
 } from "../schemas/replay.js";
 import { diffTurns } from "../src/runtime/replay/diff.js";
 import { replayTurn, replayTurns } from "../src/runtime/replay/replay.js";
-import { callOf, type Routes, sendJson } from "./route.js";
+import { callOf, OPENING_DEFECTS, type Routes, sendJson } from "./route.js";
 
 const tags = ["Replay"];
-const params = z.object({ id: Name.describe("The turn's id.") });
 
 export const replayRoutes: Routes = async (app, { runtime }) => {
   app.get(
@@ -39,15 +37,7 @@ export const replayRoutes: Routes = async (app, { runtime }) => {
     {
       config: {
         access: "read",
-        defects: [
-          "not-found",
-          "definition-invalid",
-          "ambient-invalid",
-          "state-invalid",
-          "render-failed",
-          "window-overflow",
-          "format-unsupported",
-        ],
+        defects: [...OPENING_DEFECTS, "definition-invalid"],
         example: { budget: { contextTokens: 8000, outputTokens: 1000 } },
       },
       schema: {

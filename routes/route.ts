@@ -52,7 +52,16 @@ export interface RouteOptions {
   readonly runtime: Runtime;
 }
 
-export type Routes<Options extends RouteOptions = RouteOptions> = FastifyPluginAsyncZod<Options>;
+export type Routes<Options = unknown> = FastifyPluginAsyncZod<RouteOptions & Options>;
+
+/** What can go wrong in making any window, and in making a turn's first. */
+export const WINDOW_DEFECTS = [
+  "not-found",
+  "render-failed",
+  "window-overflow",
+  "format-unsupported",
+] as const;
+export const OPENING_DEFECTS = [...WINDOW_DEFECTS, "ambient-invalid", "state-invalid"] as const;
 
 /** The response schema of a 204. */
 export const NoContent = z.undefined().describe("Done.");

@@ -1,6 +1,5 @@
 import type { FastifyReply } from "fastify";
-import { z } from "zod";
-import { Name } from "../schemas/common.js";
+import { TurnParams as params } from "../schemas/common.js";
 import {
   Finished,
   FinishRequest,
@@ -19,15 +18,13 @@ import {
   readTurn,
   stepTurn,
 } from "../src/runtime/turns/index.js";
-import { appFor } from "../src/runtime/access.js";
 import type { Metrics } from "./pipeline/metrics.js";
-import { callOf, NoContent, type RouteOptions, type Routes, sendJson } from "./route.js";
+import { callOf, NoContent, OPENING_DEFECTS, type Routes, sendJson, WINDOW_DEFECTS } from "./route.js";
 import { FINISH_REQUEST, FINISHED, STEP_REQUEST, TURN, TURN_REQUEST } from "./turn-examples.js";
 
 const tags = ["Turns"];
-const params = z.object({ id: Name.describe("The turn's id.") });
 
-export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (app, { runtime, metrics }) => {
+export const turnRoutes: Routes<{ metrics: Metrics }> = async (app, { runtime, metrics }) => {
   async function sendWindow(
     reply: FastifyReply,
     window: Awaited<ReturnType<typeof openTurn>>,
@@ -44,16 +41,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
       config: {
         access: "run",
         idempotent: true,
-        defects: [
-          "not-found",
-          "conflict",
-          "ambient-invalid",
-          "state-invalid",
-          "deliverable-invalid",
-          "render-failed",
-          "window-overflow",
-          "format-unsupported",
-        ],
+        defects: [...OPENING_DEFECTS, "deliverable-invalid"],
         example: TURN_REQUEST,
         exampleAnswer: TURN,
       },
@@ -80,7 +68,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
       config: {
         access: "run",
         idempotent: true,
-        defects: ["not-found", "conflict", "render-failed", "window-overflow", "format-unsupported"],
+        defects: WINDOW_DEFECTS,
         example: STEP_REQUEST,
       },
       schema: {
@@ -136,10 +124,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
         response: { 200: TurnPage },
       },
     },
-    (request) => {
-      const call = callOf(request);
-      return listTurns(runtime, { ...request.query, app: appFor(call, request.query.app) }, call);
-    },
+    (request) => listTurns(runtime, request.query, callOf(request)),
   );
 
   app.get(

@@ -17,6 +17,8 @@ export const JsonObject = z
 
 export const ProviderFormat = z.enum(["openai-chat", "openai-responses", "anthropic", "gemini", "bedrock"]);
 
+export const TurnParams = z.object({ id: Name.describe("The turn's id.") });
+
 export const Warning = z
   .object({
     code: z.string(),

@@ -33,11 +33,7 @@ export const DEFECTS = {
   overloaded: kind(429, "The service cannot take this now", "Try again after `Retry-After`."),
   internal: kind(500, "The service failed", "Report it with the `X-Request-Id` of the answer."),
   "model-unavailable": kind(502, "Studio's model did not answer", "Check `--model-url` and its key."),
-  "store-unavailable": kind(
-    503,
-    "The store cannot be used now",
-    "Try again with the same `Idempotency-Key`.",
-  ),
+  "store-unavailable": kind(503, "The store cannot be used now", "Retry with the same `Idempotency-Key`."),
 } satisfies Record<DefectName, Kind> & Record<string, Kind>;
 
 export interface ProblemDocument extends Readonly<Defect["facts"]> {

@@ -1,7 +1,7 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { LabelParams, LabelRequest, RegisterQuery, VersionQuery, SkillParams } from "../../schemas/app.js";
 import type { App, Label, NamedSkill, Registered } from "../../schemas/app.js";
-import { Name, PageQuery, type Page } from "../../schemas/common.js";
+import { PageQuery, TurnParams, type Page } from "../../schemas/common.js";
 import { Summary } from "../../schemas/message.js";
 import * as Sessions from "../../schemas/session.js";
 import * as Subjects from "../../schemas/subject.js";
@@ -102,9 +102,11 @@ export class AppRuntime<Scope = JsonObject> {
   }
 
   getApp(query: VersionQuery = {}): Promise<App> {
-    return this.#use(async (runtime) =>
-      copyOf(await readApp(runtime, this.app, this.#read(VersionQuery, query).version)),
-    );
+    return this.#use(async (runtime) => {
+      const app = await readApp(runtime, this.app, this.#read(VersionQuery, query).version);
+      // The caller may well edit a definition that it has read, and the runtime's own is cached.
+      return parseExact(stringifyExact(app)) as App;
+    });
   }
 
   setLabel(label: string, version: string): Promise<Label> {
@@ -131,11 +133,7 @@ export class AppRuntime<Scope = JsonObject> {
     );
   }
 
-  appendMessages(
-    session: string,
-    request: Sessions.AppendRequest,
-    options?: WriteOptions,
-  ): Promise<Sessions.Appended> {
+  appendMessages(session: string, request: Sessions.AppendRequest, options?: WriteOptions) {
     return this.#use((runtime) =>
       appendMessages(runtime, this.#session(session), this.#read(Sessions.AppendRequest, request), options),
     );
@@ -155,11 +153,7 @@ export class AppRuntime<Scope = JsonObject> {
     return this.#list(PageQuery, query, (runtime, page) => listMemory(runtime, this.#subject(subject), page));
   }
 
-  addMemory(
-    subject: string,
-    entry: Subjects.MemoryRequest,
-    options?: WriteOptions,
-  ): Promise<Subjects.MemoryEntry> {
+  addMemory(subject: string, entry: Subjects.MemoryRequest, options?: WriteOptions) {
     return this.#use((runtime) =>
       addMemory(runtime, this.#subject(subject), this.#read(Subjects.MemoryRequest, entry), options),
     );
@@ -167,16 +161,12 @@ export class AppRuntime<Scope = JsonObject> {
 
   editMemory(subject: string, id: string, entry: Subjects.MemoryRequest): Promise<Subjects.MemoryEntry> {
     return this.#use((runtime) =>
-      editMemory(
-        runtime,
-        this.#name(Subjects.MemoryParams, { subject, id }),
-        this.#read(Subjects.MemoryRequest, entry),
-      ),
+      editMemory(runtime, this.#entry(subject, id), this.#read(Subjects.MemoryRequest, entry)),
     );
   }
 
   deleteMemory(subject: string, id: string): Promise<void> {
-    return this.#use((runtime) => deleteMemory(runtime, this.#name(Subjects.MemoryParams, { subject, id })));
+    return this.#use((runtime) => deleteMemory(runtime, this.#entry(subject, id)));
   }
 
   listState(subject: string, query?: PageQuery): Listing<Subjects.StateValue> {
@@ -184,21 +174,17 @@ export class AppRuntime<Scope = JsonObject> {
   }
 
   getState(subject: string, block: string): Promise<Subjects.StateValue> {
-    return this.#use((runtime) => readState(runtime, this.#name(Subjects.StateParams, { subject, block })));
+    return this.#use((runtime) => readState(runtime, this.#block(subject, block)));
   }
 
   setState(subject: string, block: string, value: unknown): Promise<Subjects.StateValue> {
     return this.#use((runtime) =>
-      putState(
-        runtime,
-        this.#name(Subjects.StateParams, { subject, block }),
-        this.#read(Subjects.StateRequest, { value }),
-      ),
+      putState(runtime, this.#block(subject, block), this.#read(Subjects.StateRequest, { value })),
     );
   }
 
   deleteState(subject: string, block: string): Promise<void> {
-    return this.#use((runtime) => deleteState(runtime, this.#name(Subjects.StateParams, { subject, block })));
+    return this.#use((runtime) => deleteState(runtime, this.#block(subject, block)));
   }
 
   exportSubject(subject: string): Promise<Subjects.SubjectExport> {
@@ -235,17 +221,11 @@ export class AppRuntime<Scope = JsonObject> {
     return this.#read(schema, { app: this.app, ...names });
   }
 
-  #id(id: string): string {
-    return this.#read(TurnParams, { id }).id;
-  }
-
-  #session(session: string): Sessions.SessionParams {
-    return this.#name(Sessions.SessionParams, { session });
-  }
-
-  #subject(subject: string): Subjects.SubjectParams {
-    return this.#name(Subjects.SubjectParams, { subject });
-  }
+  #id = (id: string) => this.#read(TurnParams, { id }).id;
+  #session = (session: string) => this.#name(Sessions.SessionParams, { session });
+  #subject = (subject: string) => this.#name(Subjects.SubjectParams, { subject });
+  #entry = (subject: string, id: string) => this.#name(Subjects.MemoryParams, { subject, id });
+  #block = (subject: string, block: string) => this.#name(Subjects.StateParams, { subject, block });
 
   #list<S extends z.ZodType, Item>(
     schema: S,
@@ -257,11 +237,4 @@ export class AppRuntime<Scope = JsonObject> {
       query?.cursor,
     );
   }
-}
-
-const TurnParams = z.object({ id: Name });
-
-// The caller may well edit a definition that it has read, and the runtime's own is cached.
-function copyOf(app: App): App {
-  return parseExact(stringifyExact(app)) as App;
 }
