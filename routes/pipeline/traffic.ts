@@ -42,7 +42,6 @@ export interface TrackedRequest {
 declare module "fastify" {
   interface FastifyRequest {
     tracked: TrackedRequest | undefined;
-    flight: TrackedRequest | undefined;
   }
 }
 
@@ -71,7 +70,6 @@ export class Traffic {
 
   watch(app: FastifyInstance): void {
     app.decorateRequest("tracked", undefined);
-    app.decorateRequest("flight", undefined);
     app.addHook("onRequest", (request, reply, done) => {
       this.track(request, reply);
       done(this.#refusal(request));
@@ -90,7 +88,7 @@ export class Traffic {
 
   track(request: FastifyRequest, reply: FastifyReply): void {
     const tracked = { request, reply, startedAt: performance.now(), bytes: 0, working: false };
-    request.tracked = request.flight = tracked;
+    request.tracked = tracked;
     this.#requests.add(tracked);
     reply.header("x-request-id", request.id);
     reply.raw.on("close", () => this.#close(tracked));
