@@ -1,6 +1,5 @@
 import type { FastifyReply } from "fastify";
-import { z } from "zod";
-import { Name } from "../schemas/common.js";
+import { TurnParams as params } from "../schemas/common.js";
 import {
   Finished,
   FinishRequest,
@@ -20,20 +19,19 @@ import {
   stepTurn,
 } from "../src/runtime/turns/index.js";
 import type { Metrics } from "./pipeline/metrics.js";
-import { callOf, NoContent, ownApp, type RouteOptions, type Routes, sendJson } from "./route.js";
+import { callOf, NoContent, OPENING_DEFECTS, type Routes, sendJson, WINDOW_DEFECTS } from "./route.js";
 import { FINISH_REQUEST, FINISHED, STEP_REQUEST, TURN, TURN_REQUEST } from "./turn-examples.js";
 
 const tags = ["Turns"];
-const params = z.object({ id: Name.describe("The turn's id.") });
 
-export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (app, { runtime, metrics }) => {
+export const turnRoutes: Routes<{ metrics: Metrics }> = async (app, { runtime, metrics }) => {
   async function sendWindow(
     reply: FastifyReply,
     window: Awaited<ReturnType<typeof openTurn>>,
     status: number,
   ): Promise<void> {
     metrics.countWindow(window);
-    if (reply.request.flight) reply.request.flight.turn = { id: window.id, app: window.app };
+    if (reply.request.tracked) reply.request.tracked.turn = { id: window.id, app: window.app };
     sendJson(reply, await window.toBytes(), status);
   }
 
@@ -43,16 +41,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
       config: {
         access: "run",
         idempotent: true,
-        defects: [
-          "not-found",
-          "conflict",
-          "ambient-invalid",
-          "state-invalid",
-          "deliverable-invalid",
-          "render-failed",
-          "window-overflow",
-          "format-unsupported",
-        ],
+        defects: [...OPENING_DEFECTS, "deliverable-invalid"],
         example: TURN_REQUEST,
         exampleAnswer: TURN,
       },
@@ -68,14 +57,8 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
       },
     },
     async (request, reply) => {
-      const { body } = request;
-      // A child turn takes its parent's app.
-      if (body.app !== undefined || body.parent === undefined) {
-        const named = ownApp(request, body.app);
-        if (named !== undefined) body.app = named;
-      }
-      const turn = await openTurn(runtime, body, callOf(request));
-      await sendWindow(reply, turn, body.dryRun ? 200 : 201);
+      const turn = await openTurn(runtime, request.body, callOf(request));
+      await sendWindow(reply, turn, request.body.dryRun ? 200 : 201);
     },
   );
 
@@ -85,7 +68,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
       config: {
         access: "run",
         idempotent: true,
-        defects: ["not-found", "conflict", "render-failed", "window-overflow", "format-unsupported"],
+        defects: WINDOW_DEFECTS,
         example: STEP_REQUEST,
       },
       schema: {
@@ -141,8 +124,7 @@ export const turnRoutes: Routes<RouteOptions & { metrics: Metrics }> = async (ap
         response: { 200: TurnPage },
       },
     },
-    (request) =>
-      listTurns(runtime, { ...request.query, app: ownApp(request, request.query.app) }, callOf(request)),
+    (request) => listTurns(runtime, request.query, callOf(request)),
   );
 
   app.get(
