@@ -99,6 +99,7 @@ function callsThrough(transport, key) {
     delete: (url, headers) => send("DELETE", url, undefined, headers),
     post: (url, body, headers) => send("POST", url, body, headers),
     put: (url, body, headers) => send("PUT", url, body, headers),
+    patch: (url, body, headers) => send("PATCH", url, body, headers),
     /** The same calls with another key, or with none. */
     withKey: (other) => callsThrough(transport, other),
   };

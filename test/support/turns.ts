@@ -49,7 +49,7 @@ export async function startApp(t, definition = {}, options = {}) {
       ok("POST", `/apps/default/sessions/${session}/messages`, { messages, subject }),
     stored: async (session) => {
       const { items } = await ok("GET", `/apps/default/sessions/${session}/messages?limit=1000`);
-      return items.map(({ seq: _seq, ...message }) => message);
+      return items.map(({ seq: _seq, createdAt: _at, turn: _turn, ...message }) => message);
     },
   };
 }

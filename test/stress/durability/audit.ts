@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { inParallel } from "../rig/random.ts";
 import { messagesOf, printOf, SESSIONS } from "./writers.ts";
 
-const withoutSeq = (messages) => messages.map(({ seq: _seq, ...message }) => message);
+const withoutSeq = (messages) =>
+  messages.map(({ seq: _seq, createdAt: _at, turn: _turn, ...message }) => message);
 
 function groupBy(items, keyOf, groups = new Map()) {
   for (const item of items) {
