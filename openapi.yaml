@@ -2595,16 +2595,16 @@ components:
             detail: Try again after `Retry-After`.
             defect: overloaded
     Refused502:
-      description: "`model-unavailable`: Studio's model did not answer."
+      description: "`model-unavailable`: The model did not answer."
       content:
         application/problem+json:
           schema:
             $ref: "#/components/schemas/Problem"
           example:
             type: /docs#model-unavailable
-            title: Studio's model did not answer
+            title: The model did not answer
             status: 502
-            detail: Check `--model-url` and its key.
+            detail: Check the upstream's URL and key.
             defect: model-unavailable
     Refused503:
       description: "`store-unavailable`: The store cannot be used now."

@@ -7,6 +7,7 @@ import type { Caller } from "../schemas/keys.js";
 import type { Runtime } from "../src/runtime/runtime.js";
 import type { Call } from "../src/runtime/access.js";
 import { Defect, type DefectName } from "../src/core/defect.js";
+import type { ProblemDocument } from "./pipeline/problem.js";
 
 /**
  * Who may call a route: anyone (`open`), a key of `any` role, or a key of the role named. An `admin` key may
@@ -27,6 +28,10 @@ declare module "fastify" {
     checksOwnBody?: boolean;
     /** Takes a query that it does not declare. So does a hidden route, such as a page, unless this is false. */
     anyQuery?: boolean;
+    /** Finds the caller's key where there is no bearer token. */
+    keyOf?: (request: FastifyRequest) => string | undefined;
+    /** What is sent in place of a problem document, for clients that expect another shape. */
+    errorBody?: (problem: ProblemDocument, request: FastifyRequest) => object;
     /** A successful answer for the API reference. */
     exampleAnswer?: unknown;
     /** A request body for the API reference. */

@@ -31,7 +31,7 @@ export const turnRoutes: Routes<{ metrics: Metrics }> = async (app, { runtime, m
     status: number,
   ): Promise<void> {
     metrics.countWindow(window);
-    if (reply.request.tracked) reply.request.tracked.turn = { id: window.id, app: window.app };
+    if (reply.request.tracked) reply.request.tracked.logged = { app: window.app, turn: window.id };
     sendJson(reply, await window.toBytes(), status);
   }
 

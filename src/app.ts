@@ -43,7 +43,8 @@ export function buildApp(options: AppOptions): FastifyInstance {
     logRequest(log, tracked, outcome);
   });
   metrics.gauge("requests_in_flight", "Requests being served.", () => traffic.requests);
-  metrics.gauge("body_bytes_in_flight", "Bytes in the bodies of those requests.", () => traffic.bytes);
+  metrics.gauge("streams_in_flight", "Calls that are waiting on a model.", () => traffic.streams);
+  metrics.gauge("body_bytes_in_flight", "Bytes in the bodies of requests being served.", () => traffic.bytes);
 
   const app = Fastify({
     // Fastify's own lines hold URLs and the messages of errors, and those hold users' text.

@@ -11,8 +11,10 @@ import {
   LIMIT_FLAGS,
   unitOf,
 } from "./config/flags.js";
+import { readUpstreams } from "./config/upstreams.js";
 import { age, anyText, BY_UNIT, httpUrl, oneOf, port, type Reader } from "./config/values.js";
 import { DEFAULT_LIMITS, type Limits } from "./core/limits.js";
+import type { NamedUpstreams } from "./upstream/index.js";
 
 export { type Flag, SERVE_FLAGS } from "./config/flags.js";
 
@@ -27,6 +29,7 @@ export interface Config {
   readonly retentionMs?: number;
   readonly cacheBytes?: number;
   readonly logLevel: "debug" | "info" | "warn" | "error" | "silent";
+  readonly upstreams: NamedUpstreams;
   readonly model?: ModelEndpoint;
 }
 
@@ -79,6 +82,7 @@ export function readConfig(flags: object = {}, env: Env = process.env): Config {
     retentionMs: read(FLAGS.retention, age),
     cacheBytes: read(FLAGS.cacheBytes, BY_UNIT.bytes),
     logLevel: read(FLAGS.logLevel, oneOf("debug", "info", "warn", "error", "silent")) ?? "info",
+    upstreams: readUpstreams(read(FLAGS.upstream, anyText), read(FLAGS.upstreamMs, BY_UNIT.ms), env, faults),
     model: url === undefined ? undefined : { url, name, key: env.MULLION_MODEL_KEY?.trim() || undefined },
   };
   faults.push(...exposureFaults(config.host, config.auth));

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Name } from "../schemas/common.js";
+import { Upstreams } from "../schemas/upstream.js";
 import type { JsonObject } from "./base/json.js";
 import { DEFAULT_LIMITS, type Limits } from "./core/limits.js";
 import type { AppConfig, InputOf, PrivatePath, Schema } from "./definition/index.js";
@@ -8,6 +9,7 @@ import { Lifetime } from "./in-process/lifetime.js";
 import { parseRequest } from "./request/parse-request.js";
 import { startRuntime } from "./runtime/runtime.js";
 import { openStore } from "./store/index.js";
+import type { NamedUpstreams } from "./upstream/index.js";
 
 export interface RuntimeOptions {
   /** The name to register the definition under. `default` unless given. */
@@ -17,6 +19,8 @@ export interface RuntimeOptions {
   readonly limits?: Partial<Limits>;
   /** Windows, and sessions left idle, are removed at this age. They are kept unless it is given. */
   readonly retentionMs?: number;
+  /** The hosts of models that settings may name. No other is ever called. */
+  readonly upstreams?: NamedUpstreams;
 }
 
 const Positive = z.int().min(1).optional();
@@ -27,6 +31,7 @@ const Options = z.object({
     .strictObject(Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, Positive])))
     .optional(),
   retentionMs: Positive,
+  upstreams: Upstreams.optional(),
 });
 
 /** Opens a runtime in this process and registers the definition as the app's `live` version. */
@@ -35,13 +40,13 @@ export async function createRuntime<
   Private extends PrivatePath<S> = never,
   States = JsonObject,
 >(config: AppConfig<S, Private, States> & RuntimeOptions = {}): Promise<AppRuntime<InputOf<S>>> {
-  const { app, db, limits, retentionMs, ...definition } = config;
+  const { app, db, limits, retentionMs, upstreams, ...definition } = config;
   const lead = "The runtime's options are not valid.";
-  const options = parseRequest(Options, { app, db, limits, retentionMs }, DEFAULT_LIMITS, lead);
+  const options = parseRequest(Options, { app, db, limits, retentionMs, upstreams }, DEFAULT_LIMITS, lead);
   const given = Object.entries(options.limits ?? {}).filter(([, limit]) => limit !== undefined);
   const store = await openStore(options.db);
   try {
-    const runtime = startRuntime({ store, limits: { ...DEFAULT_LIMITS, ...Object.fromEntries(given) } });
+    const runtime = startRuntime({ ...options, store, limits: Object.fromEntries(given) });
     const registered = await runtime.versions.register(options.app ?? "default", definition);
     return new AppRuntime(new Lifetime(runtime, options.retentionMs), registered);
   } catch (error) {

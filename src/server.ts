@@ -41,9 +41,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
 
   if (options.signals) keepHeapSmall();
   const log = options.log ?? openLog(config.logLevel);
-  const runtime =
-    options.runtime ??
-    startRuntime({ store: await openStore(config.db), limits: config.limits, cacheBytes: config.cacheBytes });
+  const runtime = options.runtime ?? startRuntime({ ...config, store: await openStore(config.db) });
   const app = buildApp({ ...config, runtime, log });
   const release = async () => (options.runtime ? undefined : runtime.store.close());
   try {

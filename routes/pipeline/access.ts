@@ -32,7 +32,7 @@ export function guardRoutes(app: FastifyInstance, runtime: Runtime, auth: Auth):
     const access = request.is404 ? "any" : (request.routeOptions.config.access ?? "admin");
     if (access === "open") return;
 
-    const secret = bearerOf(request);
+    const secret = secretOf(request);
     const hash = hashKey(secret);
     if (access === "metrics" && isMetricsKey(hash)) return;
     request.caller = isAdminKey(hash) ? OPERATOR : await reader.read(secret, hash);
@@ -49,8 +49,9 @@ function matcher(key: string | undefined): (hash: string) => boolean {
   return (hash) => wanted !== undefined && timingSafeEqual(wanted, Buffer.from(hash));
 }
 
-function bearerOf({ headers }: FastifyRequest): string {
-  const secret = /^Bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1];
+function secretOf(request: FastifyRequest): string {
+  const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1];
+  const secret = bearer ?? request.routeOptions.config.keyOf?.(request);
   if (secret !== undefined) return secret;
   throw new Defect("unauthenticated", "This route needs a key. Send the header Authorization: Bearer <key>.");
 }

@@ -23,12 +23,13 @@ export function sendError(error: unknown, request: FastifyRequest, reply: Fastif
 
   if (document.status === 401) reply.header("www-authenticate", "Bearer");
   if (document.status === 429 || document.status === 503) reply.header("retry-after", "1");
-  reply.code(document.status).header("content-type", `${PROBLEM_TYPE}; charset=utf-8`);
+  const own = request.routeOptions.config?.errorBody?.(document, request);
+  reply.code(document.status).type(`${own ? "application/json" : PROBLEM_TYPE}; charset=utf-8`);
   // Closing on a client that is still sending loses the answer, so the rest of its body is read and dropped.
   if (document.status === 503 && document.defect === "overloaded") reply.header("connection", "close");
   else if (reply.raw.shouldKeepAlive && reply.hasHeader("connection"))
     reply.header("connection", "keep-alive");
-  const send = () => void reply.send(JSON.stringify(document));
+  const send = () => void reply.send(JSON.stringify(own ?? document));
   const closes = reply.raw.shouldKeepAlive === false && request.raw.complete === false;
   if (closes && !request.raw.destroyed) request.raw.once("end", send).resume();
   else send();

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-import type { Logger } from "pino";
+import type { Level, Logger } from "pino";
 import { traceparentOf } from "../route.js";
 import type { TrackedRequest } from "./traffic.js";
 
@@ -25,31 +25,22 @@ export function outcomeOf({ request, reply, startedAt }: TrackedRequest): Outcom
   };
 }
 
-export function logRequest(
-  log: Logger,
-  tracked: TrackedRequest,
-  { method, route, status, ms }: Outcome,
-): void {
+function levelOf({ defect }: TrackedRequest, { route, status }: Outcome): Level {
+  // An answer that broke off has a status of success, so its defect counts too.
+  if (status === 503 || defect === "store-unavailable") return "warn";
+  if (status >= 500 || defect === "internal") return "error";
+  return ["/healthz", "/readyz", "/metrics"].includes(route) ? "debug" : "info";
+}
+
+export function logRequest(log: Logger, tracked: TrackedRequest, outcome: Outcome): void {
   const { request, error } = tracked;
-  const probe = route === "/healthz" || route === "/readyz" || route === "/metrics";
-  // An answer that broke off has a status of success, and a defect.
-  const passing = status === 503 || tracked.defect === "store-unavailable";
-  const level = passing
-    ? "warn"
-    : status >= 500 || tracked.defect === "internal"
-      ? "error"
-      : probe
-        ? "debug"
-        : "info";
+  const level = levelOf(tracked, outcome);
   if (!log.isLevelEnabled(level)) return;
   const line = {
     reqId: request.id,
-    method,
-    route,
-    status,
-    ms: Math.round(ms * 10) / 10,
-    app: tracked.turn?.app,
-    turn: tracked.turn?.id,
+    ...outcome,
+    ms: Math.round(outcome.ms * 10) / 10,
+    ...tracked.logged,
     keyId: request.caller?.keyId,
     traceparent: traceparentOf(request),
     defect: tracked.defect,

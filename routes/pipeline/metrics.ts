@@ -29,35 +29,36 @@ export function watchProcess(): void {
 export class Metrics {
   readonly #registry = new Registry();
   readonly #latency = new Histogram({
-    ...this.#named("request_duration_seconds", "Time from a request's headers to the end of its answer."),
+    ...this.named("request_duration_seconds", "Time from a request's headers to the end of its answer."),
     labelNames: ["method", "route", "status"],
     buckets: [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10],
   });
   readonly #defects = new Counter({
-    ...this.#named("defects_total", "Requests that were refused or failed."),
+    ...this.named("defects_total", "Requests that were refused or failed."),
     labelNames: ["defect"],
   });
   readonly #tokens = new Histogram({
-    ...this.#named("window_input_tokens", "Input tokens of recorded windows."),
+    ...this.named("window_input_tokens", "Input tokens of recorded windows."),
     buckets: [500, 2_000, 8_000, 32_000, 128_000, 512_000, 2_000_000],
   });
   readonly #reused = new Counter(
-    this.#named("window_reused_tokens_total", "Tokens that repeated the start of the window before."),
+    this.named("window_reused_tokens_total", "Tokens that repeated the start of the window before."),
   );
   readonly #cuts = new Counter({
-    ...this.#named("section_cuts_total", "Sections that were cut or dropped, by the first part of their id."),
+    ...this.named("section_cuts_total", "Sections that were cut or dropped, by the first part of their id."),
     labelNames: ["section", "fit"],
   });
   readonly #trimmed = new Counter(
-    this.#named("windows_trimmed_total", "Windows that left out past messages which no summary covers."),
+    this.named("windows_trimmed_total", "Windows that left out past messages which no summary covers."),
   );
 
-  #named(name: string, help: string) {
+  /** The options that name a metric and register it here. */
+  named(name: string, help: string) {
     return { name: `mullion_${name}`, help, registers: [this.#registry] };
   }
 
   gauge(name: string, help: string, read: () => number): void {
-    const gauge: Gauge = new Gauge({ ...this.#named(name, help), collect: () => gauge.set(read()) });
+    const gauge: Gauge = new Gauge({ ...this.named(name, help), collect: () => gauge.set(read()) });
   }
 
   countRequest({ method, route, status, ms }: Outcome): void {

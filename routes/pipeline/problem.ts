@@ -32,7 +32,7 @@ export const DEFECTS = {
   ),
   overloaded: kind(429, "The service cannot take this now", "Try again after `Retry-After`."),
   internal: kind(500, "The service failed", "Report it with the `X-Request-Id` of the answer."),
-  "model-unavailable": kind(502, "Studio's model did not answer", "Check `--model-url` and its key."),
+  "model-unavailable": kind(502, "The model did not answer", "Check the upstream's URL and key."),
   "store-unavailable": kind(503, "The store cannot be used now", "Retry with the same `Idempotency-Key`."),
 } satisfies Record<DefectName, Kind> & Record<string, Kind>;
 

@@ -9,6 +9,8 @@ export interface Capacity extends Omit<JsonLimits, "nestingDepth"> {
   readonly requestsInFlight: number;
   /** Of request bodies, after decompression. */
   readonly bytesInFlight: number;
+  /** Calls that wait on a model. They last long and cost little, so they are not counted as requests. */
+  readonly streams: number;
   /** Time to send a request, and again to read its answer. */
   readonly transferMs: number;
   /** Time that requests in flight get to finish at shutdown. */
@@ -20,6 +22,7 @@ export const DEFAULT_CAPACITY: Capacity = {
   objectKeys: 100_000,
   requestsInFlight: 1_024,
   bytesInFlight: 96 * 1024 * 1024,
+  streams: 2_048,
   transferMs: 60_000,
   drainMs: 20_000,
 };
@@ -36,7 +39,8 @@ export interface TrackedRequest {
   unread?: { readonly written: number; readonly since: number };
   defect?: string;
   error?: unknown;
-  turn?: { readonly id: string; readonly app: string };
+  /** More fields for its log line. They hold none of a user's text. */
+  logged?: object;
 }
 
 declare module "fastify" {
@@ -52,6 +56,7 @@ const DRAIN_POLL_MS = 10;
 /** Bounds the requests in flight, drops readers that have stalled, and lets the rest finish at shutdown. */
 export class Traffic {
   readonly #requests = new Set<TrackedRequest>();
+  readonly #streams = new Set<TrackedRequest>();
   #bytes = 0;
   #draining = false;
 
@@ -61,7 +66,11 @@ export class Traffic {
   ) {}
 
   get requests(): number {
-    return this.#requests.size;
+    return this.#requests.size - this.#streams.size;
+  }
+
+  get streams(): number {
+    return this.#streams.size;
   }
 
   get bytes(): number {
@@ -105,8 +114,17 @@ export class Traffic {
     return overloaded("bytesInFlight", this.capacity);
   }
 
+  /** Moves a request that will wait on a model from the limits on requests to the limit on streams. */
+  stream({ tracked }: FastifyRequest): void {
+    if (!tracked || !this.#requests.has(tracked)) return;
+    if (this.streams >= this.capacity.streams) throw overloaded("streams", this.capacity);
+    this.#streams.add(tracked);
+    this.#bytes -= tracked.bytes;
+    tracked.bytes = 0;
+  }
+
   #refusal(request: FastifyRequest): Defect | undefined {
-    const busy = this.#requests.size > this.capacity.requestsInFlight;
+    const busy = this.requests > this.capacity.requestsInFlight;
     if (!busy && !this.#draining) return undefined;
     const { url, config } = request.routeOptions;
     if (url === "/healthz") return undefined;
@@ -136,6 +154,7 @@ export class Traffic {
     if ((awaited && now - tracked.closedAt < this.capacity.transferMs) || !this.#requests.delete(tracked))
       return;
     this.#bytes -= tracked.bytes;
+    this.#streams.delete(tracked);
     this.onEnd(tracked);
   }
 

@@ -10,6 +10,8 @@ export interface Flag {
   readonly description: string;
   /** What holds where neither the flag nor the variable is set. */
   readonly fallback?: string;
+  /** It may be given many times. `readConfig` takes its values parted by spaces. */
+  readonly repeatable?: boolean;
 }
 
 export const DEFAULT_HOST = "127.0.0.1";
@@ -38,6 +40,7 @@ const BOUNDS: Readonly<Record<Bound, string>> = {
   objectKeys: "most keys in one JSON object",
   requestsInFlight: "most requests at once",
   bytesInFlight: "most bytes of request bodies at once",
+  streams: "most gateway calls that wait on a model at once",
   transferMs: "time to send a request, or to read an answer",
 };
 
@@ -65,6 +68,11 @@ export const FLAGS = {
   cacheBytes: flag("cacheBytes", "bytes", "memory for rendered conversations", DEFAULT_CACHE_BYTES),
   logLevel: flag("logLevel", "level", "debug, info, warn, error or silent", "info"),
   drainMs: flag("drainMs", "ms", "time that requests get to finish at shutdown", DEFAULT_CAPACITY.drainMs),
+  upstream: {
+    ...flag("upstream", "name=url", "a model's base URL; repeatable; its key is MULLION_UPSTREAM_KEY_<NAME>"),
+    repeatable: true,
+  },
+  upstreamMs: flag("upstreamMs", "ms", "longest silence from an upstream; 10m unless given"),
   modelUrl: flag("modelUrl", "url", "an OpenAI-compatible endpoint for Studio; its key is MULLION_MODEL_KEY"),
   modelName: flag("modelName", "name", "the model that Studio asks for"),
 };
