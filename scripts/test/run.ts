@@ -33,9 +33,9 @@ function fail(note: string): void {
 }
 
 async function runTogether(files: readonly string[]): Promise<void> {
-  const child = spawn(process.execPath, ["--import", "tsx", TOGETHER, ...files], {
+  const child = spawn(process.execPath, ["--import", "tsx", TOGETHER], {
     // Each file has a time limit of its own.
-    env: { ...process.env, TAP_TIMEOUT: "0" },
+    env: { ...process.env, TAP_TIMEOUT: "0", TEST_FILES: JSON.stringify(files) },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const unfinished = new Set(files);
