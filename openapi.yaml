@@ -438,6 +438,69 @@ paths:
           $ref: "#/components/responses/Refused503"
         default:
           $ref: "#/components/responses/Refused"
+    get:
+      operationId: listSteps
+      tags:
+        - Turns
+      summary: List a turn's steps
+      description: |-
+        Each with its receipt and without its window, oldest first.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: id
+          in: path
+          required: true
+          description: The turn's id.
+          schema:
+            type: string
+            minLength: 1
+        - name: limit
+          in: query
+          required: false
+          description: Items a page. 50 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          required: false
+          description: The `nextCursor` of the page before.
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StepPage"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
   /turns/{id}/finish:
     post:
       operationId: finishTurn
@@ -543,6 +606,15 @@ paths:
           schema:
             type: string
             minLength: 1
+        - name: steps
+          in: query
+          required: false
+          description: "`none` leaves the steps out. Each holds a whole window."
+          schema:
+            type: string
+            enum:
+              - all
+              - none
       responses:
         "200":
           description: Done.
@@ -595,6 +667,120 @@ paths:
       responses:
         "204":
           description: Done.
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /turns/{id}/steps/{step}:
+    get:
+      operationId: getStep
+      tags:
+        - Turns
+      summary: Read one step
+      description: |-
+        Its window as it was answered, with the text of its sections and its input.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: id
+          in: path
+          required: true
+          description: The turn's id.
+          schema:
+            type: string
+            minLength: 1
+        - name: step
+          in: path
+          required: true
+          description: 0 is the opening.
+          schema:
+            type: integer
+            minimum: 0
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Step"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /turns/{id}/results/{handle}:
+    get:
+      operationId: getResult
+      tags:
+        - Turns
+      summary: Read a folded or cut text
+      description: |-
+        All of the text that `read_result` would page through.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: id
+          in: path
+          required: true
+          description: The turn's id.
+          schema:
+            type: string
+            minLength: 1
+        - name: handle
+          in: path
+          required: true
+          description: From a stub or a cut in one of the turn's windows.
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/WholeText"
         "400":
           $ref: "#/components/responses/Refused400"
         "401":
@@ -3128,7 +3314,7 @@ components:
           description: Tokens that repeat the start of the session's previous window.
         brokenBy:
           nullable: true
-          description: "What ended the run: a section's id, or `tools`, `model`, `eviction` or `conversation`."
+          description: "What ended the run: a section's id, or `tools`, `model`, `eviction`, `folding` or `conversation`."
           type: string
       required:
         - reusedTokens
@@ -3417,6 +3603,19 @@ components:
           minimum: 0
       additionalProperties: false
       description: Replaces the results and long arguments of older calls with stubs.
+    FoldingReceipt:
+      type: object
+      properties:
+        calls:
+          type: integer
+          description: Calls in the window whose result or arguments are stubs.
+        savedTokens:
+          type: integer
+          minimum: 0
+          description: What the window would cost more with those whole.
+      required:
+        - calls
+        - savedTokens
     Health:
       type: object
       properties:
@@ -3861,6 +4060,10 @@ components:
           type: integer
           minimum: 0
           description: "`contextTokens` less `outputTokens`."
+        reserveTokens:
+          description: "At an opening: what was left free for the tool loop, if any."
+          type: integer
+          minimum: 0
         spend:
           $ref: "#/components/schemas/Spend"
         calibration:
@@ -3868,6 +4071,8 @@ components:
           description: The factor learnt from reported usage that the counts include.
         history:
           $ref: "#/components/schemas/HistoryReceipt"
+        folding:
+          $ref: "#/components/schemas/FoldingReceipt"
         cache:
           $ref: "#/components/schemas/CacheReceipt"
         repairs:
@@ -3967,7 +4172,11 @@ components:
           type: object
           additionalProperties: {}
           description: The request that opened the turn.
+        stepCount:
+          description: With `steps=none`, in place of `steps`.
+          type: integer
         steps:
+          description: Absent only with `steps=none`.
           type: array
           items:
             $ref: "#/components/schemas/Step"
@@ -3984,7 +4193,6 @@ components:
         - createdAt
         - sections
         - input
-        - steps
       description: A turn as it was answered, and all that followed.
     Registered:
       type: object
@@ -4607,6 +4815,11 @@ components:
           type: string
         receipt:
           $ref: "#/components/schemas/Receipt"
+        sections:
+          description: With their text, where the step is read alone.
+          type: array
+          items:
+            $ref: "#/components/schemas/Section"
         input:
           type: object
           additionalProperties: {}
@@ -4627,6 +4840,89 @@ components:
         - input
         - createdAt
       description: A later window of a turn, and the request that led to it.
+    StepItem:
+      type: object
+      properties:
+        step:
+          type: integer
+        createdAt:
+          type: string
+          format: date-time
+        calls:
+          type: array
+          items:
+            type: string
+          description: The tools that its messages call.
+        receipt:
+          $ref: "#/components/schemas/StepReceipt"
+      required:
+        - step
+        - createdAt
+        - calls
+        - receipt
+      description: A step in brief.
+    StepPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/StepItem"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - items
+        - nextCursor
+    StepReceipt:
+      type: object
+      properties:
+        sections:
+          type: array
+          items:
+            $ref: "#/components/schemas/SectionReceipt"
+        inputTokens:
+          type: integer
+          minimum: 0
+          description: The best count of all that is sent, tools and framing included.
+        maxInputTokens:
+          type: integer
+          minimum: 0
+          description: The same with the margin of an estimate. This is what must fit.
+        limitTokens:
+          type: integer
+          minimum: 0
+          description: "`contextTokens` less `outputTokens`."
+        reserveTokens:
+          description: "At an opening: what was left free for the tool loop, if any."
+          type: integer
+          minimum: 0
+        spend:
+          $ref: "#/components/schemas/Spend"
+        calibration:
+          type: number
+          description: The factor learnt from reported usage that the counts include.
+        history:
+          $ref: "#/components/schemas/HistoryReceipt"
+        folding:
+          $ref: "#/components/schemas/FoldingReceipt"
+        cache:
+          $ref: "#/components/schemas/CacheReceipt"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+      required:
+        - sections
+        - inputTokens
+        - maxInputTokens
+        - limitTokens
+        - spend
+        - calibration
+        - history
+        - cache
+        - warnings
     StepRequest:
       type: object
       properties:
@@ -4798,6 +5094,9 @@ components:
         inputSchema:
           type: object
           additionalProperties: {}
+        builtin:
+          description: "Mullion answers it: send its call with no result."
+          type: boolean
       required:
         - name
         - description
@@ -4920,8 +5219,48 @@ components:
         description:
           type: string
         inputSchema:
+          description: The JSON Schema of its arguments. An empty object unless given.
           type: object
           additionalProperties: {}
+        strict:
+          description: Has the provider hold calls to the schema, where it can.
+          type: boolean
+        fold:
+          description: With `false`, its calls are the last to be folded.
+          type: boolean
+        examples:
+          description: Requests that it serves. They help to rank it, and reach no model.
+          type: array
+          items:
+            type: string
+        title:
+          description: As MCP lists it. No model sees it.
+          type: string
+        annotations:
+          description: As MCP lists it. No model sees it.
+          type: object
+          additionalProperties: {}
+        outputSchema:
+          description: As MCP lists it. No model sees it.
+          type: object
+          additionalProperties: {}
+        icons:
+          description: As MCP lists it. No model sees it.
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+        execution:
+          description: As MCP lists it. No model sees it.
+          type: object
+          additionalProperties: {}
+        _meta:
+          description: As MCP lists it. No model sees it.
+          type: object
+          additionalProperties: {}
+        offer:
+          description: Loads it only where it bears on the turn.
+          type: boolean
       required:
         - name
       additionalProperties: false
@@ -5350,6 +5689,14 @@ components:
         - code
         - message
       description: Something that was accepted but is likely a mistake.
+    WholeText:
+      type: object
+      properties:
+        text:
+          type: string
+      required:
+        - text
+      description: A folded or cut text in full, as its tool's view shows it.
     WorkspaceDefinition:
       type: object
       properties:

@@ -8,6 +8,7 @@ import {
   Turn,
   TurnPage,
   TurnQuery,
+  TurnReadQuery,
   TurnRequest,
 } from "../schemas/turn.js";
 import {
@@ -15,11 +16,20 @@ import {
   finishTurn,
   listTurns,
   openTurn,
-  readTurn,
+  streamTurn,
   stepTurn,
 } from "../src/runtime/turns/index.js";
 import type { Metrics } from "./pipeline/metrics.js";
-import { callOf, NoContent, OPENING_DEFECTS, type Routes, sendJson, WINDOW_DEFECTS } from "./route.js";
+import {
+  callOf,
+  NoContent,
+  OPENING_DEFECTS,
+  type Routes,
+  sendJson,
+  streamJson,
+  WINDOW_DEFECTS,
+} from "./route.js";
+import { stepRoutes } from "./steps.js";
 import { FINISH_REQUEST, FINISHED, STEP_REQUEST, TURN, TURN_REQUEST } from "./turn-examples.js";
 
 const tags = ["Turns"];
@@ -137,14 +147,15 @@ export const turnRoutes: Routes<{ metrics: Metrics }> = async (app, { runtime, m
         summary: "Read a turn",
         description: "The window as it was answered, with the text of its sections, its input and its steps.",
         params,
+        querystring: TurnReadQuery,
         response: { 200: RecordedTurn },
       },
     },
-    async (request, reply) => {
-      const turn = await readTurn(runtime, request.params.id, callOf(request));
-      sendJson(reply, await turn.toBytes());
-    },
+    async (request, reply) =>
+      streamJson(reply, await streamTurn(runtime, request.params.id, callOf(request), request.query)),
   );
+
+  await app.register(stepRoutes, { runtime });
 
   app.delete(
     "/turns/:id",

@@ -54,9 +54,18 @@ export const CacheReceipt = z
     brokenBy: z
       .string()
       .nullable()
-      .describe("What ended the run: a section's id, or `tools`, `model`, `eviction` or `conversation`."),
+      .describe(
+        "What ended the run: a section's id, or `tools`, `model`, `eviction`, `folding` or `conversation`.",
+      ),
   })
   .meta({ id: "CacheReceipt" });
+
+export const FoldingReceipt = z
+  .object({
+    calls: z.int().describe("Calls in the window whose result or arguments are stubs."),
+    savedTokens: Tokens.describe("What the window would cost more with those whole."),
+  })
+  .meta({ id: "FoldingReceipt" });
 
 export const Spend = z
   .object({
@@ -74,9 +83,11 @@ export const Receipt = z
     inputTokens: Tokens.describe("The best count of all that is sent, tools and framing included."),
     maxInputTokens: Tokens.describe("The same with the margin of an estimate. This is what must fit."),
     limitTokens: Tokens.describe("`contextTokens` less `outputTokens`."),
+    reserveTokens: Tokens.optional().describe("At an opening: what was left free for the tool loop, if any."),
     spend: Spend,
     calibration: z.number().describe("The factor learnt from reported usage that the counts include."),
     history: HistoryReceipt,
+    folding: FoldingReceipt.optional(),
     cache: CacheReceipt,
     repairs: z.array(Repair),
     warnings: z.array(Warning),

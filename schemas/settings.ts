@@ -48,12 +48,10 @@ export const Summarise = z
   })
   .meta({ id: "Summarise", description: "Has the server summarise a stored session in the background." });
 
-export const Embeddings = z
-  .strictObject({ upstream: Name, model: Name })
-  .meta({
-    id: "Embeddings",
-    description: "An OpenAI-compatible `/embeddings` endpoint, to rank by meaning too.",
-  });
+export const Embeddings = z.strictObject({ upstream: Name, model: Name }).meta({
+  id: "Embeddings",
+  description: "An OpenAI-compatible `/embeddings` endpoint, to rank by meaning too.",
+});
 
 function byFormat<Value extends z.ZodType>(value: Value) {
   const shape = ProviderFormat.options.map((format) => [format, value.optional()]);

@@ -1,11 +1,16 @@
 import { z } from "zod";
 import { JsonObject, Name, pageOf, PageQuery, Time, Tokens, Warning } from "./common.js";
+import { toolFields } from "./definition.js";
 import { Attachment, incomingFields, Message, ProviderMessages, Summary } from "./message.js";
 import { CacheReceipt, HistoryReceipt, Receipt, sectionFields } from "./receipt.js";
 import { settingsFields } from "./settings.js";
 
 export const ToolSpec = z
-  .strictObject({ name: Name, description: z.string().optional(), inputSchema: JsonObject.optional() })
+  .strictObject({
+    name: Name,
+    ...toolFields,
+    offer: z.boolean().optional().describe("Loads it only where it bears on the turn."),
+  })
   .meta({ id: "ToolSpec" });
 
 export const Document = z
@@ -95,7 +100,14 @@ const payloadFields = {
   brief: z.string().optional(),
   attachments: z.array(Attachment).optional(),
   tools: z.array(
-    z.object({ name: z.string(), description: z.string(), inputSchema: JsonObject }).meta({ id: "Tool" }),
+    z
+      .object({
+        name: z.string(),
+        description: z.string(),
+        inputSchema: JsonObject,
+        builtin: z.boolean().optional().describe("Mullion answers it: send its call with no result."),
+      })
+      .meta({ id: "Tool" }),
   ),
   history: z.array(Message).optional().describe("With no format: the past messages that were kept."),
   context: z.string().optional().describe("In the cache layout: goes just before the brief."),
@@ -118,6 +130,7 @@ export const Step = z
   .object({
     ...payloadFields,
     step: z.int(),
+    sections: z.array(Section).optional().describe("With their text, where the step is read alone."),
     input: JsonObject,
     createdAt: Time,
     traceparent: z.string().optional(),
@@ -150,13 +163,36 @@ export const RecordedTurn = z
     traceparent: z.string().optional(),
     sections: z.array(Section),
     input: JsonObject.describe("The request that opened the turn."),
-    steps: z.array(Step),
+    stepCount: z.int().optional().describe("With `steps=none`, in place of `steps`."),
+    steps: z.array(Step).optional().describe("Absent only with `steps=none`."),
     finish: z
       .object({ ...finishFields, messages: z.array(Message), usage: Usage.optional() })
       .meta({ id: "Finish" })
       .optional(),
   })
   .meta({ id: "RecordedTurn", description: "A turn as it was answered, and all that followed." });
+
+export const TurnReadQuery = z.strictObject({
+  steps: z
+    .enum(["all", "none"])
+    .optional()
+    .describe("`none` leaves the steps out. Each holds a whole window."),
+});
+
+export const StepItem = z
+  .object({
+    step: z.int(),
+    createdAt: Time,
+    calls: z.array(z.string()).describe("The tools that its messages call."),
+    receipt: Receipt.omit({ repairs: true }).meta({ id: "StepReceipt" }),
+  })
+  .meta({ id: "StepItem", description: "A step in brief." });
+
+export const StepPage = pageOf(StepItem).meta({ id: "StepPage" });
+
+export const WholeText = z
+  .object({ text: z.string() })
+  .meta({ id: "WholeText", description: "A folded or cut text in full, as its tool's view shows it." });
 
 export const TurnItem = z
   .object({
@@ -199,6 +235,9 @@ export type Turn = z.infer<typeof Turn>;
 export type Section = z.infer<typeof Section>;
 export type Step = z.infer<typeof Step>;
 export type Finished = z.infer<typeof Finished>;
-export type RecordedTurn = z.infer<typeof RecordedTurn>;
+export type RecordedTurn = z.infer<typeof RecordedTurn> & { steps: Step[] };
+export type TurnReadQuery = z.infer<typeof TurnReadQuery>;
+export type StepItem = z.infer<typeof StepItem>;
+export type WholeText = z.infer<typeof WholeText>;
 export type TurnItem = z.infer<typeof TurnItem>;
 export type TurnQuery = z.infer<typeof TurnQuery>;

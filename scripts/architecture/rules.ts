@@ -73,7 +73,7 @@ export const RULES: readonly Rule[] = [
   WINDOW,
   {
     folder: "src/records/",
-    imports: [BASE, CORE, ...src("window")],
+    imports: [BASE, CORE, ...src("request", "window")],
     types: [SCHEMAS, "src/store/"],
     notPackages: HTTP,
     reason: "Records turn a window into its stored form and back: the runtime reads and writes them.",

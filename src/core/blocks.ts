@@ -7,7 +7,10 @@ export interface Block<Member> {
 }
 
 /** The system text first, then each system message of its own, then the context. */
-export function blocksOf<Member extends OfKind>(sections: readonly Member[], layout: LayoutName): Block<Member>[] {
+export function blocksOf<Member extends OfKind>(
+  sections: readonly Member[],
+  layout: LayoutName,
+): Block<Member>[] {
   const system: Member[] = [];
   const context: Member[] = [];
   const blocks: Block<Member>[] = [{ place: "system", members: system }];

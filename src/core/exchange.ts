@@ -12,6 +12,10 @@ export interface Exchange {
 export interface Shown {
   readonly seq: number;
   readonly message: Message;
+  /** Of a result that is over its tool's budget: all of it, as its view shows it. */
+  readonly whole?: string;
+  /** Whether it is Mullion's own, in place of messages that are left out. */
+  readonly isNote?: boolean;
 }
 
 export interface ShownExchange {

@@ -48,7 +48,10 @@ export function fit<E extends PricedExchange>(input: FitInput<E>): Fitted<E> | O
   const { summary, frozen, past, prices } = input;
   const conversation: Slot = { kind: "conversation" };
   const candidates = summary ? [...input.sections, summary] : input.sections;
-  const slots = inOrder([...candidates.map((offered) => slotFor(offered, frozen !== undefined)), conversation]);
+  const slots = inOrder([
+    ...candidates.map((offered) => slotFor(offered, frozen !== undefined)),
+    conversation,
+  ]);
   const ledger = new Ledger(slots, input.layout, prices, frozen);
   const fixed = input.frame + input.turn;
   if (fixed + ledger.total > input.limit) {
@@ -64,12 +67,14 @@ export function fit<E extends PricedExchange>(input: FitInput<E>): Fitted<E> | O
     const place = (text: Measured): boolean => ledger.putWithin(slot, text, room - history.cost);
     if (!offered) tookLatest = history.takeNext(room, past.memoryWindow);
     else if ("within" in offered) slot.section = offered.within(place);
-    else if (!isPresent(offered) || !place(offered.passage)) slot.section = dropSection(offered, "window-limit");
+    else if (!isPresent(offered) || !place(offered.passage))
+      slot.section = dropSection(offered, "window-limit");
     else slot.section = offered;
     if (summary && offered === summary && slot.text) history.summarisedThrough = summary.throughSeq;
   }
   if (tookLatest) {
-    const olderRoom = Math.min(input.limit, input.olderUpTo?.tokens(fixed + ledger.total) ?? Infinity) - fixed;
+    const olderRoom =
+      Math.min(input.limit, input.olderUpTo?.tokens(fixed + ledger.total) ?? Infinity) - fixed;
     const most = Math.min(past.memoryWindow ?? Infinity, input.olderUpTo?.messages ?? Infinity);
     while (history.takeNext(olderRoom, most));
   }

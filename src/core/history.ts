@@ -74,14 +74,24 @@ export class History<E extends PricedExchange> {
     const { exchanges, length, before } = this.past;
     return {
       kept: exchanges.slice(this.next + 1),
-      receipt: historyReceipt(length, this.firstSeq, this.summarisedThrough, this.stoppedBy ?? before?.reason),
+      receipt: historyReceipt(
+        length,
+        this.firstSeq,
+        this.summarisedThrough,
+        this.stoppedBy ?? before?.reason,
+      ),
     };
   }
 
-  transcript(kept: readonly E[], { dropped, reason }: HistoryReceipt, { count }: Prices): Section | undefined {
+  transcript(
+    kept: readonly E[],
+    { dropped, reason }: HistoryReceipt,
+    { count }: Prices,
+  ): Section | undefined {
     if (!this.past.isTranscript) return undefined;
     const [kind, id, budgetTokens] = ["conversation", "conversation", null] as const;
-    if (kept.length === 0) return dropped > 0 ? droppedSection(kind, { id, budgetTokens, reason }) : undefined;
+    if (kept.length === 0)
+      return dropped > 0 ? droppedSection(kind, { id, budgetTokens, reason }) : undefined;
     const items: Chunk[] = [];
     let tokens = 0;
     for (const { lines } of kept) {

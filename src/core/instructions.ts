@@ -36,9 +36,7 @@ export function instructionsFor(
     ...(agent ? once(agent.skills, (texts) => texts.map((text, n) => fixed("skill.*", text, n))) : []),
     ...Array.from(active, (name) => skillOf(definition, name, request)),
     ...(agent ? catalogOf(definition, agent, active) : []),
-    ...(request.skillInstructions
-      ? [draft("skills.extra", Passage.of(request.skillInstructions))]
-      : []),
+    ...(request.skillInstructions ? [draft("skills.extra", Passage.of(request.skillInstructions))] : []),
   ];
   return sections.filter(({ passage }) => !isBlank(passage.text));
 }

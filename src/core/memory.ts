@@ -52,7 +52,8 @@ export function sharedEntries(memory: string): MemoryEntry[] {
 
 /** The `memory` section. It loses whole entries: the pinned stay first, then the most relevant, then the newest. */
 export function* measureMemory(memory: Memory, budgetTokens: number, prices: Prices): Pausable<Divisible> {
-  for (const entries of [memory.shared, memory.own]) for (const { line } of entries) yield* line.measure(prices);
+  for (const entries of [memory.shared, memory.own])
+    for (const { line } of entries) yield* line.measure(prices);
   return { kind: "memory", within: (place) => fitMemory(memory, budgetTokens, prices, place) };
 }
 

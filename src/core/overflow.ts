@@ -12,6 +12,8 @@ export interface OverflowFacts {
   readonly agent?: string;
   readonly contextTokens: number;
   readonly outputTokens: number;
+  /** The most that `contextTokens` could be. */
+  readonly modelTokens: number;
   /** With calibration, the margin of an estimate and the reserve. */
   readonly neededTokens: number;
   readonly parts: readonly { readonly id: string; readonly tokens: number }[];
@@ -29,16 +31,36 @@ export function windowOverflow(facts: OverflowFacts): Defect {
     .slice(0, PARTS_NAMED);
 
   const who = atStep ? "This step" : agent === undefined ? "This turn" : `Agent ${JSON.stringify(agent)}`;
-  const advice = atStep
-    ? "These messages were not stored. Sections are frozen once a turn opens, so send the messages with finish, " +
-      "and open the next turn with a larger budget.reserveTokens."
-    : "Raise budget.contextTokens, lower budget.outputTokens or shorten the largest.";
   const why =
     limitTokens === 0
       ? `the window of ${figure(contextTokens)} has no room: budget.outputTokens keeps ${figure(outputTokens)} ` +
         "for the answer, and has a default where it is not given. Set it lower, or raise budget.contextTokens."
       : `the limit is ${figure(limitTokens)} (${figure(contextTokens)} less ${figure(outputTokens)} for output). ` +
-        `Largest: ${largest.map(({ id, tokens }) => `${id} ${figure(tokens)}`).join(", ")}. ${advice}`;
+        `Largest: ${largest.map(({ id, tokens }) => `${id} ${figure(tokens)}`).join(", ")}. ${adviceFor(facts, largest[0]?.id)}`;
   const detail = `${who} needs ${figure(neededTokens)} tokens but ${why}`;
   return new Defect("window-overflow", detail, { neededTokens, limitTokens, largest });
+}
+
+const TO_SHRINK: Readonly<Record<string, string>> = {
+  tools: "offer fewer tools, or list them in offerTools so that only the likely ones are loaded",
+  user: "shorten the brief and its attachments, or send long text as documents, which can give way",
+  loop: "send fewer calls in one step",
+  reserve: "lower budget.reserveTokens",
+  "skills.catalog": "set budget.skillTokens",
+};
+
+/** Only what could make this very window fit. */
+function adviceFor(facts: OverflowFacts, largest = ""): string {
+  const { contextTokens, outputTokens, modelTokens, neededTokens, atStep } = facts;
+  const wanted = neededTokens + outputTokens;
+  const raise = `raise budget.contextTokens to ${figure(wanted)}${atStep ? " in a new turn" : ""}`;
+  const ways = [wanted <= modelTokens ? raise : "use a model with a larger window"];
+  if (!atStep && neededTokens < contextTokens)
+    ways.push(`lower budget.outputTokens to ${figure(contextTokens - neededTokens)}`);
+  if (!atStep || largest === "loop")
+    ways.push(Object.hasOwn(TO_SHRINK, largest) ? `${TO_SHRINK[largest]}` : "shorten the largest");
+  const advice = `To make it fit, ${ways.join("; or ")}.`;
+  return atStep
+    ? `All that can give way has. These messages were not stored; finish can still store them. ${advice}`
+    : advice;
 }

@@ -100,3 +100,17 @@ export function withAnswered(paired: readonly Shown[]): [Shown, ToolCall | undef
     return [shown, undefined];
   });
 }
+
+/**
+ * Where an exchange can be parted: the `seq` of each message with which the assistant takes the word, unless a
+ * result after it answers a call before it.
+ */
+export function roundStarts(exchange: Exchange): number[] {
+  const starts: number[] = [];
+  let [reached, before] = [0, "assistant"];
+  for (const { seq, message } of pairCalls(exchange, [])) {
+    if (message.role === "assistant" && before !== "assistant" && seq > reached) starts.push(seq);
+    [reached, before] = [Math.max(reached, seq), message.role];
+  }
+  return starts;
+}

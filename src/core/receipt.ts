@@ -49,9 +49,11 @@ export interface ReceiptHead {
   readonly inputTokens: number;
   readonly maxInputTokens: number;
   readonly limitTokens: number;
+  readonly reserveTokens?: number;
   readonly spend: Spend;
   readonly calibration: number;
   readonly history: HistoryReceipt;
+  readonly folding?: { readonly calls: number; readonly savedTokens: number };
   readonly cache: { readonly reusedTokens: number; readonly brokenBy: string | null };
   readonly warnings: readonly Warning[];
 }
@@ -79,6 +81,9 @@ const WORTH_A_WARNING = new Set([
   "call-id-repeated",
   "result-stray",
   "result-cut",
+  "argument-cut",
+  "text-cut",
+  "calls-left-out",
   "view-failed",
   "text-repaired",
   "attachment-omitted",

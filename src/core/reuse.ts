@@ -25,12 +25,17 @@ export interface Comparison {
   readonly current: readonly Segment[];
   /** Whether the history begins at a later message than it did. */
   readonly evicted: boolean;
+  /** Whether more calls are folded than were. */
+  readonly folded: boolean;
   /** Whether both are windows of one turn, so that all of the previous one should repeat. */
   readonly sameTurn: boolean;
 }
 
 /** How much of the previous window's start the current one repeats, in whole sections and messages. */
-export function measureReuse({ previous, current, evicted, sameTurn }: Comparison, digest: Digest): Reuse {
+export function measureReuse(
+  { previous, current, evicted, folded, sameTurn }: Comparison,
+  digest: Digest,
+): Reuse {
   const print = current.reduce((all, segment) => all + segment.print, "");
   let offset = 0;
   let tokens = 0;
@@ -47,6 +52,7 @@ export function measureReuse({ previous, current, evicted, sameTurn }: Compariso
     const afterPast = id === "delivery" && previous[index - 1]?.[0] === "conversation" && !sameTurn;
     if (!PAST.has(id) && !afterPast) return { tokens, brokenBy: id };
     if (evicted) return { tokens, brokenBy: "eviction" };
+    if (folded && (id === "conversation" || sameTurn)) return { tokens, brokenBy: "folding" };
     // A new turn is not expected to repeat what followed the last one's history.
     return { tokens, brokenBy: id === "conversation" || sameTurn ? "conversation" : null };
   }

@@ -42,7 +42,11 @@ export function* measureSection(
   const budgetTokens = budget?.budgetTokens ?? null;
   if (withheld) return droppedSection(kind, { id, budgetTokens, reason: withheld });
   const fullTokens = yield* passage.measure(prices);
-  const whole: Section = { kind, passage, receipt: { id, budgetTokens, usedTokens: fullTokens, fit: "kept" } };
+  const whole: Section = {
+    kind,
+    passage,
+    receipt: { id, budgetTokens, usedTokens: fullTokens, fit: "kept" },
+  };
   if (budgetTokens === null || fullTokens <= budgetTokens) return whole;
 
   if (budget?.overflow === "refuse") {
@@ -63,7 +67,10 @@ export function* measureSection(
   };
 }
 
-export function droppedSection(kind: SectionKind, receipt: Omit<SectionReceipt, "usedTokens" | "fit">): Section {
+export function droppedSection(
+  kind: SectionKind,
+  receipt: Omit<SectionReceipt, "usedTokens" | "fit">,
+): Section {
   const { id, budgetTokens, ...why } = receipt;
   return { kind, passage: NOTHING, receipt: { id, budgetTokens, usedTokens: 0, fit: "dropped", ...why } };
 }

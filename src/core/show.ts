@@ -8,11 +8,16 @@ import type { Counting } from "./passage.js";
 import type { Repair } from "./receipt.js";
 import { TEXT_REPAIRED, wellFormed } from "./well-formed.js";
 
+export type CapResult = (result: string, seq: number, tokens: number) => Pausable<string>;
+
 /** An exchange as a model may see it: well formed, each call answered, each result viewed and capped. */
 export function* showExchange(
   exchange: Exchange,
   tools: ReadonlyMap<string, Tool>,
   counting: Counting,
+  capResult: CapResult = function* (result, _seq, tokens) {
+    return (yield* cutToTokens(result, tokens, counting.count)) ?? "";
+  },
 ): Pausable<ShownExchange> {
   const repairs: Repair[] = [];
   const messages = exchange.messages.map((original, index) => {
@@ -33,10 +38,33 @@ export function* showExchange(
     // A view is written for results; an error goes through as it is.
     const viewed = message.isError ? message.content : view(tool, message.content, seq, repairs);
     yield;
-    const content = yield* cap(tool, viewed, seq, counting, repairs);
-    shown.push(content === message.content ? item : { seq, message: { ...message, content } });
+    const most = yield* capOf(tool, viewed, seq, counting, repairs);
+    const content = most === undefined ? viewed : yield* capResult(viewed, seq, most);
+    shown.push(content === message.content ? item : { seq, message: { ...message, content }, whole: viewed });
   }
   return { shown, repairs };
+}
+
+const VIEW_FAILED = "[not shown: its view failed]";
+
+/**
+ * Paired messages for any path to a model but the window itself, such as a search or a page of a result. Each
+ * result is whole, and is seen through its tool's view or not at all.
+ */
+export function* throughViews(paired: readonly Shown[], tools: ReadonlyMap<string, Tool>): Pausable<Shown[]> {
+  const shown: Shown[] = [];
+  for (const [{ seq, message: given }, answers] of withAnswered(paired)) {
+    const message = wellFormed(given);
+    const tool = answers && !message.isError ? tools.get(answers.name) : undefined;
+    const repairs: Repair[] = [];
+    const content = tool ? view(tool, message.content, seq, repairs) : message.content;
+    shown.push({
+      seq,
+      message: { ...message, content: repairs[0]?.code === "view-failed" ? VIEW_FAILED : content },
+    });
+    yield;
+  }
+  return shown;
 }
 
 function view(tool: Tool, result: string, seq: number, repairs: Repair[]): string {
@@ -57,22 +85,23 @@ function view(tool: Tool, result: string, seq: number, repairs: Repair[]): strin
   }
 }
 
-function* cap(
+/** The tokens that a result must be cut to, if any. */
+function* capOf(
   { spec, budgetTokens }: Tool,
   result: string,
   seq: number,
   { count, countAhead }: Counting,
   repairs: Repair[],
-): Pausable<string> {
-  if (budgetTokens === undefined) return result;
+): Pausable<number | undefined> {
+  if (budgetTokens === undefined) return undefined;
   yield* countAhead(result);
   const fullTokens = count(result);
-  if (fullTokens <= budgetTokens) return result;
+  if (fullTokens <= budgetTokens) return undefined;
   const message =
     `A result of ${figure(fullTokens)} tokens was cut to the ${figure(budgetTokens)} ` +
     `that ${JSON.stringify(spec.name)} allows.`;
   repairs.push({ code: "result-cut", message, seq });
-  return (yield* cutToTokens(result, budgetTokens, count)) ?? "";
+  return budgetTokens;
 }
 
 /** Leaves out one provider's reasoning from the messages before `seq`, whose prompt has changed since. */
@@ -87,7 +116,7 @@ export function withoutStaleReasoning(
     if (reasoning?.provider !== provider || item.seq >= beforeSeq) return item;
     const why = "Reasoning was left out: its signature covers a prompt that has changed.";
     repairs.push({ code: "reasoning-stale", message: why, seq: item.seq });
-    return { seq: item.seq, message };
+    return { ...item, message };
   });
   return { shown, repairs };
 }

@@ -22,5 +22,9 @@ export function* measureSummary(
   const { text, throughSeq, revision } = summary;
   const passage = new Passage([{ text: "Summary of the earlier conversation:\n" }, { text }]);
   const budget = { budgetTokens, overflow: "cut" } as const;
-  return { ...(yield* measureSection({ ...draft("summary", passage), budget }, prices)), throughSeq, revision };
+  return {
+    ...(yield* measureSection({ ...draft("summary", passage), budget }, prices)),
+    throughSeq,
+    revision,
+  };
 }

@@ -17,7 +17,7 @@ export interface ToolRequest {
 export interface OfferedTools {
   /** The agent's, where their `when` holds. */
   readonly declared: readonly ToolSpec[];
-  /** The request's, then the deliverable's. */
+  /** The request's, the deliverable's, then the built-in ones. */
   readonly added: readonly ToolSpec[];
 }
 
@@ -26,6 +26,7 @@ export function* offerTools(
   agent: Agent | undefined,
   scope: Scope,
   request: ToolRequest,
+  builtins: readonly ToolSpec[],
 ): Pausable<OfferedTools> {
   const declared: ToolSpec[] = [];
   for (const name of new Set(agent?.tools)) {
@@ -33,7 +34,7 @@ export function* offerTools(
     if (tool && (tool.when?.(scope) ?? true)) declared.push(tool.spec);
     if (tool?.when) yield;
   }
-  if (!request.tools && !request.deliverable) return { declared, added: [] };
+  if (!request.tools && !request.deliverable && builtins.length === 0) return { declared, added: [] };
 
   const taken = new Set(declared.map(({ name }) => name));
   if (request.deliverable) taken.add(DELIVERY_TOOL);
@@ -45,5 +46,13 @@ export function* offerTools(
     taken.add(name);
     return { name, description, inputSchema: inputSchema ?? { type: "object", properties: {} } };
   });
-  return { declared, added: request.deliverable ? [...added, deliveryTool(request.deliverable)] : added };
+  const clash = builtins.find(({ name }) => taken.has(name));
+  if (clash) {
+    const message = `This turn has a tool of its own named ${JSON.stringify(clash.name)}. Remove that tool, or the built-in.`;
+    throw defectAt("request-invalid", "/builtins", message);
+  }
+  return {
+    declared,
+    added: [...added, ...(request.deliverable ? [deliveryTool(request.deliverable)] : []), ...builtins],
+  };
 }

@@ -29,7 +29,8 @@ export function* packWindow(
   yield;
   const added = messages && ropeOf(messages);
   yield;
-  if (seen) for (const { text } of window.sections) packer.placeText(text);
+  if (seen || window.trace.sectionsAtStep === window.inputs.step)
+    for (const { text } of window.sections) packer.placeText(text);
   const record = writeRecord(window.trace, {
     texts: packer.texts,
     payload: packer.pack(payload.rope),

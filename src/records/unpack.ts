@@ -1,3 +1,5 @@
+import type { Message } from "../core/message.js";
+import { readJson } from "../request/read-json.js";
 import { type Chunk, Passage } from "../core/passage.js";
 import type { SectionReceipt } from "../core/receipt.js";
 import { kindOf } from "../core/section-kinds.js";
@@ -6,7 +8,7 @@ import { notFound } from "../core/not-found.js";
 import type { StoredPiece, StoredWindow, TurnHead, TurnStore } from "../store/store.js";
 import { letOthersRun, type Pausable, paced } from "../base/pace.js";
 import type { Packed } from "./pack.js";
-import { KIND, type Part, Piece, Quoted, type Rope, Run, stringsOf, Text } from "../base/rope.js";
+import { join, KIND, type Part, Piece, Quoted, type Rope, Run, stringsOf, Text } from "../base/rope.js";
 import { parseRecord, type WindowRecord } from "./window-record.js";
 
 const PIECES_A_READ = { first: 64, most: 512 };
@@ -65,12 +67,21 @@ export class RecordedWindow {
     return this.unpack(packed);
   }
 
+  async parse<Value>(packed: Packed): Promise<Value> {
+    return (await readJson(join(await this.read(packed)))) as Value;
+  }
+
+  /** Those that a step added. */
+  messages(): Promise<Message[]> {
+    return this.parse(this.record.messages ?? ["[]"]);
+  }
+
   /** Its sections as a later step takes them. */
   async sections(): Promise<RenderedSection[]> {
     return paced(sectionsOf(this.record.receipt.sections, await this.sectionTexts()));
   }
 
-  /** The text of each section in the receipt. Only a turn's opening has them. */
+  /** The text of each section in the receipt. Only a window at which they were made or changed has them. */
   async sectionTexts(): Promise<Text[]> {
     const places = this.record.receipt.sections.map((_, index) => -1 - index);
     await this.shelf.load(this.refsIn(places));
@@ -115,7 +126,10 @@ export class RecordedWindow {
   }
 }
 
-function* sectionsOf(receipts: readonly SectionReceipt[], texts: readonly Text[]): Pausable<RenderedSection[]> {
+function* sectionsOf(
+  receipts: readonly SectionReceipt[],
+  texts: readonly Text[],
+): Pausable<RenderedSection[]> {
   const sections: RenderedSection[] = [];
   for (const [index, receipt] of receipts.entries()) {
     const text = texts[index];

@@ -14,6 +14,7 @@ export interface Owner {
 export interface OwnedCache<Value> {
   get(key: string): Value | undefined;
   set(key: string, value: Value, bytes: number): void;
+  delete(key: string): void;
 }
 
 /**
@@ -40,14 +41,19 @@ export class Caches {
     return {
       get: (key) => this.all.get(prefix + key)?.value as Value | undefined,
       set: (key, value, bytes) => this.all.set(prefix + key, { owner, value }, bytes),
+      delete: (key) => this.all.delete(prefix + key),
     };
   }
 
   /** Drops what an app's subject or session owns, or else all that the app does. Without an app, everything. */
   forget({ app, subject, session }: Partial<Owner> = {}): void {
-    const matches = (wanted: string | undefined, name: string | undefined): boolean => wanted === undefined || wanted === name;
+    const matches = (wanted: string | undefined, name: string | undefined): boolean =>
+      wanted === undefined || wanted === name;
     this.all.deleteWhere(
-      (_key, entry) => matches(app, entry?.owner.app) && matches(subject, entry?.owner.subject) && matches(session, entry?.owner.session),
+      (_key, entry) =>
+        matches(app, entry?.owner.app) &&
+        matches(subject, entry?.owner.subject) &&
+        matches(session, entry?.owner.session),
     );
   }
 }

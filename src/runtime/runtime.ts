@@ -1,6 +1,7 @@
 import { v7 as timeOrderedId } from "uuid";
 import { DEFAULT_LIMITS, type Limits } from "../core/limits.js";
 import type { Store } from "../store/store.js";
+import { type NamedUpstreams, Upstreams } from "../upstream/index.js";
 import { Caches } from "./caches.js";
 import { Calibrations } from "./usage/calibrations.js";
 import { Versions } from "./apps/versions.js";
@@ -12,6 +13,7 @@ export interface Runtime {
   readonly versions: Versions;
   readonly calibrations: Calibrations;
   readonly caches: Caches;
+  readonly upstreams: Upstreams;
   /** Milliseconds since the epoch. */
   now(): number;
   /** An id that sorts after all made before it. */
@@ -22,10 +24,17 @@ export interface RuntimeParts {
   readonly store: Store;
   readonly limits?: Partial<Limits>;
   readonly cacheBytes?: number;
+  readonly upstreams?: NamedUpstreams;
   readonly now?: () => number;
 }
 
-export function startRuntime({ store, limits: given, cacheBytes, now = Date.now }: RuntimeParts): Runtime {
+export function startRuntime({
+  store,
+  limits: given,
+  cacheBytes,
+  upstreams,
+  now = Date.now,
+}: RuntimeParts): Runtime {
   const limits = { ...DEFAULT_LIMITS, ...given };
   return {
     store,
@@ -33,6 +42,7 @@ export function startRuntime({ store, limits: given, cacheBytes, now = Date.now 
     versions: new Versions(store, limits, now),
     calibrations: new Calibrations(store, now),
     caches: new Caches(cacheBytes),
+    upstreams: new Upstreams(upstreams),
     now,
     newId: () => timeOrderedId(),
   };

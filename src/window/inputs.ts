@@ -1,15 +1,18 @@
 import type { AssemblyRequest } from "../core/assemble.js";
 import type { Scope } from "../core/definition.js";
+import type { Exchange } from "../core/exchange.js";
 import type { Memory } from "../core/memory.js";
-import type { Attachment, Message } from "../core/message.js";
+import type { Attachment, Message, ToolSpec } from "../core/message.js";
 import type { HistoryReceipt, Warning } from "../core/receipt.js";
 import type { Summary } from "../core/summary.js";
 import type { OfferedTools, ToolRequest } from "../core/tools.js";
 import type { Plan } from "./plan.js";
-import type { PastExchange } from "./render/past-exchange.js";
+import type { Loop } from "./loop.js";
+import type { MessageRun } from "./render/message-run.js";
 import type { RenderedSection } from "./render/section.js";
 import type { ToolCache } from "./render/tools.js";
 import type { Trace } from "./trace.js";
+import type { Trims } from "./trim/trim.js";
 
 /** All that a window is made from. An opening, a step and a replay differ only in how they load it. */
 export interface TurnInputs {
@@ -23,12 +26,14 @@ export interface TurnInputs {
   readonly calibration: number;
   readonly brief?: string;
   readonly attachments?: readonly Attachment[];
-  /** The messages after the brief. */
-  readonly loop: readonly Message[];
+  /** The brief as a message, and all that has followed it. */
+  readonly loop: Loop;
   readonly contents: Sources | Frozen;
   readonly conversation: Conversation;
   /** Where the history has to start, if that is settled. */
   readonly fromSeq?: number;
+  /** What the window before did to save room, if that binds this one. */
+  readonly trims?: Trims;
   /** The window before, in the turn or the session. */
   readonly previous?: Trace;
   readonly warnings: readonly Warning[];
@@ -38,6 +43,7 @@ export interface TurnInputs {
 /** What an opening makes its sections and tools from. */
 export interface Sources {
   readonly request: AssemblyRequest & ToolRequest;
+  readonly builtins: readonly ToolSpec[];
   readonly scope: Scope;
   readonly now: number;
   readonly storedState: ReadonlyMap<string, unknown>;
@@ -63,9 +69,16 @@ export interface Conversation {
   /** Of the whole conversation, in messages. */
   readonly length: number;
   /** Oldest first. Where the conversation goes further back, the first may lack its start. */
-  readonly exchanges: readonly PastExchange[];
+  readonly exchanges: readonly MessageRun[];
   /** Adds about so many tokens to the start of `exchanges`. Absent where all of it is at hand. */
   readEarlier?(tokens: number): Promise<void>;
+  /** The same conversation up to an earlier message, to read back from there. */
+  upTo?(seq: number): Conversation;
+}
+
+/** Whether its start has been read. */
+export function isWhole({ firstSeq, messages }: Exchange): boolean {
+  return firstSeq === 1 || messages[0]?.role === "user";
 }
 
 /** The brief as the first message of its exchange. */

@@ -1,15 +1,17 @@
-import { digest, fingerprint } from "../base/fingerprint.js";
-import { stringifyExact } from "../base/json.js";
+import { digest } from "../base/fingerprint.js";
 import type { Segment } from "../core/reuse.js";
-import type { Prompt } from "./window.js";
+import type { Prompt, SentRun } from "./window.js";
 
-/** A prompt in the order that a provider reads it, to compare with the one before. */
-export function segmentsOf({ renderer, tools, blocks, past, turn, spend: cost }: Prompt): Segment[] {
+/** A prompt in the order that a provider reads it, to compare with the one before. The first `foldedRuns` of its
+ * messages are a segment of their own, since they outlast the next batch of folding. */
+export function segmentsOf(
+  { renderer, tools, blocks, past, turn, spend: cost }: Prompt,
+  foldedRuns: number,
+): Segment[] {
   const segments: Segment[] = [
     { id: "model", print: renderer.print, tokens: 0 },
     { id: "tools", print: tools.print, tokens: cost.tools },
   ];
-  const pastPrint = printsOf(past);
 
   // The sections share the system text's cost by their sizes.
   const sections = blocks.filter(({ place }) => place !== "context");
@@ -22,18 +24,28 @@ export function segmentsOf({ renderer, tools, blocks, past, turn, spend: cost }:
       reached += receipt.usedTokens;
       const tokens = Math.round((cost.system * reached) / size) - shared;
       shared += tokens;
-      segments.push({ id: receipt.id, print: kind === "conversation" ? pastPrint : print, tokens });
+      segments.push({
+        id: receipt.id,
+        print: kind === "conversation" ? printsOf(past.map(({ sent }) => sent)) : print,
+        tokens,
+      });
     }
   }
 
-  if (renderer.shape.conversation === "messages")
-    segments.push({ id: "conversation", print: pastPrint, tokens: cost.history });
+  if (renderer.shape.conversation === "messages") segments.push(...split("conversation", past, foldedRuns));
   const context = blocks.find(({ place }) => place === "context");
   if (context)
     segments.push({ id: "context", print: digest(printsOf(context.members)), tokens: cost.context });
-  const print = turn.items.map((item) => fingerprint(stringifyExact(item))).join("");
-  segments.push({ id: "turn", print, tokens: cost.turn });
-  return segments;
+  return [...segments, ...split("turn", turn, foldedRuns - past.length)];
+}
+
+function split(id: string, runs: readonly SentRun[], at: number): Segment[] {
+  const parts = at > 0 && at < runs.length ? [runs.slice(0, at), runs.slice(at)] : [runs];
+  return parts.map((part) => ({
+    id,
+    print: part.reduce((all, { sent }) => all + sent.print, ""),
+    tokens: part.reduce((sum, { cost }) => sum + cost, 0),
+  }));
 }
 
 function printsOf(units: readonly { readonly print: string }[]): string {

@@ -2,6 +2,7 @@ import { fingerprint } from "../base/fingerprint.js";
 import type { Exchange } from "../core/exchange.js";
 import type { Mark } from "../core/reuse.js";
 import type { Plan, Target } from "./plan.js";
+import type { Trims } from "./trim/trim.js";
 
 // These types are stored. Every later release must read what this one writes: add optional members, and never
 // change what one means.
@@ -15,6 +16,8 @@ export interface Trace {
   readonly raw: { readonly total: number; readonly system: number; readonly context: number };
   /** Signed reasoning before this message is stale. */
   readonly reasoningFromSeq?: number;
+  /** The step whose record holds the sections, where they have changed since the opening. */
+  readonly sectionsAtStep?: number;
 }
 
 /** Where a window's history began. */
@@ -26,12 +29,37 @@ export interface HistoryStart {
   readonly anchor?: string;
   /** The stored summary that was in effect. */
   readonly summaryRevision?: number;
+  readonly trims?: Trims;
 }
 
-export function startAt(plan: Plan, first: Exchange | undefined, length: number, summaryRevision?: number): HistoryStart {
+export function startAt(
+  plan: Plan,
+  first: Exchange | undefined,
+  length: number,
+  summaryRevision: number | undefined,
+  all: Trims,
+): HistoryStart {
   const fromSeq = first?.firstSeq ?? length + 1;
-  if (!plan.layout.holdsStart) return { fromSeq, summaryRevision };
-  return { fromSeq, terms: termsOf(plan), anchor: first && anchorOf(first), summaryRevision };
+  const trims = [all.past, all.loop].some(({ foldBefore, cut }) => foldBefore ?? cut) ? all : undefined;
+  if (!remembersStart(plan)) return { fromSeq, summaryRevision, trims };
+  return { fromSeq, terms: termsOf(plan), anchor: first && anchorOf(first), summaryRevision, trims };
+}
+
+function remembersStart({ layout, settings }: Plan): boolean {
+  return layout.holdsStart || settings.folding !== undefined;
+}
+
+/** What an opening takes over from the window that binds it, whose loop has since become part of the past. */
+export function trimsAfter(plan: Plan, start: HistoryStart | undefined, length: number): Trims | undefined {
+  if (!start?.trims || !remembersStart(plan)) return undefined;
+  const { past, loop } = start.trims;
+  const pointOf = (key: "foldBefore" | "foldAllBefore"): number | undefined =>
+    (plan.settings.folding && Math.min(Math.max(past[key] ?? 0, loop[key] ?? 0), length + 1)) || undefined;
+  const cut = past.cut && past.cut.firstSeq >= start.fromSeq ? past.cut : undefined;
+  return {
+    past: { foldBefore: pointOf("foldBefore"), foldAllBefore: pointOf("foldAllBefore"), cut },
+    loop: {},
+  };
 }
 
 /** The start of the session's last window, if it binds this one. */
@@ -40,7 +68,7 @@ export function bindingStart(
   start: HistoryStart | undefined,
   { exchanges, length }: { readonly exchanges: readonly Exchange[]; readonly length: number },
 ): HistoryStart | undefined {
-  if (!plan.layout.holdsStart || start?.terms !== termsOf(plan) || start.fromSeq > length + 1) return undefined;
+  if (!remembersStart(plan) || start?.terms !== termsOf(plan) || start.fromSeq > length + 1) return undefined;
   if (!plan.isHeld || start.anchor === undefined) return start;
   const first = exchanges.find(({ firstSeq }) => firstSeq === start.fromSeq);
   return first && anchorOf(first) === start.anchor ? start : undefined;

@@ -28,10 +28,10 @@ t.test("keeps or drops a call and its result together", async (t) => {
     result("c", "ok"),
     assistant("done"),
   ];
-  const turn = await app.dry({ ...asMessages, history, budget: limit(500) });
-  t.strictSame(turn.history, []);
+  const turn = await app.dry({ ...asMessages, history: [...history, ...chat(1)], budget: limit(500) });
+  t.strictSame(turn.history, chat(1));
   t.strictSame(turn.receipt.history, {
-    kept: 0,
+    kept: 2,
     dropped: 4,
     droppedRange: { fromSeq: 1, throughSeq: 4 },
     reason: "window-limit",

@@ -64,12 +64,8 @@ t.test("leaves the reserve free for a loop that a transcript could not make room
   const request = { history: chat(99, 1), tools: [{ name: "lookup" }] };
   const full = await app.open({ ...request, budget: limit(500) });
   t.strictSame(codesOf(full.receipt.warnings), ["reserve-short"]);
-  const refusal = (
-    await app.post(`/turns/${full.id}/steps`, {
-      messages: [calling(call("c", "save", words(50))), result("c", "ok")],
-    })
-  ).body;
-  t.match(refusal, { defect: "window-overflow", limitTokens: 500, detail: /not stored.*reserveTokens/ });
+  const changed = await app.step(full, [calling(call("c", "save", words(50))), result("c", "ok")]);
+  t.strictSame(codesOf(changed.receipt.warnings), ["sections-changed"]);
 
   const turn = await app.open({ ...request, budget: limit(500, { reserveTokens: 200 }) });
   t.strictSame(turn.receipt.warnings, []);

@@ -59,9 +59,14 @@ function fitFromMarks<E extends PricedExchange>(input: FitInput<E>): Fitted<E> |
   }
   if (memoryWindow !== undefined && length - (fullest.history.summarised ?? 0) > memoryWindow) {
     const size = (exchange: E): number => exchange.messages.length;
-    fromSeq = Math.max(fromSeq, markAtOrAfter(exchanges, length - memoryWindow + 1, halfOf(memoryWindow), size));
+    fromSeq = Math.max(
+      fromSeq,
+      markAtOrAfter(exchanges, length - memoryWindow + 1, halfOf(memoryWindow), size),
+    );
   }
-  return fromSeq === 1 && memoryWindow === undefined ? fullest : fit({ ...input, past: { ...past, fromSeq } });
+  return fromSeq === 1 && memoryWindow === undefined
+    ? fullest
+    : fit({ ...input, past: { ...past, fromSeq } });
 }
 
 // Documents differ in size from turn to turn. Their room is rounded up to this share of what the system text

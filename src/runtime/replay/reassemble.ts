@@ -1,13 +1,42 @@
+import type { StepRequest } from "../../../schemas/turn.js";
+import type { Reply } from "../../window/write/write.js";
 import type { Runtime } from "../runtime.js";
 import { type Answer, unrecordedAnswer } from "../turns/answer.js";
-import { type Changes, loadRecorded } from "../turns/load-recorded.js";
+import { calibrationSeen, type Changes, loadRecorded } from "../turns/load-recorded.js";
+import { planStep, stepInputs } from "../turns/load-step.js";
+import { advanced } from "../turns/progress.js";
 import { RecordedTurn } from "../turns/recorded.js";
 import { runTurn } from "../turns/run-turn.js";
+import type { TurnInputs } from "../../window/inputs.js";
+
+const recordNothing = async (_inputs: TurnInputs, reply: Reply): Promise<Reply> => reply;
 
 /** A recorded turn's first window, made again. Nothing is recorded. */
-export function reassembleTurn(runtime: Runtime, id: string, changes: Changes): Promise<Answer> {
-  return runTurn(
-    async () => loadRecorded(runtime, await RecordedTurn.find(runtime, id), changes),
-    async (_inputs, reply) => unrecordedAnswer(reply),
-  );
+export async function reassembleTurn(runtime: Runtime, id: string, changes: Changes): Promise<Answer> {
+  const turn = await RecordedTurn.find(runtime, id);
+  return unrecordedAnswer(await runTurn(() => loadRecorded(runtime, turn, changes), recordNothing));
+}
+
+/**
+ * Every window of a recorded turn, made again from the messages that its steps added. Each builds on the one
+ * made before it. `unrecordedAnswer` gives one as a caller would get it.
+ */
+export async function* reassembleWindows(
+  runtime: Runtime,
+  turn: RecordedTurn,
+  changes: Changes,
+): AsyncGenerator<Reply> {
+  let reply = await runTurn(() => loadRecorded(runtime, turn, changes), recordNothing);
+  let progress = advanced({ opened: await turn.request(), loopBytes: 0 }, reply.window, []);
+  yield reply;
+  for await (const step of turn.steps()) {
+    const { inputs, trace, history } = reply.window;
+    const request = await step.parse<StepRequest>(step.record.input);
+    const plan = planStep(inputs.plan.version, progress.opened, request, trace, changes.settings);
+    const calibration = await calibrationSeen(runtime, plan, step);
+    const next = { request, added: await step.messages(), plan, calibration, previous: trace, history };
+    reply = await runTurn(async () => stepInputs(runtime, turn.stored, progress, next), recordNothing);
+    progress = advanced(progress, reply.window, []);
+    yield reply;
+  }
 }

@@ -10,10 +10,10 @@ import { readIncoming } from "../sessions/incoming.js";
 import { type ListPiece, listPiece } from "../../base/rope.js";
 import { paced } from "../../base/pace.js";
 import { fingerprint } from "../../base/fingerprint.js";
-import { PastExchange } from "../../window/render/past-exchange.js";
+import { MessageRun } from "../../window/render/message-run.js";
 
 /** An exchange that a caller sent. It also remembers its own JSON, for the record of each request that repeats it. */
-export class HeldExchange extends PastExchange {
+export class HeldExchange extends MessageRun {
   private json?: ListPiece;
 
   get piece(): ListPiece {

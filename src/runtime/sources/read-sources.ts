@@ -32,7 +32,11 @@ export async function readSources(runtime: Runtime, owner: Owner, tokens: number
     session,
     subject,
     tokens: Math.min(tokens, TOKENS_A_READ),
-    have: known && { sessionId: known.id, length: known.length, summaryRevision: known.summary?.revision ?? 0 },
+    have: known && {
+      sessionId: known.id,
+      length: known.length,
+      summaryRevision: known.summary?.revision ?? 0,
+    },
     haveSubject: entries?.subject,
   });
 

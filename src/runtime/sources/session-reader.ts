@@ -6,7 +6,7 @@ import { notFound } from "../../core/not-found.js";
 import type { SessionStore, StoredMessage } from "../../store/store.js";
 import { counterFor } from "../../tokens/counter.js";
 import type { Conversation } from "../../window/inputs.js";
-import { PastExchange } from "../../window/render/past-exchange.js";
+import { MessageRun } from "../../window/render/message-run.js";
 
 /** Rows are read in one stretch, so a window longer than this takes further reads. */
 export const TOKENS_A_READ = 200_000;
@@ -15,7 +15,7 @@ export const NO_CONVERSATION: Conversation = { length: 0, exchanges: [] };
 
 /** A stored session as it stood at one length. It reads back from its end as far as it is asked to. */
 export class SessionReader implements Conversation {
-  exchanges: readonly PastExchange[];
+  exchanges: readonly MessageRun[];
 
   /** `known` is what has been read of the session before, at any length. Its exchanges keep their renderings. */
   constructor(
@@ -25,6 +25,10 @@ export class SessionReader implements Conversation {
     known: Conversation = NO_CONVERSATION,
   ) {
     this.exchanges = known.length < length ? [] : endingAt(known, length);
+  }
+
+  upTo(seq: number): SessionReader {
+    return new SessionReader(this.store, this.session, seq, this);
   }
 
   async readEarlier(tokens: number): Promise<void> {
@@ -40,21 +44,28 @@ export class SessionReader implements Conversation {
 }
 
 /** A conversation once it has `length` messages, given its last few. They may start after a gap. */
-export function* grownTo(known: Conversation, length: number, newest: readonly StoredMessage[]): Pausable<Conversation> {
+export function* grownTo(
+  known: Conversation,
+  length: number,
+  newest: readonly StoredMessage[],
+): Pausable<Conversation> {
   if (length === known.length && newest.length === 0) return known;
   const added = yield* exchangesOf(newest);
   return { length, exchanges: newest[0]?.seq === known.length + 1 ? meet(known.exchanges, added) : added };
 }
 
-function endingAt(known: Conversation, length: number): readonly PastExchange[] {
+function endingAt(known: Conversation, length: number): readonly MessageRun[] {
   if (length === known.length) return known.exchanges;
   const exchanges = known.exchanges.filter(({ firstSeq }) => firstSeq <= length);
   const last = exchanges.at(-1);
   if (!last || lastSeqOf(last) === length) return exchanges;
-  return exchanges.with(-1, new PastExchange(last.firstSeq, last.messages.slice(0, length - last.firstSeq + 1)));
+  return exchanges.with(
+    -1,
+    new MessageRun(last.firstSeq, last.messages.slice(0, length - last.firstSeq + 1)),
+  );
 }
 
-function* exchangesOf(stored: readonly StoredMessage[]): Pausable<PastExchange[]> {
+function* exchangesOf(stored: readonly StoredMessage[]): Pausable<MessageRun[]> {
   const messages: Message[] = [];
   for (const { json, contentTokens } of stored) {
     const message = parseExact(json) as Message;
@@ -62,13 +73,15 @@ function* exchangesOf(stored: readonly StoredMessage[]): Pausable<PastExchange[]
     messages.push(message);
     yield;
   }
-  return splitExchanges(messages, stored[0]?.seq ?? 1).map((each) => new PastExchange(each.firstSeq, each.messages));
+  return splitExchanges(messages, stored[0]?.seq ?? 1).map(
+    (each) => new MessageRun(each.firstSeq, each.messages),
+  );
 }
 
 /** Joins two parts of a conversation. One exchange may lie across the seam. */
-function meet(earlier: readonly PastExchange[], later: readonly PastExchange[]): PastExchange[] {
+function meet(earlier: readonly MessageRun[], later: readonly MessageRun[]): MessageRun[] {
   const [before, after] = [earlier.at(-1), later[0]];
   if (!before || !after || after.messages[0]?.role === "user") return [...earlier, ...later];
-  const across = new PastExchange(before.firstSeq, [...before.messages, ...after.messages]);
+  const across = new MessageRun(before.firstSeq, [...before.messages, ...after.messages]);
   return [...earlier.slice(0, -1), across, ...later.slice(1)];
 }

@@ -9,7 +9,7 @@ import { readMessages, readSessionSummary, toSessionMessage } from "../sessions/
 import { listEntries } from "./entries.js";
 import { toMemoryEntry } from "./memory.js";
 import { toStateValue } from "./state.js";
-import { readTurn } from "../turns/index.js";
+import { streamTurn } from "../turns/index.js";
 import { unlessDeleted } from "../unless-deleted.js";
 
 const ROWS_A_READ = 100;
@@ -73,8 +73,8 @@ async function* writeSession(runtime: Runtime, owner: SubjectParams, name: strin
 
 async function* writeTurn(runtime: Runtime, id: string): AsyncGenerator<string> {
   await letOthersRun();
-  const turn = await unlessDeleted(readTurn(runtime, id));
-  if (turn) yield turn.json;
+  const turn = await unlessDeleted(streamTurn(runtime, id));
+  if (turn) for await (const part of turn) yield part.toString();
 }
 
 /** An item for which `write` gives nothing is left out. */

@@ -8,11 +8,11 @@ import { claimFor, firstResult } from "../idempotency.js";
 import { toStoredMessages } from "../sessions/incoming.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
-import { briefMessages } from "../../window/inputs.js";
 import { holdsHistory } from "../../window/plan.js";
 import { AGAIN, untilWritten } from "../until-written.js";
 import { checkDelivered } from "./deliverable.js";
 import { readLoopMessages } from "./loop-messages.js";
+import { dropProgress, progressOf } from "./progress.js";
 import { RecordedTurn } from "./recorded.js";
 import { reportUsage } from "../usage/report-usage.js";
 
@@ -47,19 +47,13 @@ export function finishTurn(
       );
     }
 
-    const opened = await turn.request();
-    const loop = await turn.loop();
-    const messages = await readLoopMessages(turn, request, loop);
-    const deliverable = await checkDelivered(
-      opened.deliverable,
-      request.deliverable,
-      [...loop, ...messages],
-      runtime.limits,
-    );
+    const progress = await progressOf(runtime, turn);
+    const { opened } = progress;
+    const messages = await readLoopMessages(turn, request, progress);
+    const loop = [...progress.loop.messages, ...messages];
+    const deliverable = await checkDelivered(opened.deliverable, request.deliverable, loop, runtime.limits);
     const appends = sessionId !== undefined && !holdsHistory(opened);
-    const exchange = appends
-      ? await paced(toStoredMessages([...briefMessages(opened), ...loop, ...messages]))
-      : [];
+    const exchange = appends ? await paced(toStoredMessages(loop)) : [];
 
     const record: FinishRecord = {
       messages: appends ? messages.length : messages,
@@ -83,6 +77,7 @@ export function finishTurn(
         "The session grew after this turn opened, and nothing was added. Open a new turn, or finish without ifUnchanged.";
       throw defectAt("conflict", "/ifUnchanged", message);
     }
+    dropProgress(runtime, turn);
     const warning = await reportUsage(runtime, turn, request.usage);
     return { ...finishedOf(id, { ...written, ...outcome }), ...(warning && { warnings: [warning] }) };
   });

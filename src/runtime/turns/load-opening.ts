@@ -24,7 +24,12 @@ export interface LoadedOpening extends TurnInputs {
 }
 
 /** Loads a new turn from its request and the store. */
-export async function loadOpening(runtime: Runtime, request: TurnRequest, lineage: Lineage, call?: Call): Promise<LoadedOpening> {
+export async function loadOpening(
+  runtime: Runtime,
+  request: TurnRequest,
+  lineage: Lineage,
+  call?: Call,
+): Promise<LoadedOpening> {
   const { session, parent } = request;
   const { app, subject } = lineage;
   const owner = { app, subject, session };
@@ -36,7 +41,9 @@ export async function loadOpening(runtime: Runtime, request: TurnRequest, lineag
   const stored = await readSources(runtime, owner, held ? 0 : tokensToRead(plan));
   const { copy, entries, lastWindow } = stored;
   if (stored.session && stored.session.subject !== subject) throw notTheOwner(stored.session.subject);
-  const reader = copy && new SessionReader(runtime.store.sessions, { id: copy.id, name: session ?? "" }, copy.length, copy);
+  const reader =
+    copy &&
+    new SessionReader(runtime.store.sessions, { id: copy.id, name: session ?? "" }, copy.length, copy);
   const conversation = held ?? reader ?? NO_CONVERSATION;
   checkSummary(request, conversation.length);
 
@@ -59,8 +66,19 @@ export async function loadOpening(runtime: Runtime, request: TurnRequest, lineag
     createdAt: runtime.now(),
   };
   const calibration = await runtime.calibrations.factor(app, plan.model);
-  const inputs = await openingInputs(runtime, { head, request, plan, scope, seen, entries, conversation, copy, calibration });
-  return { ...inputs, previous, request, head, seen, stored, held };
+  const inputs = await openingInputs(runtime, {
+    head,
+    request,
+    plan,
+    scope,
+    seen,
+    entries,
+    conversation,
+    copy,
+    calibration,
+    previous,
+  });
+  return { ...inputs, request, head, seen, stored, held };
 }
 
 const TOKENS_IN_A_LONG_MESSAGE = 300;

@@ -1,7 +1,9 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
 import type { Settings } from "../../core/settings.js";
+import type { RecordedWindow } from "../../records/unpack.js";
 import type { Conversation, TurnInputs } from "../../window/inputs.js";
 import type { Plan, Version } from "../../window/plan.js";
+import { bindingStart, type Trace } from "../../window/trace.js";
 import type { Runtime } from "../runtime.js";
 import { heldConversation } from "../sources/held-conversation.js";
 import { copyOf } from "../sources/session-copy.js";
@@ -14,16 +16,24 @@ export interface Changes {
   readonly version?: Version;
   /** Over the turn's own, key by key. */
   readonly settings?: Settings;
+  /** The last window of the turn before, where that was made again too. It takes the place of the recorded one. */
+  readonly previous?: Trace;
 }
 
 /** Loads a recorded turn's opening with the clock, memory, state, history and calibration that it saw. */
-export async function loadRecorded(runtime: Runtime, turn: RecordedTurn, changes: Changes): Promise<TurnInputs> {
-  const { stored: head, seen } = turn;
+export async function loadRecorded(
+  runtime: Runtime,
+  turn: RecordedTurn,
+  changes: Changes,
+): Promise<TurnInputs> {
+  const { stored: head } = turn;
   const request = await turn.request();
   const version = changes.version ?? (await runtime.versions.resolve(head.app, head.version));
   const { plan, scope } = await admitTurn(version, request, await turn.scope(), changes.settings);
-  const { subject } = seen;
-  const { receipt, target } = turn.opening.record;
+  const { subject } = turn.seen;
+  const { previous } = changes;
+  const conversation = await conversationOf(runtime, turn, request, plan);
+  const seen = previous ? { ...turn.seen, cut: bindingStart(plan, previous.cut, conversation) } : turn.seen;
   return openingInputs(runtime, {
     head,
     request,
@@ -33,18 +43,38 @@ export async function loadRecorded(runtime: Runtime, turn: RecordedTurn, changes
     entries: subject
       ? new SubjectEntries(subject, await runtime.store.subjects.readEntries(subject.id, subject.revision))
       : SubjectEntries.NONE,
-    conversation: await conversationOf(runtime, turn, request, plan),
+    conversation,
+    previous,
     copy: head.sessionId === undefined ? undefined : { id: head.sessionId },
-    // What was learnt of one model says nothing of another.
-    calibration: plan.target.model === target.model ? receipt.calibration : await runtime.calibrations.factor(head.app, plan.model),
+    calibration: await calibrationSeen(runtime, plan, turn.opening),
   });
 }
 
+/** What was learnt of one model says nothing of another. */
+export async function calibrationSeen(
+  runtime: Runtime,
+  plan: Plan,
+  { record }: RecordedWindow,
+): Promise<number> {
+  if (plan.target.model === record.target.model) return record.receipt.calibration;
+  return runtime.calibrations.factor(plan.version.app, plan.model);
+}
+
 /** The conversation as it stood when the turn opened, whatever the session has gained since. */
-export async function conversationOf(runtime: Runtime, { stored, seen }: RecordedTurn, request: TurnRequest, plan: Plan): Promise<Conversation> {
+export async function conversationOf(
+  runtime: Runtime,
+  { stored, seen }: RecordedTurn,
+  request: TurnRequest,
+  plan: Plan,
+): Promise<Conversation> {
   const { session: name, sessionId: id } = stored;
   if (plan.isHeld) return heldConversation(runtime, stored, request, plan.version.definition);
   if (name === undefined || id === undefined) return NO_CONVERSATION;
   const copy = copyOf(runtime, stored);
-  return new SessionReader(runtime.store.sessions, { id, name }, seen.length, copy?.id === id ? copy : undefined);
+  return new SessionReader(
+    runtime.store.sessions,
+    { id, name },
+    seen.length,
+    copy?.id === id ? copy : undefined,
+  );
 }

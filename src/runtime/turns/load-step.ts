@@ -1,78 +1,102 @@
 import type { StepRequest, TurnRequest } from "../../../schemas/turn.js";
 import { defectAt } from "../../core/defect.js";
 import type { Message } from "../../core/message.js";
-import type { Warning } from "../../core/receipt.js";
-import type { OfferedTools } from "../../core/tools.js";
+import type { HistoryReceipt, Warning } from "../../core/receipt.js";
+import type { Settings } from "../../core/settings.js";
+import type { TurnHead } from "../../store/store.js";
 import type { TurnInputs } from "../../window/inputs.js";
-import { planWindow } from "../../window/plan.js";
+import { type Plan, planWindow, type Version } from "../../window/plan.js";
 import type { Trace } from "../../window/trace.js";
+import { NO_TRIMS } from "../../window/trim/trim.js";
+import { withBuiltinAnswers } from "../builtins/index.js";
 import type { Runtime } from "../runtime.js";
 import { implausibleUsage } from "../usage/calibrations.js";
-import { conversationOf } from "./load-recorded.js";
 import { readLoopMessages } from "./loop-messages.js";
 import { toolCacheFor } from "./opening-inputs.js";
+import { type Progress, progressOf } from "./progress.js";
 import type { RecordedTurn } from "./recorded.js";
 
 /** A step's inputs, and what its record needs beside them. */
 export interface LoadedStep extends TurnInputs {
   readonly turn: RecordedTurn;
+  readonly progress: Progress;
   readonly request: StepRequest;
   /** The end of `loop`. */
   readonly added: readonly Message[];
 }
 
 /** Loads a turn's next window from its record and the step's request. */
-export async function loadStep(runtime: Runtime, turn: RecordedTurn, request: StepRequest): Promise<LoadedStep> {
-  const { id, app, version, session, subject, latestStep } = turn.stored;
-  const opened = await turn.request();
-  const loop = await turn.loop();
-  const added = await readLoopMessages(turn, request, loop);
-  if (added.length === 0 && request.format === undefined && request.model === undefined) {
+export async function loadStep(
+  runtime: Runtime,
+  turn: RecordedTurn,
+  request: StepRequest,
+): Promise<LoadedStep> {
+  const { app, version, session, subject } = turn.stored;
+  const progress = await progressOf(runtime, turn);
+  const { opened, conversation, loop } = progress;
+  const sent = await readLoopMessages(turn, request, progress);
+  if (
+    sent.length === 0 &&
+    request.format === undefined &&
+    request.model === undefined &&
+    !request.toolChoice
+  ) {
     const message = "A step needs messages, providerMessages, or another format or model.";
     throw defectAt("request-invalid", "/messages", message);
   }
 
   const previous = turn.latest.record;
-  const plan = planWindow(await runtime.versions.resolve(app, version), opened, {
-    ...previous.target,
-    format: request.format ?? previous.target.format,
-    model: request.model ?? previous.target.model,
-    rawRequest: request.rawRequest ?? previous.target.rawRequest,
-  });
-  const { brief, attachments } = opened;
-  if (brief === undefined && plan.target.format !== "messages") {
-    throw defectAt("request-invalid", "/format", "This turn has no brief, so it cannot become a provider's body.");
-  }
-  return {
-    id,
-    step: latestStep + 1,
-    session,
-    subject,
-    plan,
-    calibration: await runtime.calibrations.factor(app, plan.model),
-    brief,
-    attachments,
-    loop: [...loop, ...added],
-    contents: {
-      sections: await turn.opening.sections(),
-      tools: await frozenTools(turn, opened),
-      history: previous.receipt.history,
-    },
-    conversation: await conversationOf(runtime, turn, opened, plan),
-    fromSeq: previous.cut.fromSeq,
-    previous,
-    warnings: stepWarnings(request, previous),
-    toolCache: toolCacheFor(runtime, turn.stored, opened),
-    turn,
-    request,
-    added,
-  };
+  const plan = planStep(await runtime.versions.resolve(app, version), opened, request, previous);
+  const added = await withBuiltinAnswers(sent, { runtime, plan, subject, session, conversation, loop });
+  const calibration = await runtime.calibrations.factor(app, plan.model);
+  const next = { request, added, plan, calibration, previous, history: previous.receipt.history };
+  return { ...stepInputs(runtime, turn.stored, progress, next), turn, progress, request, added };
 }
 
-async function frozenTools(turn: RecordedTurn, { tools = [], deliverable }: TurnRequest): Promise<OfferedTools> {
-  const all = await turn.tools();
-  const declared = all.length - tools.length - (deliverable ? 1 : 0);
-  return { declared: all.slice(0, declared), added: all.slice(declared) };
+/** A step is made for the same target as the window before, unless it names another. */
+export function planStep(
+  version: Version,
+  opened: TurnRequest,
+  request: StepRequest,
+  { target }: Trace,
+  settings?: Settings,
+): Plan {
+  const { format = target.format, model = target.model, rawRequest = target.rawRequest } = request;
+  const plan = planWindow(version, opened, { ...settings, ...target, format, model, rawRequest });
+  if (opened.brief !== undefined || plan.target.format === "messages") return plan;
+  throw defectAt(
+    "request-invalid",
+    "/format",
+    "This turn has no brief, so it cannot become a provider's body.",
+  );
+}
+
+interface NextStep extends Pick<LoadedStep, "request" | "added" | "plan" | "calibration"> {
+  readonly previous: Trace;
+  readonly history: HistoryReceipt;
+}
+
+export function stepInputs(runtime: Runtime, head: TurnHead, progress: Progress, next: NextStep): TurnInputs {
+  const { opened, sections, tools, conversation } = progress;
+  const { plan, calibration, previous, history } = next;
+  return {
+    id: head.id,
+    step: progress.step + 1,
+    session: head.session,
+    subject: head.subject,
+    plan,
+    calibration,
+    brief: opened.brief,
+    attachments: opened.attachments,
+    loop: progress.loop.with(next.added),
+    contents: { sections, tools, history },
+    conversation,
+    fromSeq: previous.cut.fromSeq,
+    trims: previous.cut.trims ?? NO_TRIMS,
+    previous,
+    warnings: stepWarnings(next.request, previous),
+    toolCache: toolCacheFor(runtime, head, opened),
+  };
 }
 
 function stepWarnings({ usage, format, model }: StepRequest, { target, raw }: Trace): Warning[] {

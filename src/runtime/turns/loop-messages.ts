@@ -3,27 +3,29 @@ import type { Message } from "../../core/message.js";
 import type { Repair } from "../../core/receipt.js";
 import { providerFor } from "../../providers/index.js";
 import { type Incoming, readIncoming, withOwnToolNames } from "../sessions/incoming.js";
+import type { Progress } from "./progress.js";
 import type { RecordedTurn } from "./recorded.js";
 
 /** What a step or a finish adds to a turn, with the names and ids that the last window changed put back. */
 export async function readLoopMessages(
   turn: RecordedTurn,
   request: Incoming,
-  loop: readonly Message[],
+  { loop, tools }: Progress,
 ): Promise<Message[]> {
   let messages = await paced(readIncoming(request));
   const format = turn.latest.record.target.format ?? "messages";
   const mappedBy = format === "messages" ? request.providerMessages?.format : format;
   if (mappedBy && messages.some(({ role, toolCalls }) => role === "tool" || toolCalls)) {
-    const toolNames = (await turn.tools()).map(({ name }) => name);
+    const toolNames = [...tools.declared, ...tools.added].map(({ name }) => name);
     messages = withOwnToolNames(messages, providerFor(mappedBy), toolNames);
   }
 
-  const callIds = new Set(
-    [...loop, ...messages].flatMap(({ toolCalls }) => toolCalls?.map(({ id }) => id) ?? []),
-  );
+  const idsIn = (some: readonly Message[]): string[] =>
+    some.flatMap(({ toolCalls }) => toolCalls?.map(({ id }) => id) ?? []);
+  const callIds = new Set(idsIn(messages));
   const isUnknown = ({ toolCallId }: Message): boolean =>
     toolCallId !== undefined && !callIds.has(toolCallId);
+  if (messages.some(isUnknown)) for (const id of idsIn(loop.messages)) callIds.add(id);
   if (!messages.some(isUnknown)) return messages;
 
   const repairs = await turn.latestRepairs();

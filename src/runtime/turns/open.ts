@@ -28,7 +28,9 @@ export function openTurn(runtime: Runtime, request: TurnRequest, call?: Call): P
 }
 
 async function firstAnswer(runtime: Runtime, id: string): Promise<Answer> {
-  const answer = await unlessDeleted(RecordedTurn.find(runtime, id).then((turn) => answerAgain(turn.stored, turn.opening)));
+  const answer = await unlessDeleted(
+    RecordedTurn.find(runtime, id).then((turn) => answerAgain(turn.stored, turn.opening)),
+  );
   if (answer) return answer;
   throw new Defect("conflict", "The turn that this Idempotency-Key opened has been deleted. Use a new key.");
 }

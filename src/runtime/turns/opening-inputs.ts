@@ -8,9 +8,12 @@ import type { Settings } from "../../core/settings.js";
 import { parseTime } from "../../core/time.js";
 import type { Snapshot } from "../../records/window-record.js";
 import type { TurnHead } from "../../store/store.js";
-import type { Conversation, Sources, TurnInputs } from "../../window/inputs.js";
+import { briefMessages, type Conversation, type Sources, type TurnInputs } from "../../window/inputs.js";
+import { Loop } from "../../window/loop.js";
 import { type Plan, planWindow, type Version } from "../../window/plan.js";
 import type { ToolCache } from "../../window/render/tools.js";
+import { type Trace, trimsAfter } from "../../window/trace.js";
+import { builtinSpecs } from "../builtins/index.js";
 import type { Owner } from "../caches.js";
 import type { Runtime } from "../runtime.js";
 import { type SessionCopy, summaryAt } from "../sources/session-copy.js";
@@ -38,6 +41,7 @@ export interface Opening {
   readonly conversation: Conversation;
   readonly copy?: Omit<SessionCopy, keyof Conversation>;
   readonly calibration: number;
+  readonly previous?: Trace;
 }
 
 export async function openingInputs(runtime: Runtime, opening: Opening): Promise<TurnInputs> {
@@ -53,9 +57,10 @@ export async function openingInputs(runtime: Runtime, opening: Opening): Promise
     calibration,
     brief,
     attachments,
-    loop: [],
+    loop: Loop.of(conversation.length + 1, briefMessages(request)),
     contents: {
       request,
+      builtins: builtinSpecs(plan),
       scope,
       now: request.now === undefined ? head.createdAt : parseTime(request.now, "/now"),
       storedState: entries.state,
@@ -64,22 +69,33 @@ export async function openingInputs(runtime: Runtime, opening: Opening): Promise
     },
     conversation,
     fromSeq: plan.layout.holdsStart && session !== undefined ? (seen.cut?.fromSeq ?? 1) : undefined,
+    trims: trimsAfter(plan, seen.cut, conversation.length),
+    previous: opening.previous,
     warnings: [],
     toolCache: toolCacheFor(runtime, head, request),
   };
 }
 
 /** A request's own tools may hold a user's text, and go with it. */
-export function toolCacheFor({ caches }: Runtime, owner: Owner, { tools, deliverable }: TurnRequest): ToolCache {
+export function toolCacheFor(
+  { caches }: Runtime,
+  owner: Owner,
+  { tools, deliverable }: TurnRequest,
+): ToolCache {
   return caches.of("tools", tools || deliverable ? owner : { app: owner.app });
 }
 
 /** A stored summary waits while the history's start holds. One in the request is the caller's to time. */
-async function summariesOf(runtime: Runtime, { request, plan, seen, copy }: Opening): Promise<Pick<Sources, "summary" | "waitingSummary">> {
+async function summariesOf(
+  runtime: Runtime,
+  { request, plan, seen, copy }: Opening,
+): Promise<Pick<Sources, "summary" | "waitingSummary">> {
   if (request.summary || plan.isHeld || !copy) return { summary: request.summary };
   const latest = await summaryAt(runtime, copy, seen.summaryRevision);
   const start = plan.layout.holdsStart ? seen.cut : undefined;
-  if (!start || start.summaryRevision === seen.summaryRevision) return { summary: latest };
+  // After a window with no history there is no cached history to lose.
+  if (start?.anchor === undefined || start.summaryRevision === seen.summaryRevision)
+    return { summary: latest };
   return { summary: await summaryAt(runtime, copy, start.summaryRevision), waitingSummary: latest };
 }
 

@@ -13,6 +13,7 @@ import { Answer, unrecordedAnswer } from "./answer.js";
 import { KnownPieces } from "./known-pieces.js";
 import type { LoadedOpening } from "./load-opening.js";
 import type { LoadedStep } from "./load-step.js";
+import { advanced, keepProgress } from "./progress.js";
 
 interface CallFacts {
   readonly claim?: PendingClaim;
@@ -28,7 +29,11 @@ export async function recordOpening(
 ): Promise<Answer | typeof AGAIN> {
   const { request, head, seen, stored, held, conversation, contents } = inputs;
   if (stored.copy && !held && !isFrozen(contents)) {
-    const copy = { ...stored.copy, exchanges: conversation.exchanges, heldSummary: contents.waitingSummary && contents.summary };
+    const copy = {
+      ...stored.copy,
+      exchanges: conversation.exchanges,
+      heldSummary: contents.waitingSummary && contents.summary,
+    };
     keepCopy(runtime, head, copy, reply.window.reachedSeq);
   }
   if (request.dryRun) return unrecordedAnswer(reply);
@@ -37,7 +42,9 @@ export async function recordOpening(
   const known = new KnownPieces(runtime.caches, head, epoch, stored.lastWindow ? [stored.lastWindow] : []);
   const input = await paced(inputOf(request, held?.exchanges, briefText(reply.window)));
   const outcome = await runtime.store.turns.open({
-    ...(await paced(packWindow(known.packer, reply, { createdAt: head.createdAt, input, traceparent, seen }))),
+    ...(await paced(
+      packWindow(known.packer, reply, { createdAt: head.createdAt, input, traceparent, seen }),
+    )),
     head,
     epoch,
     subjectId: seen.subject?.id,
@@ -51,12 +58,15 @@ export async function recordOpening(
 
 export async function recordStep(
   runtime: Runtime,
-  { turn, step, request, added }: LoadedStep,
+  { turn, progress, step, request, added }: LoadedStep,
   reply: Reply,
   { claim, traceparent }: CallFacts,
 ): Promise<Answer | typeof AGAIN> {
   const { id, epoch } = turn.stored;
-  const known = new KnownPieces(runtime.caches, turn.stored, epoch, [turn.opening.stored, turn.latest.stored]);
+  const known = new KnownPieces(runtime.caches, turn.stored, epoch, [
+    turn.opening.stored,
+    turn.latest.stored,
+  ]);
   const recording = { createdAt: runtime.now(), input: request, traceparent, messages: added };
   const outcome = await runtime.store.turns.step(id, {
     ...(await paced(packWindow(known.packer, reply, recording))),
@@ -65,6 +75,7 @@ export async function recordStep(
   });
   if (outcome !== "written") return AGAIN;
   known.rememberWritten();
+  keepProgress(runtime, turn, advanced(progress, reply.window, added), reply.window);
   await reportUsage(runtime, turn, request.usage);
   return Answer.to(reply);
 }

@@ -19,8 +19,8 @@ export function stepTurn(runtime: Runtime, id: string, request: StepRequest, cal
     const claim = await claimFor(runtime, call, turn.stored.app, ["turns", id, "steps"], request);
     const first = await firstResult(runtime, claim);
     if (first !== undefined) {
-      const window = turn.steps[Number(first) - 1];
-      return window ? answerAgain(turn.stored, window) : AGAIN;
+      const step = Number(first);
+      return step > turn.stored.latestStep ? AGAIN : answerAgain(turn.stored, await turn.window(step));
     }
     checkOpen(turn, (afterStep ??= turn.stored.latestStep));
 

@@ -1,21 +1,27 @@
 import { type Pausable, paced } from "../../base/pace.js";
 import type { Past } from "../../core/history.js";
 import { isPresent } from "../../core/section.js";
-import type { SummarySection } from "../../core/summary.js";
-import { isFrozen, type TurnInputs } from "../inputs.js";
-import type { RenderedExchange } from "../render/past-exchange.js";
-import type { Renderer } from "../render/renderer.js";
+import { isFrozen, isWhole } from "../inputs.js";
+import type { Form } from "../render/message-run.js";
+import type { RenderedRun } from "../render/rendered-run.js";
+import type { Trim } from "../trim/trim.js";
+import type { Stage } from "./stage.js";
+
+export function pastForm({ renderer, stubs }: Stage, trim: Trim): Form {
+  const unsignedBefore = renderer.shape.conversation === "system" ? undefined : Infinity;
+  return { renderer, stubs, trim, position: "past", unsignedBefore };
+}
 
 /** Renders past exchanges, the newest first, until no window could hold more. It reads further back as it must. */
-export async function prepareHistory(
-  inputs: TurnInputs,
-  renderer: Renderer,
-  room: number,
-  summary: SummarySection | undefined,
-): Promise<Past<RenderedExchange>> {
-  const { plan, conversation, contents, fromSeq } = inputs;
+export async function prepareHistory(stage: Stage, trim: Trim, room: number): Promise<Past<RenderedRun>> {
+  const { inputs, renderer } = stage;
+  const { plan, conversation, contents } = inputs;
+  const { summary, frozen } = stage.candidates;
+  const form = pastForm(stage, trim);
   const { length } = conversation;
   const before = isFrozen(contents) ? contents.history : undefined;
+  // A turn opens with the latest exchange even where the last window had no room for it.
+  const fromSeq = before || inputs.fromSeq === undefined ? inputs.fromSeq : Math.min(inputs.fromSeq, length);
   const memoryWindow = before ? undefined : plan.memoryWindow;
   const isTranscript = plan.target.conversation === "system";
   // A start that is held but not remembered is derived from all of the conversation.
@@ -23,24 +29,24 @@ export async function prepareHistory(
   const firstWanted = Math.max(fromSeq ?? 1, isBounded ? length + 1 - (memoryWindow ?? length) : 1);
   const summaryCost = summary && renderer.prices.system(summary.passage.tokens(renderer.prices.weigh));
 
-  const rendered: RenderedExchange[] = [];
+  const rendered: RenderedRun[] = [];
   let [firstSeq, tokens] = [length + 1, 0];
   function wantsMore(): boolean {
     if (firstSeq <= firstWanted) return false;
     // What a summary covers is shown only where there is no room for the summary itself.
     const isSummarised = summary && firstSeq <= summary.throughSeq + 1 && isPresent(summary);
-    return !isBounded || tokens <= (isSummarised ? Math.min(room, summaryCost ?? 0) : room);
+    return (
+      !isBounded ||
+      rendered.length === 0 ||
+      tokens <= (isSummarised ? Math.min(room, summaryCost ?? 0) : room)
+    );
   }
   function* renderThoseRead(): Pausable<void> {
     const { exchanges } = conversation;
     for (let at = exchanges.length - 1 - rendered.length; wantsMore(); at--) {
       const exchange = exchanges[at];
-      if (!exchange || (exchange.firstSeq > 1 && exchange.messages[0]?.role !== "user")) return;
-      let next = exchange.renderedBy(renderer);
-      if (!next) {
-        next = yield* exchange.render(renderer);
-        yield;
-      }
+      if (!exchange || !isWhole(exchange)) return;
+      const next = exchange.known(form) ?? (yield* exchange.render(form));
       rendered.push(next);
       [firstSeq, tokens] = [next.firstSeq, tokens + next.cost];
     }
@@ -55,6 +61,17 @@ export async function prepareHistory(
 
   rendered.reverse();
   // A frozen transcript is a section already, and has been paid for as one.
-  const exchanges = before && isTranscript ? rendered.map((exchange) => ({ ...exchange, cost: 0 })) : rendered;
-  return { exchanges, length, isTranscript: isTranscript && !before, memoryWindow, fromSeq, before };
+  const exchanges =
+    frozen && isTranscript ? rendered.map((exchange) => ({ ...exchange, cost: 0 })) : rendered;
+  return {
+    exchanges,
+    length,
+    isTranscript: isTranscript && !frozen,
+    memoryWindow,
+    fromSeq:
+      before || fromSeq === undefined
+        ? fromSeq
+        : Math.max(1, Math.min(fromSeq, rendered.at(-1)?.firstSeq ?? fromSeq)),
+    before: before && (frozen ? before : { ...before, summarised: 0 }),
+  };
 }

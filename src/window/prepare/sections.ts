@@ -10,9 +10,10 @@ import { type OfferedTools, offerTools } from "../../core/tools.js";
 import { priceInSlices } from "../../tokens/in-slices.js";
 import { type Frozen, isFrozen, type Sources, type TurnInputs } from "../inputs.js";
 import type { Plan } from "../plan.js";
+import type { Stage } from "./stage.js";
 
 export interface PreparedSections {
-  readonly offered: readonly (Section | Divisible)[];
+  readonly sections: readonly (Section | Divisible)[];
   readonly summary?: SummarySection;
   /** What takes effect when the history's start next moves. */
   readonly waiting: { readonly summary?: SummarySection };
@@ -23,7 +24,13 @@ export interface PreparedSections {
 
 export function* offeredTools({ plan, contents }: TurnInputs): Pausable<OfferedTools> {
   if (isFrozen(contents)) return contents.tools;
-  return yield* offerTools(plan.version.definition, plan.agent, contents.scope, contents.request);
+  return yield* offerTools(
+    plan.version.definition,
+    plan.agent,
+    contents.scope,
+    contents.request,
+    contents.builtins,
+  );
 }
 
 export function prepareSections(inputs: TurnInputs, prices: Prices): Pausable<PreparedSections> {
@@ -39,19 +46,43 @@ function* assembleAnew(plan: Plan, sources: Sources, prices: Prices): Pausable<P
   const { summary, waitingSummary } = sources;
   const required = sections.filter((section) => rowOf(section).priority === REQUIRED);
   return {
-    offered: [...sections, yield* measureMemory(sources.memory, budget.memoryTokens, prices)],
+    sections: [...sections, yield* measureMemory(sources.memory, budget.memoryTokens, prices)],
     summary: yield* measureSummary(summary, budget.summaryTokens, prices),
-    waiting: waitingSummary ? { summary: yield* measureSummary(waitingSummary, budget.summaryTokens, prices) } : {},
+    waiting: waitingSummary
+      ? { summary: yield* measureSummary(waitingSummary, budget.summaryTokens, prices) }
+      : {},
     required: yield* spendOf(required, plan, prices),
     warnings,
   };
 }
 
-function* keepFrozen({ plan, previous }: TurnInputs, { sections }: Frozen, prices: Prices): Pausable<PreparedSections> {
+function* keepFrozen(
+  { plan, previous }: TurnInputs,
+  { sections }: Frozen,
+  prices: Prices,
+): Pausable<PreparedSections> {
   const { format, model } = plan.target;
   const isPriced = previous && previous.target.format === format && previous.target.model === model;
   const required = isPriced ? previous.raw : yield* spendOf(sections, plan, prices);
-  return { offered: sections, waiting: {}, required, warnings: [] };
+  return { sections, waiting: {}, required, warnings: [] };
+}
+
+/** The stage of a step whose sections compete for room again, as at an opening. Nothing, where none could give way. */
+export function* thaw(stage: Stage): Pausable<Stage | undefined> {
+  const { contents, plan } = stage.inputs;
+  if (!isFrozen(contents)) return undefined;
+  const required = contents.sections.filter((section) => rowOf(section).priority === REQUIRED);
+  if (required.length === contents.sections.filter(isPresent).length) return undefined;
+
+  const { limit, frame, prices } = stage.candidates;
+  const { system, context } = yield* spendOf(required, plan, prices);
+  // A transcript is made again from its exchanges, as many as there is room for.
+  const sections = contents.sections.filter(({ kind }) => kind !== "conversation" && kind !== "summary");
+  for (const { passage } of sections) yield* passage.measure(prices);
+  const frozenSummary = contents.sections.find(({ kind }) => kind === "summary");
+  const summary = frozenSummary && { ...frozenSummary, throughSeq: contents.history.summarised ?? 0 };
+  const candidates = { ...stage.candidates, sections, summary, frozen: undefined };
+  return { ...stage, candidates, room: limit - frame - system - context };
 }
 
 function* spendOf(sections: readonly Section[], { layout }: Plan, prices: Prices): Pausable<SectionSpend> {

@@ -1,47 +1,65 @@
 import type { Pausable } from "../../base/pace.js";
-import { cutResults } from "../../core/cut-results.js";
-import type { Shown, ShownExchange } from "../../core/exchange.js";
-import { showExchange, withoutStaleReasoning } from "../../core/show.js";
-import { briefMessages, type TurnInputs } from "../inputs.js";
-import type { Renderer } from "../render/renderer.js";
+import type { Shown } from "../../core/exchange.js";
+import type { Form } from "../render/message-run.js";
+import { type RenderedRun, renderShown } from "../render/rendered-run.js";
+import { cutResults } from "../trim/cut-results.js";
+import type { Trim } from "../trim/trim.js";
+import type { Stage, TurnForm } from "./stage.js";
 
-/** The brief and the loop, in one of the ways in which a window can show them. */
-export interface TurnForm extends ShownExchange {
-  readonly cost: number;
-  /** Signed reasoning before this message is left out. */
-  readonly reasoningFromSeq?: number;
+/** The brief and the loop under a trim. Unless told otherwise, reasoning is left out as in the window before. */
+export function* renderTurn(stage: Stage, trim: Trim, unsignedBefore?: number): Pausable<TurnForm> {
+  const { inputs, renderer, stubs } = stage;
+  const { loop, step, previous } = inputs;
+  const reasoningFromSeq = unsignedBefore ?? (step === undefined ? undefined : previous?.reasoningFromSeq);
+  const round: Form = { renderer, stubs, trim, position: "round", unsignedBefore: reasoningFromSeq };
+  const opening: Form = { ...round, position: "opening", loop };
+  const shown = [
+    loop.opening,
+    ...loop.rounds.filter(({ firstSeq }) => firstSeq >= (trim.cut?.leaveOutBefore ?? 0)),
+  ];
+
+  const runs: RenderedRun[] = [];
+  for (const run of shown) {
+    const form = run === loop.opening ? opening : round;
+    runs.push(run.known(form) ?? (yield* run.render(form)));
+  }
+  const whole = { runs, cost: costOf(runs), reasoningFromSeq };
+  const cutsPlainly = stubs.style === "" && trim.foldBefore === undefined && !trim.cut;
+  if (whole.cost <= stage.room || !cutsPlainly) return whole;
+
+  // With no setting that asks for more, results are cut to a bare mark, the oldest first, while that is enough.
+  const cut = [...runs];
+  let over = whole.cost - stage.room;
+  const [emptyOpening, emptyRound] = [opening, round].map((form) => ({ ...form, emptied: true })) as [
+    Form,
+    Form,
+  ];
+  for (const [index, run] of shown.entries()) {
+    const [uncut, form] = [runs[index] as RenderedRun, index === 0 ? emptyOpening : emptyRound];
+    const emptied = run.known(form) ?? (yield* run.render(form));
+    const isLast = uncut.cost - emptied.cost >= over;
+    cut[index] = isLast ? yield* withResultsCut(uncut, uncut.cost - over) : emptied;
+    if (isLast) return { runs: cut, cost: costOf(cut), reasoningFromSeq };
+    over -= uncut.cost - emptied.cost;
+  }
+  return whole;
 }
 
-/**
- * The turn as it stands and, where its reasoning is signed over the prompt before it, the same without that
- * reasoning. Each is held to `room` as far as it can be.
- */
-export function* prepareTurn(inputs: TurnInputs, renderer: Renderer, room: number): Pausable<[TurnForm, ...TurnForm[]]> {
-  const { loop, conversation, previous, step } = inputs;
-  const firstSeq = conversation.length + 1;
-  const messages = [...briefMessages(inputs), ...loop];
-  const whole = yield* showExchange({ firstSeq, messages }, renderer.tools, renderer.prices);
-  const signer = renderer.provider?.signsPrefix ? renderer.provider.format : undefined;
-
-  function* costOf(shown: readonly Shown[]): Pausable<number> {
-    const cost = yield* renderer.price(shown, true);
-    yield;
-    return cost;
-  }
+function* withResultsCut(run: RenderedRun, room: number): Pausable<RenderedRun> {
+  const { renderer, position } = run;
   function* fits(shown: readonly Shown[]): Pausable<boolean> {
-    return (yield* costOf(shown)) <= room;
+    const cost = yield* renderer.price(shown, position);
+    yield;
+    return cost <= room;
   }
-  function* formFrom(reasoningFromSeq: number | undefined): Pausable<TurnForm> {
-    let turn = signer && reasoningFromSeq ? withoutStaleReasoning(whole, signer, reasoningFromSeq) : whole;
-    let cost = yield* costOf(turn.shown);
-    if (cost > room) {
-      turn = yield* cutResults(turn, fits, renderer.prices.count);
-      cost = yield* costOf(turn.shown);
-    }
-    return { shown: turn.shown, repairs: turn.repairs, cost, reasoningFromSeq };
-  }
+  return yield* renderShown(
+    run,
+    yield* cutResults(run.exchange, fits, renderer.prices.count),
+    renderer,
+    position,
+  );
+}
 
-  const steady = yield* formFrom(step === undefined ? undefined : previous?.reasoningFromSeq);
-  const isSigned = signer && loop.some(({ reasoning }) => reasoning?.provider === signer);
-  return isSigned ? [steady, yield* formFrom(firstSeq + messages.length)] : [steady];
+export function costOf(runs: readonly RenderedRun[]): number {
+  return runs.reduce((sum, { cost }) => sum + cost, 0);
 }

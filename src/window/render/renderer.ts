@@ -24,11 +24,19 @@ export interface WrittenMessages extends Omit<Written, "items"> {
   readonly items: readonly (JsonObject | Message)[];
 }
 
+/** Where a run of messages stands: in the past, at the `opening` of the turn's own exchange, or later in it. */
+export type Position = "past" | "opening" | "round";
+
+// A round is written after this, as it would be after the rounds before it. It is then taken off again.
+const LEAD: Message = { role: "user", content: "." };
+
 /** Writes and prices messages and tools for one format and model, under one version's tool views. */
 export class Renderer {
   /** Absent where the caller takes our own message shape. */
   readonly provider?: Provider;
   readonly prices: Prices;
+  /** The format whose reasoning is signed over the prompt before it, and so goes stale when that changes. */
+  readonly signer?: string;
   /** Differs between renderers whose prompts no provider would cache as one. */
   readonly print: string;
   /** Whose framing is counted. */
@@ -45,6 +53,7 @@ export class Renderer {
     const { format } = shape;
     this.provider = format === undefined || format === "messages" ? undefined : providerFor(format);
     this.meter = this.provider ?? providerFor(model.format);
+    this.signer = this.provider?.signsPrefix ? this.provider.format : undefined;
     const weigh = weigherFor(model);
     this.prices = {
       count: counterFor(model.tokenizer).count,
@@ -56,31 +65,45 @@ export class Renderer {
     this.print = fingerprint(JSON.stringify([format, model.name]));
   }
 
-  write(shown: readonly Shown[], current: boolean, context?: string): WrittenMessages {
+  write(shown: readonly Shown[], position: Position, context?: string): WrittenMessages {
     const messages = shown.map(({ message }) => message);
     if (!this.provider || messages.length === 0) return { items: messages, repairs: [] };
-    const written = this.provider.writeMessages(messages, this.options(current, context, shown[0]?.seq));
-    if (written.repairs.length === 0) return written;
+    const lead = position === "round" ? [LEAD] : [];
+    const written = this.provider.writeMessages(
+      [...lead, ...messages],
+      this.options(position, context, shown[0]?.seq),
+    );
     const withSeq = (repair: Repair): Repair =>
-      repair.seq === undefined ? repair : { ...repair, seq: (shown[repair.seq] ?? shown.at(-1))?.seq };
-    return { ...written, repairs: written.repairs.map(withSeq) };
+      repair.seq === undefined
+        ? repair
+        : { ...repair, seq: (shown[repair.seq - lead.length] ?? shown.at(-1))?.seq };
+    return { ...written, items: written.items.slice(lead.length), repairs: written.repairs.map(withSeq) };
   }
 
   /** What messages cost. `written` saves writing them again. */
-  *price(shown: readonly Shown[], current: boolean, written?: WrittenMessages): Pausable<number> {
+  *price(shown: readonly Shown[], position: Position, written?: WrittenMessages): Pausable<number> {
     if (shown.length === 0) return 0;
     const { model, meter, provider, prices } = this;
     const attachments = shown.flatMap(({ message }) => message.attachments ?? []);
+    const write = (messages: readonly Message[]): Written =>
+      meter.writeMessages(messages, this.options(position));
+    const lead = position === "round" ? [LEAD] : [];
+    const leadItems = lead.length > 0 ? write(lead).items : [];
     // Without a provider the body is not ours to write, so an attachment that the framing cannot express is no
     // reason to refuse: it is priced apart.
-    const bare = (): Message[] => shown.map(({ message: { attachments: _attachments, ...message } }) => message);
+    const bare = (): Message[] =>
+      shown.map(({ message: { attachments: _attachments, ...message } }) => message);
     const { items, omitted } = provider
-      ? (written ?? this.write(shown, current))
-      : meter.writeMessages(bare(), this.options(current));
-    const apart = attachments.filter((each) => !provider || (each.tokens !== undefined && !omitted?.includes(each)));
+      ? (written ?? this.write(shown, position))
+      : write([...lead, ...bare()]);
+    const all = (provider ? [...leadItems, ...items] : items) as readonly JsonObject[];
+    const apart = attachments.filter(
+      (each) => !provider || (each.tokens !== undefined && !omitted?.includes(each)),
+    );
     return yield* priceInSlices(prices.weigh, (weigh) => {
-      let tokens = meter.countMessages(items as readonly JsonObject[], model, weigh);
-      for (const each of apart) tokens += attachmentTokens(each, model, weigh) - (provider ? model.mediaTokens(each, weigh) : 0);
+      let tokens = meter.countMessages(all, model, weigh) - meter.countMessages(leadItems, model, weigh);
+      for (const each of apart)
+        tokens += attachmentTokens(each, model, weigh) - (provider ? model.mediaTokens(each, weigh) : 0);
       return Math.max(0, tokens);
     });
   }
@@ -91,7 +114,10 @@ export class Renderer {
     const written = provider?.writeTools(specs, model) ?? { items: [], repairs: [] };
     const counted = provider ? written.items : specs.flatMap((spec) => this.toolToCount(spec));
     yield;
-    return { ...written, frame: yield* priceInSlices(prices.weigh, (weigh) => meter.countFrame(counted, model, weigh)) };
+    return {
+      ...written,
+      frame: yield* priceInSlices(prices.weigh, (weigh) => meter.countFrame(counted, model, weigh)),
+    };
   }
 
   markCache(item: JsonObject | Message): JsonObject | Message {
@@ -109,8 +135,8 @@ export class Renderer {
     }
   }
 
-  private options(current: boolean, context?: string, firstSeq?: number): WriteOptions {
-    return { model: this.model, hasTools: this.hasTools, current, context, firstSeq };
+  private options(position: Position, context?: string, firstSeq?: number): WriteOptions {
+    return { model: this.model, hasTools: this.hasTools, current: position !== "past", context, firstSeq };
   }
 }
 
@@ -127,7 +153,13 @@ export function rendererFor({ version, target, model }: Plan, tools: OfferedTool
   const key = `${format} ${conversation} ${hasTools} ${model.name ?? ""} ${layout}`;
   let renderer = cache.get(key);
   if (!renderer) {
-    renderer = new Renderer(String(++made), model, { format, layout, conversation }, version.definition.tools, hasTools);
+    renderer = new Renderer(
+      String(++made),
+      model,
+      { format, layout, conversation },
+      version.definition.tools,
+      hasTools,
+    );
     cache.set(key, renderer, 800);
   }
   return renderer;

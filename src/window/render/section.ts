@@ -38,7 +38,8 @@ const ESCAPED_BREAK = escape(BREAK);
 
 export function renderBlock({ place, members }: Block<RenderedSection>): RenderedBlock {
   const rope = members.flatMap(({ text }, index) => (index === 0 ? [text] : [ESCAPED_BREAK, text]));
-  const value = (): string => members.reduce((all, { passage }, n) => all + (n === 0 ? "" : BREAK) + passage.text, "");
+  const value = (): string =>
+    members.reduce((all, { passage }, n) => all + (n === 0 ? "" : BREAK) + passage.text, "");
   return { place, members, text: new Text(rope, value) };
 }
 

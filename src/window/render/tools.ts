@@ -8,6 +8,7 @@ import type { Renderer } from "./renderer.js";
 
 /** A turn's tools, serialised: the definition's in a fixed piece, then the request's in a piece of its own. */
 export interface RenderedTools {
+  readonly offered: OfferedTools;
   readonly specs: readonly ListPiece[];
   readonly wire: readonly ListPiece[];
   readonly repairs: readonly Repair[];
@@ -22,7 +23,11 @@ export interface ToolCache {
   set(key: string, tools: RenderedTools, bytes: number): void;
 }
 
-export function* renderTools(cache: ToolCache, renderer: Renderer, { declared, added }: OfferedTools): Pausable<RenderedTools> {
+export function* renderTools(
+  cache: ToolCache,
+  renderer: Renderer,
+  { declared, added }: OfferedTools,
+): Pausable<RenderedTools> {
   const addedRef = added.length === 0 ? "" : listPiece(added).ref;
   const key = `${renderer.key} ${addedRef} ${declared.map(({ name }) => `${name.length} ${name}`).join("")}`;
   const cached = cache.get(key);
@@ -38,6 +43,7 @@ export function* renderTools(cache: ToolCache, renderer: Renderer, { declared, a
   ];
   const specs = split(all);
   const tools: RenderedTools = {
+    offered: { declared, added },
     specs,
     wire: split(written.items),
     repairs,

@@ -17,11 +17,12 @@ export interface Reply {
 
 /** Writes a window's payload, with the provider's body in it, and its receipt. */
 export function write(window: Window): Reply {
-  const { inputs, tools, past, trace, reuse } = window;
+  const { inputs, tools, trace, reuse, folded } = window;
+  const runs = [...window.past, ...window.turn];
   const { plan, calibration } = inputs;
   const counted = (tokens: number): number => estimate(tokens, plan.model, calibration).inputTokens;
-  const repairLists = [tools.repairs, ...past.map(({ repairs }) => repairs), window.repairs];
-  const repairPieces = [tools.repairsPiece, ...past.map(({ repairsPiece }) => repairsPiece)];
+  const repairLists = [tools.repairs, ...runs.map(({ sent }) => sent.repairs), window.repairs];
+  const repairPieces = [tools.repairsPiece, ...runs.map(({ sent }) => sent.repairsPiece)];
   return {
     window,
     payload: writePayload(window),
@@ -29,9 +30,11 @@ export function write(window: Window): Reply {
       sections: window.sections.map(({ receipt }) => receipt),
       ...estimate(trace.raw.total, plan.model, calibration),
       limitTokens: limitOf(plan),
+      reserveTokens: (inputs.step === undefined && plan.budget.reserveTokens) || undefined,
       spend: apportion(window.spend, counted),
       calibration,
       history: window.history,
+      folding: folded && { calls: folded.calls, savedTokens: counted(folded.savedTokens) },
       cache: { reusedTokens: counted(Math.min(reuse.tokens, trace.raw.total)), brokenBy: reuse.brokenBy },
       warnings: [...window.warnings, ...targetWarnings(window), ...warningsFor(repairLists)],
     },
@@ -54,6 +57,7 @@ function apportion(raw: Spend, counted: (tokens: number) => number): Spend {
 
 function targetWarnings({ renderer: { model, provider } }: Window): Warning[] {
   if (!provider || model.name !== undefined) return modelWarnings(model);
-  const message = "No model is named, so the body names none, and the counts use OpenAI's framing with no margin.";
+  const message =
+    "No model is named, so the body names none, and the counts use OpenAI's framing with no margin.";
   return [{ code: "model-missing", message }];
 }

@@ -1,0 +1,115 @@
+import type { TurnRequest } from "../../../schemas/turn.js";
+import { letOthersRun } from "../../base/pace.js";
+import type { Message } from "../../core/message.js";
+import type { OfferedTools } from "../../core/tools.js";
+import { briefMessages, type Conversation } from "../../window/inputs.js";
+import { Loop } from "../../window/loop.js";
+import { planWindow } from "../../window/plan.js";
+import type { RenderedSection } from "../../window/render/section.js";
+import type { Window } from "../../window/window.js";
+import { bytesOfExchange, type OwnedCache } from "../caches.js";
+import type { Runtime } from "../runtime.js";
+import { conversationOf } from "./load-recorded.js";
+import type { RecordedTurn } from "./recorded.js";
+
+/** A turn as far as one of its windows: all that its next step builds on. */
+export interface Progress {
+  readonly step: number;
+  readonly opened: TurnRequest;
+  readonly conversation: Conversation;
+  readonly loop: Loop;
+  readonly sections: readonly RenderedSection[];
+  readonly tools: OfferedTools;
+  /** About the memory that `loop` holds. */
+  readonly loopBytes: number;
+}
+
+/** A turn as far as its latest window. Only the steps that this process has not made itself are read. */
+export async function progressOf(runtime: Runtime, turn: RecordedTurn): Promise<Progress> {
+  const { id, latestStep } = turn.stored;
+  const cached = cacheOf(runtime, turn).get(id);
+  if (cached?.step === latestStep) return cached;
+
+  const known = cached && cached.step < latestStep ? cached : await openingOf(runtime, turn);
+  const added: Message[] = [];
+  for await (const step of turn.steps(known.step))
+    for (const message of await step.messages()) added.push(message);
+  await letOthersRun();
+  return {
+    ...known,
+    step: latestStep,
+    loop: known.loop.with(added),
+    loopBytes: known.loopBytes + bytesOf(added),
+    sections: await (await turn.holderOfSections(turn.latest)).sections(),
+  };
+}
+
+async function openingOf(runtime: Runtime, turn: RecordedTurn): Promise<Omit<Progress, "sections">> {
+  const opened = await turn.request();
+  const plan = planWindow(await runtime.versions.resolve(turn.stored.app, turn.stored.version), opened);
+  const all = await turn.tools();
+  const declared =
+    all.length -
+    (opened.tools?.length ?? 0) -
+    (opened.deliverable ? 1 : 0) -
+    new Set(plan.settings.builtins).size;
+  const brief = briefMessages(opened);
+  return {
+    step: 0,
+    opened,
+    conversation: await conversationOf(runtime, turn, opened, plan),
+    loop: Loop.of(turn.seen.length + 1, brief),
+    loopBytes: bytesOf(brief),
+    tools: { declared: all.slice(0, declared), added: all.slice(declared) },
+  };
+}
+
+/** The same turn one window further. */
+export function advanced(
+  before: Pick<Progress, "opened" | "loopBytes">,
+  window: Window,
+  added: readonly Message[],
+): Progress {
+  const { step = 0, conversation, loop } = window.inputs;
+  const { opened, loopBytes } = before;
+  return {
+    step,
+    opened,
+    conversation,
+    loop,
+    sections: window.sections,
+    tools: window.tools.offered,
+    loopBytes: loopBytes + bytesOf(added),
+  };
+}
+
+// Of the sections and the past, in all their forms.
+const BYTES_A_TOKEN = 24;
+
+export function keepProgress(
+  runtime: Runtime,
+  turn: RecordedTurn,
+  progress: Progress,
+  { spend }: Window,
+): void {
+  const { history, providerHistory } = progress.opened;
+  const held =
+    (history ?? providerHistory)
+      ? progress.conversation.exchanges.reduce((sum, each) => sum + bytesOfExchange(each), 0)
+      : 0;
+  const bytes =
+    progress.loopBytes + held + BYTES_A_TOKEN * (spend.tools + spend.system + spend.context + spend.history);
+  cacheOf(runtime, turn).set(turn.stored.id, progress, bytes);
+}
+
+export function dropProgress(runtime: Runtime, turn: RecordedTurn): void {
+  cacheOf(runtime, turn).delete(turn.stored.id);
+}
+
+function cacheOf({ caches }: Runtime, { stored }: RecordedTurn): OwnedCache<Progress> {
+  return caches.of("progress", stored);
+}
+
+function bytesOf(messages: readonly Message[]): number {
+  return bytesOfExchange({ firstSeq: 1, messages });
+}

@@ -1,0 +1,108 @@
+import { fingerprint } from "../../base/fingerprint.js";
+import { stringifyExact } from "../../base/json.js";
+import type { Pausable } from "../../base/pace.js";
+import { ListPiece, listPiece } from "../../base/rope.js";
+import { type CallId, callIdsOf, renameCalls } from "../../core/call-ids.js";
+import type { Exchange, ShownExchange } from "../../core/exchange.js";
+import type { PricedExchange } from "../../core/history.js";
+import { Passage } from "../../core/passage.js";
+import type { Repair } from "../../core/receipt.js";
+import { transcribe } from "../../core/transcript.js";
+import type { Folded } from "../trim/apply.js";
+import type { Position, Renderer, WrittenMessages } from "./renderer.js";
+import { pieceOf } from "./section.js";
+
+/** Messages as one window sends them. */
+export interface SentMessages {
+  /** Empty in a transcript. */
+  readonly piece: ListPiece;
+  readonly print: string;
+  readonly repairs: readonly Repair[];
+  readonly repairsPiece: ListPiece;
+}
+
+/** A run of messages in one form: written in the provider's shape, priced and serialised. */
+export interface RenderedRun extends PricedExchange {
+  readonly renderer: Renderer;
+  readonly position: Position;
+  readonly exchange: ShownExchange & { readonly folded?: Folded };
+  readonly callIds: readonly CallId[];
+  readonly plain: SentMessages;
+  /** With call ids renamed or a cache mark, as the last window needed it. */
+  variant?: { readonly marked: boolean; readonly ids?: readonly string[]; readonly sent: SentMessages };
+}
+
+const NO_LINES = new Passage([]);
+
+export function* renderShown(
+  { firstSeq, messages }: Exchange,
+  exchange: RenderedRun["exchange"],
+  renderer: Renderer,
+  position: Position,
+): Pausable<RenderedRun> {
+  if (position === "past" && renderer.shape.conversation === "system") {
+    const { text, repairs } = transcribe(exchange);
+    const lines = Passage.of(text);
+    yield* lines.measure(renderer.prices);
+    for (const chunk of lines.chunks) pieceOf(chunk).named();
+    const plain = {
+      piece: listPiece([]),
+      print: fingerprint(text),
+      repairs,
+      repairsPiece: listPiece(repairs),
+    };
+    const cost = lines.tokens(renderer.prices.weigh);
+    return { firstSeq, messages, renderer, position, exchange, callIds: [], cost, lines, plain };
+  }
+  const written = renderer.write(exchange.shown, position);
+  const cost = yield* renderer.price(exchange.shown, position, written);
+  const [callIds, plain] = [callIdsOf(exchange.shown), serialise(written, exchange.repairs)];
+  return { firstSeq, messages, renderer, position, exchange, callIds, cost, lines: NO_LINES, plain };
+}
+
+/**
+ * The run with these ids for its calls, where they are not its own, and with or without a cache mark. The one
+ * that opens the turn also carries the `context`.
+ */
+export function sentAs(
+  rendered: RenderedRun,
+  ids: readonly string[] | undefined,
+  marked: boolean,
+  context?: string,
+): SentMessages {
+  if (!ids && !marked && context === undefined) return rendered.plain;
+  const { variant, exchange, renderer, position } = rendered;
+  if (context === undefined && variant?.marked === marked && sameIds(variant.ids, ids)) return variant.sent;
+
+  const repairs = [...exchange.repairs];
+  const shown = ids ? renameCalls(exchange.shown, ids, repairs) : exchange.shown;
+  const sent = serialise(renderer.write(shown, position, context), repairs, marked ? renderer : undefined);
+  if (context === undefined) rendered.variant = { marked, ids, sent };
+  return sent;
+}
+
+function sameIds(a: readonly string[] = [], b: readonly string[] = []): boolean {
+  return a.length === b.length && a.every((id, index) => id === b[index]);
+}
+
+function serialise(
+  written: WrittenMessages,
+  earlierRepairs: readonly Repair[],
+  markedBy?: Renderer,
+): SentMessages {
+  let { items } = written;
+  const texts = items.map(stringifyExact);
+  const print = texts.map(fingerprint).join("");
+  const last = items.at(-1);
+  if (markedBy && last) {
+    items = items.with(-1, markedBy.markCache(last));
+    texts[texts.length - 1] = stringifyExact(items.at(-1));
+  }
+  const repairs = [...earlierRepairs, ...written.repairs];
+  return {
+    piece: new ListPiece(items, texts.join(",")).named(),
+    print,
+    repairs,
+    repairsPiece: listPiece(repairs),
+  };
+}
