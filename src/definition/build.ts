@@ -43,10 +43,11 @@ export interface BuildOptions {
  * stricter rules and limits, and it compiles each template and schema only when that is first used.
  */
 export function buildDefinition(data: DefinitionData, options: BuildOptions): Definition {
+  const conditions = new Map<string, Tool["when"]>();
   return {
     ambient: data.ambient && buildAmbient(data.ambient, options),
     state: mapOf(data.state, (block, name) => buildBlock(block, name, options)),
-    tools: mapOf(data.tools, (tool, name) => buildTool(tool, name, options)),
+    tools: mapOf(data.tools, (tool, name) => buildTool(tool, name, conditions, options)),
     skills: mapOf(data.skills, ({ description = "", instructions }) => ({ description, instructions })),
     agents: buildAgents(data),
     workspace: { memoryFiles: [], files: [], ...data.workspace },
@@ -123,12 +124,20 @@ function buildBlock(block: StateDefinition, name: string, options: BuildOptions)
   };
 }
 
-function buildTool(tool: ToolDefinition, name: string, options: BuildOptions): Tool {
+/** Tools with one condition share its function, so that a turn can test it once for all of them. */
+function buildTool(
+  tool: ToolDefinition,
+  name: string,
+  conditions: Map<string, Tool["when"]>,
+  options: BuildOptions,
+): Tool {
   const { description = "", inputSchema = { type: "object", properties: {} }, when, view } = tool;
   const { strict, budgetTokens, fold, title, examples } = tool;
+  if (when !== undefined && !conditions.has(when))
+    conditions.set(when, buildWhen(when, pointer("tools", name, "when"), options));
   return {
     spec: { name, description, inputSchema, ...(strict !== undefined && { strict }) },
-    when: when === undefined ? undefined : buildWhen(when, pointer("tools", name, "when"), options),
+    when: when === undefined ? undefined : conditions.get(when),
     view: view === undefined ? undefined : buildView(view, pointer("tools", name, "view"), options),
     budgetTokens,
     fold,

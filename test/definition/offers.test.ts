@@ -46,13 +46,13 @@ t.test("takes a tool as MCP lists it, and keeps only its spec for the model", as
   );
 });
 
-t.test("refuses settings that no turn could use", async (t) => {
+t.test("refuses a tool that has the name of a built-in", async (t) => {
   const faults = await faultsOf({
     tools: { find_tools: {} },
-    defaults: { toolChoice: { mode: "tool" }, builtins: ["find_tools"] },
-    agents: { a: { tools: ["find_tools"], toolChoice: { mode: "auto", name: "x" } } },
+    defaults: { builtins: ["find_tools"] },
+    agents: { a: { tools: ["find_tools"] } },
   });
-  t.same(Object.keys(faults), ["/defaults/toolChoice", "/agents/a/toolChoice", "/agents/a/tools/0"]);
+  t.same(Object.keys(faults), ["/agents/a/tools/0"]);
 });
 
 t.test("warns of a turn's own schema that looks wrong", async (t) => {

@@ -28,11 +28,6 @@ function checkSettings(own: JsonObject, inherited: JsonObject, path: string, fin
     }
   }
 
-  const { mode, name } = objectIn(own.toolChoice);
-  if (typeof mode === "string" && (mode === "tool") !== (typeof name === "string")) {
-    findings.fault(`${path}/toolChoice`, 'Give a name with the mode "tool", and with no other.');
-  }
-
   const keys = ["contextTokens", "outputTokens", "reserveTokens"];
   if (!keys.some((key) => typeof objectIn(own.budget)[key] === "number")) return;
   const [context = Infinity, output = 0, reserve = 0] = keys

@@ -1,0 +1,117 @@
+import type { Pausable } from "../../base/pace.js";
+import { Defect } from "../../core/defect.js";
+import type { Message, ToolSpec } from "../../core/message.js";
+import type { Renderer } from "../render/renderer.js";
+import { type Catalogue, offers } from "./catalogue.js";
+import { costOfAll, likeliest, Load, needsAnother, type Offer, type Request } from "./choose.js";
+import { FIND_TOOLS, namesFound } from "./find-tools.js";
+
+/** What the loaded tools may take. */
+export interface ToolRoom {
+  readonly renderer: Renderer;
+  /** `budget.toolTokens`. */
+  readonly budget: number;
+  /** What the window can spare for them, in tokens. */
+  readonly spare: number;
+  /** The provider's cap on tools, less the turn's others. */
+  readonly most: number;
+  /** Without others, a loaded tool also brings the provider's preamble on tools. */
+  readonly hasOthers: boolean;
+}
+
+export interface ToolNeed extends Request {
+  /** The messages after the brief. */
+  readonly loop: readonly Message[];
+  /** What the window before loaded, where that binds this one. */
+  readonly held?: readonly string[];
+  /** Whether a brief that clearly needs another tool frees `held`: at an opening with no `find_tools`. */
+  readonly yieldsToBrief?: boolean;
+  /** The tool that `toolChoice` names. */
+  readonly chosen?: string;
+}
+
+// What the model asked for last is loaded even past the budget, or a search could find what it cannot call.
+const ASKED_PAST_BUDGET = 15;
+
+/** The names of the tools to load, best first. The same list as `held`, unless it has to change. */
+export function* loadTools(
+  catalogue: Catalogue,
+  need: ToolNeed,
+  room: ToolRoom,
+): Pausable<readonly string[]> {
+  const offer = offerOf(catalogue, room.renderer);
+  const preamble = room.hasOthers ? 0 : yield* preambleOf(room.renderer);
+  const [spare, budget] = [room.spare - preamble, Math.min(room.budget, room.spare) - preamble];
+  const isOffered = (name: string | undefined): name is string =>
+    name !== undefined && offers(catalogue, name);
+  const asked = [...new Set([need.chosen, ...askedIn(need.loop)])].filter(isOffered);
+  const load = new Load(offer, room.most);
+  yield* load.add(asked.slice(0, ASKED_PAST_BUDGET), spare);
+
+  let held = need.held?.filter(isOffered);
+  if (held && need.yieldsToBrief && (yield* needsAnother(offer, need.brief, held, budget))) held = undefined;
+  if (held && [...load.names].every((name) => held.includes(name))) {
+    if (yield* new Load(offer, room.most).add(held, need.loop.length > 0 ? spare : budget)) return held;
+  }
+  yield* load.add(asked, budget);
+  yield* load.add(held ?? askedIn(need.past).filter(isOffered), budget);
+  return held ? [...load.names] : yield* likeliest(offer, need, load, budget);
+}
+
+/** The most that an opening's loaded tools take, unless the model has asked for more. */
+export function* reserveFor(
+  catalogue: Catalogue,
+  { renderer, budget, spare, hasOthers }: ToolRoom,
+): Pausable<number> {
+  const all = yield* costOfAll(offerOf(catalogue, renderer), budget);
+  return Math.max(0, Math.min(budget, spare, all + (hasOthers ? 0 : yield* preambleOf(renderer))));
+}
+
+/** The tools that messages call, newest first. Those that a search found count as called when it was answered. */
+function askedIn(messages: readonly Message[]): string[] {
+  const searches = new Set<string | undefined>();
+  const asked = messages.map(({ toolCalls = [], toolCallId, content }) => {
+    for (const { id, name } of toolCalls) if (name === FIND_TOOLS) searches.add(id);
+    return searches.delete(toolCallId) ? namesFound(content) : toolCalls.map(({ name }) => name);
+  });
+  return asked.reverse().flat();
+}
+
+const costs = new WeakMap<Renderer, WeakMap<ToolSpec, number>>();
+const BARE: ToolSpec = { name: "a", description: "", inputSchema: { type: "object", properties: {} } };
+
+function offerOf({ tools, ruledOut, index }: Catalogue, renderer: Renderer): Offer {
+  const known = costs.get(renderer) ?? new WeakMap<ToolSpec, number>();
+  costs.set(renderer, known);
+  return {
+    index,
+    without: ruledOut,
+    *names() {
+      for (const name of tools.keys()) if (!ruledOut.has(name)) yield name;
+    },
+    *costOf(name) {
+      const { spec = BARE } = tools.get(name) ?? {};
+      const cost = known.get(spec) ?? (yield* addedBy(spec, renderer));
+      known.set(spec, cost);
+      return cost;
+    },
+  };
+}
+
+/** One more than was counted, since each count of a list is rounded. */
+function* addedBy(spec: ToolSpec, renderer: Renderer): Pausable<number> {
+  try {
+    return 1 + (yield* frameOf([BARE, spec], renderer)) - (yield* frameOf([BARE], renderer));
+  } catch (error) {
+    if (error instanceof Defect) return Infinity;
+    throw error;
+  }
+}
+
+function* preambleOf(renderer: Renderer): Pausable<number> {
+  return (yield* frameOf([BARE], renderer)) - (yield* addedBy(BARE, renderer)) + 1;
+}
+
+function* frameOf(specs: readonly ToolSpec[], renderer: Renderer): Pausable<number> {
+  return (yield* renderer.writeTools(specs)).frame;
+}
