@@ -71,13 +71,13 @@ paths:
             schema:
               $ref: "#/components/schemas/TurnRequest"
             example:
-              agent: assistant
+              agent: support
               scope:
                 displayName: Ada
-                plan: teams
-                workspaceId: w1
+                plan: plus
+              subject: ada
               session: chat-1
-              brief: What did I note about Lisbon?
+              brief: Where is my order?
               format: openai-chat
               model: gpt-4o
       responses:
@@ -89,27 +89,27 @@ paths:
                 $ref: "#/components/schemas/Turn"
               example:
                 id: 01a2ad1c-7a8c-771d-8ca2-0f694d9b0837
-                app: default
+                app: docs-example
                 version: 7559f2667d7b64aa
-                agent: assistant
+                agent: support
                 format: openai-chat
                 model: gpt-4o
                 system: |-
-                  Keep the user's notes in order.
+                  Settle questions about orders.
 
                   Rules that always apply: …
 
                   You are helping Ada.
 
                   Current time: Monday 2026-05-04 09:30 UTC.
-                brief: What did I note about Lisbon?
+                brief: Where is my order?
                 tools: []
                 request:
                   model: gpt-4o
                   messages:
                     - role: system
                       content: |-
-                        Keep the user's notes in order.
+                        Settle questions about orders.
 
                         Rules that always apply: …
 
@@ -117,7 +117,7 @@ paths:
 
                         Current time: Monday 2026-05-04 09:30 UTC.
                     - role: user
-                      content: What did I note about Lisbon?
+                      content: Where is my order?
                   max_completion_tokens: 4096
                 receipt:
                   sections:
@@ -167,27 +167,27 @@ paths:
                 $ref: "#/components/schemas/Turn"
               example:
                 id: 01a2ad1c-7a8c-771d-8ca2-0f694d9b0837
-                app: default
+                app: docs-example
                 version: 7559f2667d7b64aa
-                agent: assistant
+                agent: support
                 format: openai-chat
                 model: gpt-4o
                 system: |-
-                  Keep the user's notes in order.
+                  Settle questions about orders.
 
                   Rules that always apply: …
 
                   You are helping Ada.
 
                   Current time: Monday 2026-05-04 09:30 UTC.
-                brief: What did I note about Lisbon?
+                brief: Where is my order?
                 tools: []
                 request:
                   model: gpt-4o
                   messages:
                     - role: system
                       content: |-
-                        Keep the user's notes in order.
+                        Settle questions about orders.
 
                         Rules that always apply: …
 
@@ -195,7 +195,7 @@ paths:
 
                         Current time: Monday 2026-05-04 09:30 UTC.
                     - role: user
-                      content: What did I note about Lisbon?
+                      content: Where is my order?
                   max_completion_tokens: 4096
                 receipt:
                   sections:
@@ -405,11 +405,11 @@ paths:
                 - role: assistant
                   toolCalls:
                     - id: call_1
-                      name: search_notes
-                      arguments: '{"query":"Lisbon"}'
+                      name: find_orders
+                      arguments: '{"limit":1}'
                 - role: tool
                   toolCallId: call_1
-                  content: '{"hits":["Book the tram tour"]}'
+                  content: '{"orders":[{"status":"shipped"}]}'
               afterStep: 0
       responses:
         "201":
@@ -546,7 +546,7 @@ paths:
             example:
               messages:
                 - role: assistant
-                  content: You meant to book the tram tour.
+                  content: It is on its way.
       responses:
         "200":
           description: Done.
@@ -851,9 +851,13 @@ paths:
               state:
                 profile:
                   render: Answer in a {{ value.style }} style.
+              skills:
+                returns:
+                  description: Returns.
+                  instructions: We take goods back for 30 days.
               agents:
-                assistant:
-                  prompt: Keep the user's notes in order.
+                support:
+                  prompt: Settle questions about orders.
                   state:
                     - profile
       responses:
@@ -1067,6 +1071,7 @@ paths:
         - unauthenticated
         - forbidden
         - not-found
+        - conflict
         - too-large
         - overloaded
         - store-unavailable
@@ -1090,7 +1095,7 @@ paths:
             schema:
               $ref: "#/components/schemas/LabelRequest"
             example:
-              version: draft
+              version: live
       responses:
         "200":
           description: Done.
@@ -1106,6 +1111,8 @@ paths:
           $ref: "#/components/responses/Refused403"
         "404":
           $ref: "#/components/responses/Refused404"
+        "409":
+          $ref: "#/components/responses/Refused409"
         "413":
           $ref: "#/components/responses/Refused413"
         "429":

@@ -44,7 +44,8 @@ export const appRoutes: Routes = async (app, { runtime }) => {
             sections: [{ id: "identity", text: "You are helping {{ scope.displayName }}." }],
           },
           state: { profile: { render: "Answer in a {{ value.style }} style." } },
-          agents: { assistant: { prompt: "Keep the user's notes in order.", state: ["profile"] } },
+          skills: { returns: { description: "Returns.", instructions: "We take goods back for 30 days." } },
+          agents: { support: { prompt: "Settle questions about orders.", state: ["profile"] } },
         },
       },
       schema: {
@@ -116,7 +117,7 @@ export const appRoutes: Routes = async (app, { runtime }) => {
   app.put(
     "/apps/:app/labels/:label",
     {
-      config: { access: "admin", defects: ["not-found"], example: { version: "draft" } },
+      config: { access: "admin", defects: ["not-found", "conflict"], example: { version: "live" } },
       schema: {
         operationId: "putLabel",
         tags,

@@ -33,9 +33,9 @@ declare module "fastify" {
     /** What is sent in place of a problem document, for clients that expect another shape. */
     errorBody?: (problem: ProblemDocument, request: FastifyRequest) => object;
     /** A successful answer for the API reference. */
-    exampleAnswer?: unknown;
+    exampleAnswer?: object;
     /** A request body for the API reference. */
-    example?: unknown;
+    example?: object;
   }
   interface FastifySchema {
     operationId?: string;

@@ -1,10 +1,11 @@
 // One turn from start to finish, for the API reference.
 
 export const TURN_REQUEST = {
-  agent: "assistant",
-  scope: { displayName: "Ada", plan: "teams", workspaceId: "w1" },
+  agent: "support",
+  scope: { displayName: "Ada", plan: "plus" },
+  subject: "ada",
   session: "chat-1",
-  brief: "What did I note about Lisbon?",
+  brief: "Where is my order?",
   format: "openai-chat",
   model: "gpt-4o",
 };
@@ -13,26 +14,26 @@ export const STEP_REQUEST = {
   messages: [
     {
       role: "assistant",
-      toolCalls: [{ id: "call_1", name: "search_notes", arguments: '{"query":"Lisbon"}' }],
+      toolCalls: [{ id: "call_1", name: "find_orders", arguments: '{"limit":1}' }],
     },
-    { role: "tool", toolCallId: "call_1", content: '{"hits":["Book the tram tour"]}' },
+    { role: "tool", toolCallId: "call_1", content: '{"orders":[{"status":"shipped"}]}' },
   ],
   afterStep: 0,
 };
 
 export const FINISH_REQUEST = {
-  messages: [{ role: "assistant", content: "You meant to book the tram tour." }],
+  messages: [{ role: "assistant", content: "It is on its way." }],
 };
 
 const id = "01a2ad1c-7a8c-771d-8ca2-0f694d9b0837";
 const { agent, format, model, brief } = TURN_REQUEST;
 const system =
-  "Keep the user's notes in order.\n\nRules that always apply: …\n\nYou are helping Ada.\n\n" +
+  "Settle questions about orders.\n\nRules that always apply: …\n\nYou are helping Ada.\n\n" +
   "Current time: Monday 2026-05-04 09:30 UTC.";
 
 export const TURN = {
   id,
-  app: "default",
+  app: "docs-example",
   version: "7559f2667d7b64aa",
   agent,
   format,

@@ -98,7 +98,7 @@ export function buildApp(options: AppOptions): FastifyInstance {
   app.register(replayRoutes, { runtime });
   app.register(tokenRoutes, { runtime });
   app.register(operationRoutes, { runtime, metrics });
-  app.register(referenceRoutes, { operations });
+  app.register(referenceRoutes, { operations, keys: auth.mode === "keys" });
   app.register(studioRoutes, { runtime, model });
   return app;
 }

@@ -13,7 +13,7 @@ export interface Parameter {
   readonly schema: Schema;
 }
 
-export type Content = Record<string, { readonly schema: Schema; readonly example?: unknown }>;
+export type Content = Record<string, { readonly schema: Schema; readonly example?: object }>;
 
 export interface Operation {
   readonly operationId?: string;
@@ -29,6 +29,12 @@ export interface Operation {
     string,
     { readonly $ref?: string; readonly description?: string; readonly content?: Content }
   >;
+}
+
+export interface Entry {
+  readonly method: string;
+  readonly path: string;
+  readonly operation: Operation;
 }
 
 export type Document = ReturnType<typeof buildDocument>;

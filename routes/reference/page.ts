@@ -1,16 +1,23 @@
 import { DEFECTS } from "../pipeline/problem.js";
 import { nameIn, type Schema } from "./components.js";
-import type { Document, Operation } from "./document.js";
+import type { Document, Entry } from "./document.js";
+import { commandsFor, EXAMPLE_APP } from "./examples.js";
+import { SCRIPT } from "./script.js";
 import { STYLE } from "./style.js";
 
-interface Entry {
-  readonly method: string;
-  readonly path: string;
-  readonly operation: Operation;
-}
+/** Stands in the page for the server's address, which differs from reader to reader. */
+export const BASE = "{base}";
 
-/** The reference as one page that needs no script and loads nothing. */
-export function renderPage(document: Document): string {
+const KEYS =
+  "This server asks for a key. Put one in your shell with `export MULLION_KEY=…`. The examples need an " +
+  `\`admin\` key: \`MULLION_ADMIN_KEY\`, or one made for the app \`${EXAMPLE_APP}\`.`;
+const NO_KEYS = "This server asks for no key. The roles below apply once `MULLION_ADMIN_KEY` is set.";
+const EXAMPLES =
+  "Each example runs as copied, in a POSIX shell and in any order. Its dimmed lines make what it needs, " +
+  `in the app \`${EXAMPLE_APP}\`. No other app is changed.`;
+
+/** The reference as one page that loads nothing. `keys`: whether this server asks for one. */
+export function renderPage(document: Document, keys: boolean): string {
   const entries = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ method: method.toUpperCase(), path, operation })),
   );
@@ -29,9 +36,12 @@ export function renderPage(document: Document): string {
 ${each(groups, (group) => `<p>${escape(group.name)}</p>${each(group.entries, link)}`)}
 <p>Reference</p><a href="#defects">Defects</a><a href="#schemas">Schemas</a></nav>
 <main><header id="top"><h1>Mullion API</h1>${paragraphs(document.info.description)}
+${paragraphs(EXAMPLES)}${paragraphs(keys ? KEYS : NO_KEYS)}
 <p class="links"><a href="openapi.yaml">openapi.yaml</a><a href="studio">Studio</a></p></header>
 ${each(groups, (group) => {
-  const operations = each(group.entries, (entry) => renderOperation(entry, document));
+  const operations = each(group.entries, (entry) =>
+    renderOperation(entry, document, commandsFor(entry, entries, BASE, keys)),
+  );
   return `<h2>${escape(group.name)}</h2>${paragraphs(group.description)}${operations}`;
 })}
 <h2 id="defects">Defects</h2>${renderDefects()}
@@ -40,11 +50,14 @@ ${each(Object.entries(schemas), ([name, schema]) => {
   const content = paragraphs(schema.description) + renderFields(schema);
   return `<section class="schema" id="schema-${name}"><h3>${name}</h3>${content}</section>`;
 })}
-</main></body></html>`;
+</main><script>${SCRIPT}</script></body></html>`;
 }
 
-function renderOperation(entry: Entry, document: Document): string {
-  const { method, path, operation } = entry;
+function renderOperation(
+  { method, path, operation }: Entry,
+  document: Document,
+  { setUp, command }: ReturnType<typeof commandsFor>,
+): string {
   const body = operation.requestBody?.content["application/json"]?.schema;
   const bodyFields = body?.$ref ? document.components.schemas[nameIn(body.$ref)] : body;
   const parameters = each(operation.parameters ?? [], ({ name, schema, description, ...place }) =>
@@ -59,6 +72,8 @@ function renderOperation(entry: Entry, document: Document): string {
   );
   const defects = each(operation["x-defects"], (name) => `<a href="#${name}">${name}</a>`);
   const shown = answers.at(-1);
+  const commands =
+    each(setUp, (line) => `<span class="set-up">${escape(line)}\n</span>`) + highlight(command);
 
   return `<section class="operation" id="${operation.operationId}"><div>
 <h3>${escape(operation.summary)}</h3><p class="route">${badge(method)}<code>${escape(path)}</code></p>
@@ -66,30 +81,17 @@ ${paragraphs(operation.description)}
 ${parameters && `<h4>Parameters</h4><dl>${parameters}</dl>`}
 ${bodyFields ? `<h4>Body</h4>${renderFields(bodyFields)}` : ""}
 <h4>Answer</h4>${answered}${defects && `<h4>Defects</h4><p class="defects">${defects}</p>`}
-</div><div class="samples">${sample("Request", curl(entry, document.servers[0]?.url ?? ""))}
-${shown?.example ? sample(`Answer ${shown.status}`, JSON.stringify(shown.example, null, 2)) : ""}</div></section>`;
+</div><div class="samples">${sample('Request<button hidden aria-live="polite">Copy</button>', commands)}
+${shown?.example ? sample(`Answer ${shown.status}`, highlight(JSON.stringify(shown.example, null, 2))) : ""}</div></section>`;
 }
 
-function curl({ method, path, operation }: Entry, server: string): string {
-  const example = operation.requestBody?.content["application/json"]?.example;
-  const query = (operation.parameters ?? [])
-    .filter((parameter) => parameter.in === "query" && parameter.required)
-    .map(({ name }) => `${name}={${name}}`);
-  const url = `${server}${path}${query.length > 0 ? "?" : ""}${query.join("&")}`;
-  const variables = url.replace(/\{(\w+)\}/g, (_, name: string) => `$${name.toUpperCase()}`);
-  return [
-    `curl ${method === "GET" ? "" : `-X ${method} `}"${variables}"`,
-    operation["x-access"] !== "open" && '-H "Authorization: Bearer $KEY"',
-    operation.requestBody && '-H "Content-Type: application/json"',
-    operation.requestBody && `-d '${JSON.stringify(example ?? {}, null, 2).replaceAll("'", "'\\''")}'`,
-  ]
-    .filter(Boolean)
-    .join(" \\\n  ");
+function sample(caption: string, html: string): string {
+  const marked = html.replaceAll(BASE, `<span class="base">${BASE}</span>`);
+  return `<figure><figcaption>${caption}</figcaption><pre tabindex="0">${marked}</pre></figure>`;
 }
 
-function sample(title: string, text: string): string {
-  const marked = escape(text).replace(/^( *)(&quot;\w+&quot;):/gm, "$1<i>$2</i>:");
-  return `<figure><figcaption>${title}</figcaption><pre tabindex="0">${marked}</pre></figure>`;
+function highlight(text: string): string {
+  return escape(text).replace(/^( *)(&quot;\w+&quot;):/gm, "$1<i>$2</i>:");
 }
 
 function renderDefects(): string {

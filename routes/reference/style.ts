@@ -47,7 +47,7 @@ h4 ~ p { margin: 4px 0; }
 .route code { padding: 0; background: none; font-size: 14px; }
 .method { font: 700 12.5px var(--mono); white-space: nowrap; }
 .get { color: var(--get); } .post { color: var(--post); }
-.put { color: var(--put); } .delete { color: var(--delete); }
+.put, .patch { color: var(--put); } .delete { color: var(--delete); }
 .defects { display: flex; flex-wrap: wrap; gap: 6px; }
 .defects a { padding: 1px 9px; color: var(--soft); font: 12px/1.7 var(--mono); }
 .schema { padding-top: 32px; }
@@ -64,7 +64,12 @@ dd dl { margin: 8px 0 0 20px; }
 
 .samples { position: sticky; top: 16px; align-self: start; }
 figure { margin: 0 0 14px; border-radius: 10px; overflow: hidden; background: #20242c; color: #dfe3ea; }
-figcaption { padding: 8px 16px; background: #2a2f39; font-size: 12px; font-weight: 600; }
+figcaption { display: flex; justify-content: space-between; align-items: center; padding: 8px 16px;
+  background: #2a2f39; font-size: 12px; font-weight: 600; }
+figure button { padding: 3px 12px; border: 1px solid #69717f; border-radius: 6px; background: none;
+  color: inherit; font: inherit; cursor: pointer; }
+.set-up { display: block; margin-bottom: 6px; overflow: hidden; color: #98a0ad; white-space: pre;
+  text-overflow: ellipsis; }
 pre { margin: 0; max-height: 44vh; overflow: auto; padding: 14px 16px; font-size: 12.5px;
   white-space: pre-wrap; overflow-wrap: anywhere; color-scheme: dark; }
 pre i { color: #8fc1ff; font-style: normal; }

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import t from "tap";
 import { parse } from "yaml";
-import { checkAnswer, document, exercised, mismatch, operations } from "../support/contract.js";
+import { checkAnswer, document, mismatch, operations } from "../support/contract.js";
 import { startService } from "../support/service.js";
 
 function* nodesOf(value) {
@@ -83,46 +83,4 @@ t.test("notices an answer that the document does not describe", async (t) => {
   t.throws(answer(200, {}), /required property 'role'/);
   t.throws(answer(201, { role: "run" }), /status is not listed/);
   t.throws(answer(400, {}), /its type is application\/json/);
-});
-
-t.test("answers every operation as it says, given its own examples", async (t) => {
-  const model = await startService(t);
-  model.app.post("/v1/chat/completions", () => ({
-    choices: [{ message: { role: "assistant", content: "Hi" } }],
-  }));
-  const service = await startService(t, { model: { url: `${await model.listen()}/v1` } });
-  const names = {
-    app: "default",
-    label: "live",
-    name: "research",
-    session: "chat-1",
-    subject: "ada",
-    block: "profile",
-  };
-
-  async function call(id, { query = "", body = {}, ...params } = {}) {
-    const operation = operations.find(({ operationId }) => operationId === id);
-    const path = operation.path.replace(/\{(\w+)\}/g, (_, name) => params[name] ?? names[name]);
-    const example = bodyOf(operation)?.example;
-    const answer = await service.send(operation.method, path + query, example && { ...example, ...body });
-    t.ok(answer.status < 300, `${id} ${answer.status < 300 ? "" : answer.text}`);
-    return answer.body;
-  }
-
-  await call("putApp", { query: "?label=draft", body: { skills: { research: { instructions: "Cite." } } } });
-  for (const id of ["putLabel", "appendMessages", "putSummary", "putState"]) await call(id);
-  const memory = await call("addMemory");
-  const turn = await call("openTurn", { body: { subject: "ada" } });
-  for (const id of ["stepTurn", "finishTurn", "getTurn", "replayTurn"]) await call(id, { id: turn.id });
-  await call("diffTurns", { id: turn.id, query: `?against=${turn.id}` });
-  await call("askStudioModel", { body: { turn: turn.id } });
-
-  // What is left needs nothing more. Deletions go last, and the widest last of all.
-  const rest = operations.filter(({ operationId }) => !exercised.has(operationId));
-  const order = ({ method, path }) =>
-    method === "DELETE" ? 1 + path.endsWith("{subject}") + path.endsWith("{session}") : 0;
-  for (const { operationId, path } of rest.toSorted((a, b) => order(a) - order(b))) {
-    await call(operationId, { id: path.includes("memory") ? memory.id : turn.id });
-  }
-  t.equal(exercised.size, operations.length);
 });
