@@ -26,8 +26,6 @@ export async function readJson(text: string, limits?: JsonLimits): Promise<unkno
   return text.length <= atOnce ? parseSlice(text) : paced(parseInSlices(text, limits ?? NO_LIMITS));
 }
 
-export { readJson as readOwnJson };
-
 function parseSlice(text: string, offset?: number): unknown {
   try {
     return parseExact(text);

@@ -10,7 +10,7 @@ import type {
 } from "../../../schemas/replay.js";
 import type { Section, Turn } from "../../../schemas/turn.js";
 import { parseExact, stringifyExact } from "../../base/json.js";
-import { readOwnJson } from "../../request/read-json.js";
+import { readJson } from "../../request/read-json.js";
 import { paced, type Pausable } from "../../base/pace.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
@@ -26,7 +26,7 @@ type Tool = Turn["tools"][number];
 type DiffText = (before: string, after: string) => Edit[];
 
 export async function parseWindow(json: string): Promise<Window> {
-  return (await readOwnJson(json)) as Window;
+  return (await readJson(json)) as Window;
 }
 
 /** How the turn `id` differs from the turn `against`. */

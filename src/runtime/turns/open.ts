@@ -1,6 +1,6 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
 import { Defect } from "../../core/defect.js";
-import type { Call } from "../access.js";
+import { appFor, type Call } from "../access.js";
 import { claimFor, firstResult } from "../idempotency.js";
 import type { Runtime } from "../runtime.js";
 import { unlessDeleted } from "../unless-deleted.js";
@@ -16,7 +16,9 @@ import { runTurn } from "./run-turn.js";
 export function openTurn(runtime: Runtime, request: TurnRequest, call?: Call): Promise<Answer> {
   return untilWritten(async () => {
     const lineage = await lineageOf(runtime, request, call);
-    const claim = request.dryRun ? undefined : await claimFor(runtime, call, lineage.app, ["turns"], request);
+    // A key for one app need not name it, and a retry may.
+    const named = request.parent === undefined ? { ...request, app: appFor(call, request.app) } : request;
+    const claim = request.dryRun ? undefined : await claimFor(runtime, call, lineage.app, ["turns"], named);
     const firstId = claim && (await firstResult(runtime, claim));
     if (firstId !== undefined) return firstAnswer(runtime, firstId);
 
