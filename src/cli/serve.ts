@@ -19,8 +19,10 @@ export function serveCommand(): Command {
     .addOption(labelFlag())
     .addOption(flag("--watch", "load the folder again when it changes; a broken edit changes nothing"))
     .action(serve);
-  for (const { flag: flags, description, env } of SERVE_FLAGS) {
-    command.addOption(new Option(flags, description).env(env));
+  for (const { flag: flags, description, env, repeatable } of SERVE_FLAGS) {
+    const option = new Option(flags, description).env(env);
+    if (repeatable) option.argParser((value, before?: string) => (before ? `${before} ${value}` : value));
+    command.addOption(option);
   }
   return command;
 }
