@@ -1183,6 +1183,83 @@ paths:
           $ref: "#/components/responses/Refused503"
         default:
           $ref: "#/components/responses/Refused"
+  /apps/{app}/sessions:
+    get:
+      operationId: listSessions
+      tags:
+        - Sessions
+      summary: List sessions
+      description: |-
+        The latest activity first: a finished turn, an append, or a summary that you set.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: limit
+          in: query
+          required: false
+          description: Items a page. 50 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          required: false
+          description: The `nextCursor` of the page before.
+          schema:
+            type: string
+        - name: subject
+          in: query
+          required: false
+          description: Only this subject's.
+          schema:
+            type: string
+            minLength: 1
+        - name: q
+          in: query
+          required: false
+          description: Only those with this in their name, subject or title, in any case.
+          schema:
+            type: string
+            maxLength: 256
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SessionPage"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
   /apps/{app}/sessions/{session}:
     get:
       operationId: getSession
@@ -1190,7 +1267,7 @@ paths:
         - Sessions
       summary: Read a session
       description: |-
-        Whom it belongs to, how long it is, and its summary.
+        Whom it belongs to, its title, how long it is, and its summary.
 
         Needs a key of any role.
       x-access: any
@@ -1280,6 +1357,140 @@ paths:
           $ref: "#/components/responses/Refused403"
         "404":
           $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+    patch:
+      operationId: updateSession
+      tags:
+        - Sessions
+      summary: Name a session
+      description: |-
+        Sets its title. It keeps its place in the list.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: session
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SessionChange"
+            example:
+              title: Lisbon in May
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Session"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/sessions/{session}/forks:
+    post:
+      operationId: forkSession
+      tags:
+        - Sessions
+      summary: Fork a session
+      description: |-
+        Makes a new session of the same subject that starts with this one's messages, and outlives it.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - conflict
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: session
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: Idempotency-Key
+          in: header
+          required: false
+          description: For a day, the same key and body get the first result. Another body is a `conflict`.
+          schema:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ForkRequest"
+            example:
+              session: chat-2
+      responses:
+        "201":
+          description: Recorded.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Session"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "409":
+          $ref: "#/components/responses/Refused409"
         "413":
           $ref: "#/components/responses/Refused413"
         "429":
@@ -1520,6 +1731,7 @@ paths:
         - unauthenticated
         - forbidden
         - not-found
+        - conflict
         - too-large
         - overloaded
         - store-unavailable
@@ -1541,7 +1753,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/Summary"
+              $ref: "#/components/schemas/SummaryChange"
             example:
               text: Ada is planning a trip to Lisbon in May.
               throughSeq: 2
@@ -1560,8 +1772,79 @@ paths:
           $ref: "#/components/responses/Refused403"
         "404":
           $ref: "#/components/responses/Refused404"
+        "409":
+          $ref: "#/components/responses/Refused409"
         "413":
           $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/sessions/{session}/summary/requests:
+    post:
+      operationId: requestSummary
+      tags:
+        - Sessions
+      summary: Get the request for a summary
+      description: |-
+        A fitted body that asks a model for the summary so far and the next messages as one summary. Send it, then set the summary to the reply's text, with `throughSeq` and `basedOn`. Nothing is stored.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - window-overflow
+        - format-unsupported
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: session
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SummaryAsk"
+            example:
+              format: openai-chat
+              model: gpt-4o-mini
+              throughSeq: 2
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SummaryRequest"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "422":
+          $ref: "#/components/responses/Refused422"
         "429":
           $ref: "#/components/responses/Refused429"
         "503":
@@ -2097,6 +2380,76 @@ paths:
       responses:
         "204":
           description: Done.
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/subjects:
+    get:
+      operationId: listSubjects
+      tags:
+        - Subjects
+      summary: List subjects
+      description: |-
+        By name: each that has a session or a turn, or has had memory or state.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: limit
+          in: query
+          required: false
+          description: Items a page. 50 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          required: false
+          description: The `nextCursor` of the page before.
+          schema:
+            type: string
+        - name: q
+          in: query
+          required: false
+          description: Only those with this in their name, in any case.
+          schema:
+            type: string
+            maxLength: 256
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SubjectPage"
         "400":
           $ref: "#/components/responses/Refused400"
         "401":
@@ -3523,12 +3876,19 @@ components:
       properties:
         session:
           type: string
+        title:
+          type: string
         summary:
           $ref: "#/components/schemas/Summary"
         messages:
           type: array
           items:
             $ref: "#/components/schemas/SessionMessage"
+        replaced:
+          description: The messages that edits took out of the conversation, in the order of the edits.
+          type: array
+          items:
+            $ref: "#/components/schemas/ReplacedMessage"
       required:
         - session
         - messages
@@ -3623,6 +3983,20 @@ components:
       required:
         - calls
         - savedTokens
+    ForkRequest:
+      type: object
+      properties:
+        session:
+          type: string
+          minLength: 1
+          description: The new session's name.
+        throughSeq:
+          description: The last message to start it with. All unless given.
+          type: integer
+          minimum: 0
+      required:
+        - session
+      additionalProperties: false
     Health:
       type: object
       properties:
@@ -3813,6 +4187,16 @@ components:
             $ref: "#/components/schemas/Attachment"
         reasoning:
           $ref: "#/components/schemas/Reasoning"
+        createdAt:
+          description: When it was said. One that is stored without it gets the time of storing.
+          type: string
+          format: date-time
+        turn:
+          description: "On a stored message: the turn that added it. Ignored when sent."
+          type: string
+        seq:
+          description: Ignored, so that a stored message can be sent back.
+          type: integer
       required:
         - role
     MessagePage:
@@ -4237,6 +4621,55 @@ components:
         - code
         - message
       description: One way in which the window differs from what was sent or stored.
+    ReplacedMessage:
+      type: object
+      properties:
+        seq:
+          type: integer
+          description: Its place in the session, from 1.
+        role:
+          type: string
+          enum:
+            - user
+            - assistant
+            - tool
+        content:
+          type: string
+        name:
+          description: The speaker's name, or the tool's.
+          type: string
+        toolCalls:
+          description: On an assistant message.
+          type: array
+          items:
+            $ref: "#/components/schemas/ToolCall"
+        toolCallId:
+          description: "On a tool message: the call that it answers."
+          type: string
+        isError:
+          description: "On a tool message: the tool failed."
+          type: boolean
+        attachments:
+          type: array
+          items:
+            $ref: "#/components/schemas/Attachment"
+        reasoning:
+          $ref: "#/components/schemas/Reasoning"
+        createdAt:
+          description: When it was said. One that is stored without it gets the time of storing.
+          type: string
+          format: date-time
+        turn:
+          description: "On a stored message: the turn that added it. Ignored when sent."
+          type: string
+        replacedAt:
+          type: string
+          format: date-time
+      required:
+        - seq
+        - role
+        - content
+        - replacedAt
     ReplayItem:
       type: object
       properties:
@@ -4607,16 +5040,54 @@ components:
         subject:
           description: Whom it belongs to.
           type: string
+        title:
+          description: The start of its first brief, until one is set.
+          type: string
         lastSeq:
           type: integer
           description: The `seq` of its last message, which is also how many it has.
+        updatedAt:
+          type: string
+          format: date-time
         summary:
           $ref: "#/components/schemas/Summary"
       required:
         - app
         - session
         - lastSeq
+        - updatedAt
       description: A stored conversation.
+    SessionChange:
+      type: object
+      properties:
+        title:
+          type: string
+          minLength: 1
+          maxLength: 256
+      required:
+        - title
+      additionalProperties: false
+    SessionItem:
+      type: object
+      properties:
+        session:
+          type: string
+        subject:
+          description: Whom it belongs to.
+          type: string
+        title:
+          description: The start of its first brief, until one is set.
+          type: string
+        lastSeq:
+          type: integer
+          description: The `seq` of its last message, which is also how many it has.
+        updatedAt:
+          type: string
+          format: date-time
+      required:
+        - session
+        - lastSeq
+        - updatedAt
     SessionMessage:
       type: object
       properties:
@@ -4651,10 +5122,31 @@ components:
             $ref: "#/components/schemas/Attachment"
         reasoning:
           $ref: "#/components/schemas/Reasoning"
+        createdAt:
+          description: When it was said. One that is stored without it gets the time of storing.
+          type: string
+          format: date-time
+        turn:
+          description: "On a stored message: the turn that added it. Ignored when sent."
+          type: string
       required:
         - seq
         - role
         - content
+    SessionPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/SessionItem"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - items
+        - nextCursor
     SettingChange:
       type: object
       properties:
@@ -5009,6 +5501,35 @@ components:
         - sessions
         - turns
       description: What is held about a subject.
+    SubjectItem:
+      type: object
+      properties:
+        subject:
+          type: string
+        sessions:
+          type: integer
+          description: How many it has.
+        updatedAt:
+          type: string
+          format: date-time
+      required:
+        - subject
+        - sessions
+        - updatedAt
+    SubjectPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/SubjectItem"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - items
+        - nextCursor
     Summarise:
       type: object
       properties:
@@ -5047,6 +5568,70 @@ components:
       required:
         - text
         - throughSeq
+    SummaryAsk:
+      type: object
+      properties:
+        format:
+          type: string
+          enum:
+            - openai-chat
+            - openai-responses
+            - anthropic
+            - gemini
+            - bedrock
+        model:
+          type: string
+          minLength: 1
+        throughSeq:
+          description: How far to reach, if that fits. To the end of what the latest turn dropped unless given.
+          type: integer
+          minimum: 0
+        budget:
+          $ref: "#/components/schemas/Budget"
+        prompt:
+          description: What the summary should keep, in place of the usual instructions.
+          type: string
+        version:
+          description: Whose tools' views apply. `live` unless given.
+          type: string
+          minLength: 1
+      required:
+        - format
+        - model
+      additionalProperties: false
+    SummaryChange:
+      type: object
+      properties:
+        text:
+          type: string
+        throughSeq:
+          type: integer
+          minimum: 0
+          description: It stands in for the messages up to this one. The first is 1.
+        basedOn:
+          description: From a summary request. A conflict if the summary, or a message that it covered, has changed.
+          type: string
+      required:
+        - text
+        - throughSeq
+      additionalProperties: false
+    SummaryRequest:
+      type: object
+      properties:
+        request:
+          type: object
+          additionalProperties: {}
+          description: The provider's body. The text of its reply is the new summary.
+        throughSeq:
+          type: integer
+          description: The last message that it covers.
+        basedOn:
+          type: string
+          description: Opaque. Send it with the summary.
+      required:
+        - request
+        - throughSeq
+        - basedOn
     TokenCount:
       type: object
       properties:

@@ -1,26 +1,39 @@
-import { Summary } from "../schemas/message.js";
+import { AppParams } from "../schemas/app.js";
 import {
-  Appended,
-  AppendRequest,
-  MessagePage,
-  MessageQuery,
+  ForkRequest,
   Session,
+  SessionChange,
+  SessionPage,
   SessionParams,
+  SessionQuery,
 } from "../schemas/session.js";
-import {
-  appendMessages,
-  deleteSession,
-  listMessages,
-  putSummary,
-  readSession,
-  readSummary,
-} from "../src/runtime/sessions/sessions.js";
+import { forkSession } from "../src/runtime/sessions/forks.js";
+import { changeSession, deleteSession, listSessions, readSession } from "../src/runtime/sessions/sessions.js";
 import { callOf, NoContent, type Routes } from "./route.js";
+import { messageRoutes } from "./sessions/messages.js";
+import { summaryRoutes } from "./sessions/summary.js";
 
 const tags = ["Sessions"];
 const params = SessionParams;
 
 export const sessionRoutes: Routes = async (app, { runtime }) => {
+  app.get(
+    "/apps/:app/sessions",
+    {
+      config: { access: "any", defects: ["not-found"] },
+      schema: {
+        operationId: "listSessions",
+        tags,
+        summary: "List sessions",
+        description: "The latest activity first: a finished turn, an append, or a summary that you set.",
+        params: AppParams,
+        querystring: SessionQuery,
+        response: { 200: SessionPage },
+      },
+    },
+    (request) => listSessions(runtime, request.params.app, request.query, callOf(request)),
+  );
+
   app.get(
     "/apps/:app/sessions/:session",
     {
@@ -29,7 +42,7 @@ export const sessionRoutes: Routes = async (app, { runtime }) => {
         operationId: "getSession",
         tags,
         summary: "Read a session",
-        description: "Whom it belongs to, how long it is, and its summary.",
+        description: "Whom it belongs to, its title, how long it is, and its summary.",
         params,
         response: { 200: Session },
       },
@@ -57,95 +70,47 @@ export const sessionRoutes: Routes = async (app, { runtime }) => {
     },
   );
 
-  app.get(
-    "/apps/:app/sessions/:session/messages",
+  app.patch(
+    "/apps/:app/sessions/:session",
     {
-      config: { access: "any", defects: ["not-found"] },
+      config: { access: "run", defects: ["not-found"], example: { title: "Lisbon in May" } },
       schema: {
-        operationId: "listMessages",
+        operationId: "updateSession",
         tags,
-        summary: "List messages",
-        description:
-          "Oldest first, whole and unrepaired. A page of very long messages ends early. " +
-          "To read a receipt's `droppedRange`, " +
-          "give its `fromSeq` less one as `afterSeq`, and its `throughSeq`.",
+        summary: "Name a session",
+        description: "Sets its title. It keeps its place in the list.",
         params,
-        querystring: MessageQuery,
-        response: { 200: MessagePage },
+        body: SessionChange,
+        response: { 200: Session },
       },
     },
-    (request) => listMessages(runtime, request.params, request.query, callOf(request)),
+    (request) => changeSession(runtime, request.params, request.body, callOf(request)),
   );
 
   app.post(
-    "/apps/:app/sessions/:session/messages",
+    "/apps/:app/sessions/:session/forks",
     {
       config: {
         access: "run",
         idempotent: true,
-        defects: ["not-found", "conflict", "format-unsupported"],
-        example: {
-          subject: "ada",
-          messages: [
-            { role: "user", content: "Note that Lisbon is in May." },
-            { role: "assistant", content: "Noted." },
-          ],
-        },
+        defects: ["not-found", "conflict"],
+        example: { session: "chat-2" },
       },
       schema: {
-        operationId: "appendMessages",
+        operationId: "forkSession",
         tags,
-        summary: "Append messages",
+        summary: "Fork a session",
         description:
-          "Adds all of them, in order, or none. A new session is created, and belongs to the `subject` given. " +
-          "Use it to import a conversation; finishing a turn appends that turn's messages by itself.",
+          "Makes a new session of the same subject that starts with this one's messages, and outlives it.",
         params,
-        body: AppendRequest,
-        response: { 201: Appended },
+        body: ForkRequest,
+        response: { 201: Session },
       },
     },
-    async (request, reply) => {
-      const appended = await appendMessages(runtime, request.params, request.body, callOf(request));
-      return reply.code(201).send(appended);
-    },
+    async (request, reply) =>
+      reply.code(201).send(await forkSession(runtime, request.params, request.body, callOf(request))),
   );
 
-  app.get(
-    "/apps/:app/sessions/:session/summary",
-    {
-      config: { access: "any", defects: ["not-found"] },
-      schema: {
-        operationId: "getSummary",
-        tags,
-        summary: "Read the summary",
-        description: "The session's latest summary.",
-        params,
-        response: { 200: Summary },
-      },
-    },
-    (request) => readSummary(runtime, request.params, callOf(request)),
-  );
-
-  app.put(
-    "/apps/:app/sessions/:session/summary",
-    {
-      config: {
-        access: "run",
-        defects: ["not-found"],
-        example: { text: "Ada is planning a trip to Lisbon in May.", throughSeq: 2 },
-      },
-      schema: {
-        operationId: "putSummary",
-        tags,
-        summary: "Set the summary",
-        description:
-          "In later windows it stands in for the messages up to `throughSeq`, which stay stored. " +
-          "It replaces the summary before it, so it should cover the session from its start.",
-        params,
-        body: Summary,
-        response: { 200: Summary },
-      },
-    },
-    (request) => putSummary(runtime, request.params, request.body, callOf(request)),
-  );
+  await app.register(messageRoutes, { runtime });
+  await app.register(summaryRoutes, { runtime });
 };

@@ -1,5 +1,7 @@
-import { SubjectExport, SubjectParams } from "../schemas/subject.js";
-import { eraseSubject, exportSubject } from "../src/runtime/subjects/subjects.js";
+import { AppParams } from "../schemas/app.js";
+import { NameQuery } from "../schemas/session.js";
+import { SubjectExport, SubjectPage, SubjectParams } from "../schemas/subject.js";
+import { eraseSubject, exportSubject, listSubjects } from "../src/runtime/subjects/subjects.js";
 import { callOf, NoContent, type Routes, streamJson } from "./route.js";
 import { memoryRoutes } from "./subjects/memory.js";
 import { stateRoutes } from "./subjects/state.js";
@@ -10,6 +12,23 @@ const params = SubjectParams;
 export const subjectRoutes: Routes = async (app, { runtime }) => {
   await app.register(memoryRoutes, { runtime });
   await app.register(stateRoutes, { runtime });
+
+  app.get(
+    "/apps/:app/subjects",
+    {
+      config: { access: "read", defects: ["not-found"] },
+      schema: {
+        operationId: "listSubjects",
+        tags,
+        summary: "List subjects",
+        description: "By name: each that has a session or a turn, or has had memory or state.",
+        params: AppParams,
+        querystring: NameQuery,
+        response: { 200: SubjectPage },
+      },
+    },
+    (request) => listSubjects(runtime, request.params.app, request.query, callOf(request)),
+  );
 
   app.get(
     "/apps/:app/subjects/:subject",

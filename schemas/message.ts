@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { JsonObject, Name, ProviderFormat, Tokens } from "./common.js";
+import { JsonObject, Name, ProviderFormat, Time, Tokens } from "./common.js";
 
 export const ToolCall = z
   .strictObject({
@@ -42,9 +42,18 @@ export const messageFields = {
   isError: z.boolean().optional().describe("On a tool message: the tool failed."),
   attachments: z.array(Attachment).optional(),
   reasoning: Reasoning.optional(),
+  createdAt: Time.optional().describe(
+    "When it was said. One that is stored without it gets the time of storing.",
+  ),
+  turn: z.string().optional().describe("On a stored message: the turn that added it. Ignored when sent."),
 };
 
-export const Message = z.strictObject(messageFields).meta({ id: "Message" });
+export const Message = z
+  .strictObject({
+    ...messageFields,
+    seq: z.int().optional().describe("Ignored, so that a stored message can be sent back."),
+  })
+  .meta({ id: "Message" });
 
 export const ProviderMessages = z
   .strictObject({ format: ProviderFormat, messages: z.array(JsonObject) })

@@ -8,6 +8,11 @@ export const SubjectParams = z.object({ app: Name, subject: Name });
 export const MemoryParams = SubjectParams.extend({ id: Name });
 export const StateParams = SubjectParams.extend({ block: Name });
 
+export const SubjectItem = z
+  .object({ subject: z.string(), sessions: z.int().describe("How many it has."), updatedAt: Time })
+  .meta({ id: "SubjectItem" });
+export const SubjectPage = pageOf(SubjectItem).meta({ id: "SubjectPage" });
+
 export const MemoryRequest = z
   .strictObject({
     text: z.string().min(1),
@@ -33,7 +38,16 @@ export const StateValue = z
 export const StatePage = pageOf(StateValue).meta({ id: "StatePage" });
 
 export const ExportedSession = z
-  .object({ session: z.string(), summary: Summary.optional(), messages: z.array(SessionMessage) })
+  .object({
+    session: z.string(),
+    title: z.string().optional(),
+    summary: Summary.optional(),
+    messages: z.array(SessionMessage),
+    replaced: z
+      .array(SessionMessage.extend({ replacedAt: Time }).meta({ id: "ReplacedMessage" }))
+      .optional()
+      .describe("The messages that edits took out of the conversation, in the order of the edits."),
+  })
   .meta({ id: "ExportedSession" });
 
 export const SubjectExport = z
@@ -55,3 +69,4 @@ export type MemoryEntry = z.infer<typeof MemoryEntry>;
 export type StateRequest = z.infer<typeof StateRequest>;
 export type StateValue = z.infer<typeof StateValue>;
 export type SubjectExport = z.infer<typeof SubjectExport>;
+export type SubjectItem = z.infer<typeof SubjectItem>;

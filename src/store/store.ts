@@ -1,5 +1,6 @@
 import type { Claim } from "./contract/common.js";
 import type { CalibrationStore, DefinitionStore } from "./contract/definitions.js";
+import type { JobStore } from "./contract/jobs.js";
 import type { KeyStore } from "./contract/keys.js";
 import type { SessionStore } from "./contract/sessions.js";
 import type { SubjectStore } from "./contract/subjects.js";
@@ -10,6 +11,7 @@ import type { UsageStore } from "./usage/index.js";
 
 export type * from "./contract/common.js";
 export type * from "./contract/definitions.js";
+export type * from "./contract/jobs.js";
 export type * from "./contract/keys.js";
 export type * from "./contract/sessions.js";
 export type * from "./contract/subjects.js";
@@ -31,6 +33,7 @@ export interface Store {
   readonly subjects: SubjectStore;
   readonly calibrations: CalibrationStore;
   readonly keys: KeyStore;
+  readonly jobs: JobStore;
   readonly gateway: GatewayStore;
   readonly search: SearchStore;
   readonly usage: UsageStore;

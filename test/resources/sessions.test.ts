@@ -1,13 +1,15 @@
 import t from "tap";
-import { appendMessages } from "../../src/runtime/sessions/sessions.js";
+import { appendMessages } from "../../src/runtime/sessions/messages.js";
 import { chatter, startShop, turnsOfTheLoop } from "./fixture.js";
 
 const SESSION = "/apps/shop/sessions/chat";
 const MESSAGES = `${SESSION}/messages`;
+const createdAt = "2026-03-02T09:00:00.000Z";
+const now = () => Date.parse(createdAt);
 const seqs = (items) => items.map(({ seq }) => seq);
 
 t.test("imported messages read back whole, in order, across pages", async (t) => {
-  const shop = await startShop(t);
+  const shop = await startShop(t, { now });
   const messages = [
     { role: "user", content: "NUL \0, half \ud800", name: "Ada" },
     { role: "assistant", content: "", toolCalls: [{ id: "c1", name: "find_order", arguments: '{"id": 9' }] },
@@ -17,10 +19,16 @@ t.test("imported messages read back whole, in order, across pages", async (t) =>
   t.has(await shop.post(MESSAGES, { messages }), { status: 201, body: { appended: 7, lastSeq: 7 } });
   t.strictSame(
     await shop.listAll(`${MESSAGES}?limit=3`),
-    messages.map((message, at) => ({ seq: at + 1, ...message })),
+    messages.map((message, at) => ({ seq: at + 1, ...message, createdAt })),
   );
   t.equal((await shop.get(`${MESSAGES}?limit=7`)).body.nextCursor, null, "no empty last page");
-  t.strictSame((await shop.get(SESSION)).body, { app: "shop", session: "chat", lastSeq: 7 });
+  t.strictSame((await shop.get(SESSION)).body, {
+    app: "shop",
+    session: "chat",
+    title: messages[0].content,
+    lastSeq: 7,
+    updatedAt: createdAt,
+  });
 });
 
 t.test("a page of very long messages ends early, and the next takes up the rest", async (t) => {
@@ -33,14 +41,14 @@ t.test("a page of very long messages ends early, and the next takes up the rest"
 });
 
 t.test("a provider's messages come first", async (t) => {
-  const shop = await startShop(t);
+  const shop = await startShop(t, { now });
   await shop.post(MESSAGES, {
     messages: [{ role: "assistant", content: "Second" }],
     providerMessages: { format: "gemini", messages: [{ role: "user", parts: [{ text: "First" }] }] },
   });
   t.strictSame(await shop.listAll(MESSAGES), [
-    { seq: 1, role: "user", content: "First" },
-    { seq: 2, role: "assistant", content: "Second" },
+    { seq: 1, role: "user", content: "First", createdAt },
+    { seq: 2, role: "assistant", content: "Second", createdAt },
   ]);
 });
 

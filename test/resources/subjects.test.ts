@@ -62,6 +62,7 @@ t.test("an export holds all of one subject, and nothing of another", async (t) =
     sessions: [
       {
         session: "chat-quokka",
+        title: `Message 1.${" quokka".repeat(10)}`,
         summary: { text: "New quokka", throughSeq: 4 },
         messages: await shop.listAll("/apps/shop/sessions/chat-quokka/messages"),
       },

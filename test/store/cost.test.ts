@@ -6,6 +6,7 @@ import { builderFor } from "../../src/store/sql/builder.ts";
 import { rowOf } from "../../src/store/sql/database.ts";
 import { listTurns } from "../../src/store/sql/list-turns.ts";
 import { readTail } from "../../src/store/sql/messages.ts";
+import { sessionStore } from "../../src/store/sql/sessions.ts";
 import { readSources } from "../../src/store/sql/sources.ts";
 import { compile, rawQuery } from "../../src/store/sql/statement.ts";
 import { tagKey } from "../../src/store/sql/text.ts";
@@ -30,6 +31,9 @@ const reads = {
       tokens: 1e9,
       have: { sessionId: "S", length: MANY - 1, summaryRevision: 0 },
     }),
+  sessions: (reader) => sessionStore(reader).list(APP, undefined, page),
+  "a subject's sessions": (reader) => sessionStore(reader).list(APP, "ada", page),
+  "tail before an edit": (reader) => readTail(reader, "S", MANY / 2, 50, 0),
   tail: (reader) => readTail(reader, "S", MANY / 2, 50),
 };
 for (const value of ["rare", "common"]) {

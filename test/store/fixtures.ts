@@ -70,6 +70,17 @@ export async function open(store, names = {}, window = {}) {
 export const finish = (store, turnId, more = {}) =>
   store.turns.finish({ turnId, step: 0, json: "{}", messages: [], now: 1, ...more });
 
+/** Opens a turn whose finish puts `messages` in place of those after `afterSeq`, and gives its head. */
+export async function edit(store, names, afterSeq, messages, more = {}) {
+  const head = await open(store, names);
+  const { summaryRevision } = await store.sessions.read(APP, names.session);
+  await finish(store, head.id, {
+    messages,
+    edit: { afterSeq, summaryRevision, keepsSummary: true, ...more },
+  });
+  return head;
+}
+
 export async function expireAll(store, before, now = before) {
   let batches = 1;
   while (await store.expire({ before, now })) if (++batches > 100) throw new Error("Retention never ends.");

@@ -100,7 +100,8 @@ function stepped(t, file = copyOf(FILLED), timing = {}) {
     new Promise((resolve, reject) =>
       start((result) => ("error" in result ? reject(result.error) : resolve(result.output))),
     );
-  const write = ({ name }, input) => settled((settle) => queue.add((tx) => runWrite(tx, name, input), settle));
+  const write = ({ name }, input) =>
+    settled((settle) => queue.add((tx) => runWrite(tx, name, input), settle));
   const store = {
     ...sqlStore({ run: async (queries) => connection.read(queries), write, scrub() {} }),
     write,
@@ -147,6 +148,7 @@ async function readersSee(store) {
     await store.sessions.listMessages("S", 0, 9999),
     await store.sessions.listMessages("NEW", 0, 9999),
     await store.sessions.readTail("S", 9999, 30),
+    await store.turns.readSources({ app: APP, session: "s", tokens: 460 }),
     await store.turns.list({ limit: 99 }),
     await store.readClaim(APP, "k", 1),
   ];
@@ -193,6 +195,34 @@ for (const [name, call] of Object.entries({ ...ADDITIONS, ...REMOVALS })) {
     t.strictSame(withoutClaims(rig.handle), withoutClaims(expected.handle));
   });
 }
+
+t.test("an edit that is cut off at any pause leaves the conversation before it or after it", async (t) => {
+  const edit = { afterSeq: 2, summaryRevision: 1, keepsSummary: true };
+  const call = (store) =>
+    finish(store, heads.inSession.id, { step: 1, messages: [message("new", 500)], edit });
+  const stateOf = async ({ handle, store }) => ({
+    content: contentOf(handle),
+    seen: await readersSee(store),
+  });
+  const whole = stepped(t, undefined, { sliceMs: Infinity });
+  const states = [await stateOf(whole)];
+  await whole.run(call);
+  states.push(await stateOf(whole));
+
+  const rig = stepped(t);
+  const reached = new Set();
+  for (await rig.start(call); rig.notes() > 0; await rig.queue.commitPart()) {
+    const { edits } = await rig.store.sessions.read(APP, "s");
+    reached.add(edits);
+    t.strictSame(await readersSee(rig.store), states[edits].seen);
+    const snapshot = newFile();
+    rig.handle.prepare("vacuum into ?").run(snapshot);
+    const restarted = stepped(t, snapshot);
+    await restarted.recover();
+    t.strictSame(contentOf(restarted.handle), states[edits].content);
+  }
+  t.strictSame([...reached], [0, 1]);
+});
 
 t.test("a write to a subject that is being erased lands afterwards, and stays", async (t) => {
   const rig = stepped(t);

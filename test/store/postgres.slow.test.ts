@@ -39,17 +39,6 @@ t.test("PostgreSQL", needsPostgres(), async (t) => {
     t.equal((await replicas[5].turns.read(id)).id, id);
   });
 
-  await t.test("migrates a store of format 1, and keeps what it holds", async (t) => {
-    const url = await server.createDatabase();
-    const running = await opened(t, url);
-    const { id } = await open(running, { session: "s" }, { pieces: [leaf("a")] });
-    const before = await running.turns.read(id);
-    await runSql(url, "drop table mullion.unfinished_writes; update mullion.mullion_format set version = 1");
-    t.strictSame(await (await opened(t, url)).turns.read(id), before);
-    t.strictSame(await runSql(url, "select version from mullion.mullion_format"), [{ version: 3 }]);
-    t.strictSame(await runSql(url, "select id from mullion.unfinished_writes"), []);
-  });
-
   await t.test("refuses a newer store, and a server that could lose or damage text", async (t) => {
     const url = await server.createDatabase();
     await (await openStore(url)).close();

@@ -2,6 +2,9 @@ import t from "tap";
 import { needsPostgres, startPostgres } from "../support/postgres.ts";
 import { newFile, opened } from "./fixtures.ts";
 import { catalogue } from "./suite/catalogue.ts";
+import { edits } from "./suite/edits.ts";
+import { jobs } from "./suite/jobs.ts";
+import { lists } from "./suite/lists.ts";
 import { races } from "./suite/races.ts";
 import { removal } from "./suite/removal.ts";
 import { sessions } from "./suite/sessions.ts";
@@ -13,7 +16,7 @@ t.setTimeout(300_000);
 
 /** Each part has a new store. The races have two handles on theirs, as two replicas would. */
 async function runSuite(t, newStore) {
-  for (const part of [catalogue, sessions, subjects, turns, removal, strings, races]) {
+  for (const part of [catalogue, sessions, subjects, turns, edits, lists, jobs, removal, strings, races]) {
     await t.test(part.name, async (t) => {
       const db = await newStore();
       const store = await opened(t, db);

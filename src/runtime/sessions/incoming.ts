@@ -2,6 +2,7 @@ import type { Message as WireMessage, ProviderMessages } from "../../../schemas/
 import { defectFrom, type Issue } from "../../core/defect.js";
 import { stringifyExact } from "../../base/json.js";
 import type { Message } from "../../core/message.js";
+import { parseTime } from "../../core/time.js";
 import type { Provider } from "../../providers/provider.js";
 import { providerFor } from "../../providers/index.js";
 import type { NewMessage } from "../../store/store.js";
@@ -18,7 +19,11 @@ export interface IncomingOptions {
   readonly paths?: Readonly<Record<keyof Incoming, string>>;
   /** Tools whose names the provider may have been given in a mapped form. */
   readonly toolNames?: Iterable<string>;
+  /** For messages that will be stored. Any other loses its `createdAt`, which no window shows. */
+  readonly keepTimes?: boolean;
 }
+
+export type TimedMessage = Message & { readonly createdAt?: number };
 
 const USUAL_PATHS = { messages: "/messages", providerMessages: "/providerMessages" };
 const MOST_ISSUES = 100;
@@ -27,8 +32,8 @@ const MOST_ISSUES = 100;
 export function* readIncoming(
   { messages = [], providerMessages }: Incoming,
   options: IncomingOptions = {},
-): Pausable<Message[]> {
-  const { paths = USUAL_PATHS, toolNames = [] } = options;
+): Pausable<TimedMessage[]> {
+  const { paths = USUAL_PATHS, toolNames = [], keepTimes } = options;
   const issues: Issue[] = [];
   for (const [index, message] of messages.entries()) {
     const field = misplacedField(message);
@@ -42,7 +47,11 @@ export function* readIncoming(
   if (issues.length > 0)
     throw defectFrom("request-invalid", "A message has a field of another role.", issues);
 
-  const own = messages.map(canonical);
+  const own = messages.map((message, index): TimedMessage => {
+    if (message.createdAt === undefined) return canonical(message);
+    const createdAt = parseTime(message.createdAt, `${paths.messages}/${index}/createdAt`);
+    return keepTimes ? { ...canonical(message), createdAt } : canonical(message);
+  });
   if (!providerMessages) return own;
   yield;
   const provider = providerFor(providerMessages.format);
@@ -100,17 +109,26 @@ export function withOwnToolNames(
   });
 }
 
+export function withoutTime(message: TimedMessage): Message {
+  return message.createdAt === undefined ? message : canonical(message);
+}
+
 const FRAMING_TOKENS = 4;
 
 /** Messages with their counts, which are kept so that no later turn has to make them. */
-export function* toStoredMessages(messages: readonly Message[]): Pausable<NewMessage[]> {
+export function* toStoredMessages(messages: readonly TimedMessage[]): Pausable<NewMessage[]> {
   const { count } = counterFor();
   const stored: NewMessage[] = [];
   for (const message of messages) {
     const contentTokens = yield* countInSlices(count, message.content);
     let tokens = contentTokens + FRAMING_TOKENS;
     for (const call of message.toolCalls ?? []) tokens += yield* countInSlices(count, call.arguments);
-    stored.push({ json: stringifyExact(message), contentTokens, tokens });
+    stored.push({
+      json: stringifyExact(withoutTime(message)),
+      contentTokens,
+      tokens,
+      createdAt: message.createdAt,
+    });
     yield;
   }
   return stored;

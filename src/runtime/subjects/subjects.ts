@@ -1,18 +1,44 @@
-import type { SubjectParams } from "../../../schemas/subject.js";
+import type { Page as WirePage } from "../../../schemas/common.js";
+import type { NameQuery } from "../../../schemas/session.js";
+import type { SubjectItem, SubjectParams } from "../../../schemas/subject.js";
 import { stringifyExact } from "../../base/json.js";
 import type { Page, PageQuery, StoredEntry } from "../../store/store.js";
 import { letOthersRun } from "../../base/pace.js";
 import { requireApp } from "../apps/apps.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
-import { readMessages, readSessionSummary, toSessionMessage } from "../sessions/sessions.js";
+import { type ListName, readPage, toPage } from "../cursor.js";
+import { pageMatching } from "../sessions/matching.js";
+import { MESSAGES_A_READ, readMessages, readSessionSummary, toSessionMessage } from "../sessions/reading.js";
+import { titleOf } from "../sessions/title.js";
 import { listEntries } from "./entries.js";
 import { toMemoryEntry } from "./memory.js";
 import { toStateValue } from "./state.js";
 import { streamTurn } from "../turns/index.js";
 import { unlessDeleted } from "../unless-deleted.js";
 
-const ROWS_A_READ = 100;
+/** By name. */
+export async function listSubjects(
+  runtime: Runtime,
+  app: string,
+  query: NameQuery,
+  call?: Call,
+): Promise<WirePage<SubjectItem>> {
+  await requireApp(runtime, app, call);
+  const read = (wanted: PageQuery) => runtime.store.subjects.list(app, wanted);
+  const page = await pageMatching(read, readPage(query, "subjects" as ListName), query.q, ({ name }) => [
+    name,
+  ]);
+  return toPage(
+    page,
+    ({ name, sessions, activeAt }) => ({
+      subject: name,
+      sessions,
+      updatedAt: new Date(activeAt).toISOString(),
+    }),
+    "subjects" as ListName,
+  );
+}
 
 /** Erasing a subject of which nothing is held succeeds, so an erasure can always be sent again. */
 export async function eraseSubject(
@@ -66,8 +92,18 @@ async function* writeSession(runtime: Runtime, owner: SubjectParams, name: strin
   // Since it was listed, it may have been deleted and its name taken by someone else.
   if (session?.subject !== owner.subject) return;
   const summary = await readSessionSummary(runtime, session);
-  yield `{"session":${JSON.stringify(name)},${summary ? `"summary":${JSON.stringify(summary)},` : ""}"messages":`;
+  yield `${JSON.stringify({ session: name, title: titleOf(session), summary }).slice(0, -1)},"messages":`;
   yield* writeArray(readMessages(runtime, session), (message) => [stringifyExact(toSessionMessage(message))]);
+  if (session.edits > 0) {
+    yield ',"replaced":';
+    const replaced = everyItem((page) => runtime.store.sessions.listReplaced(session.id, page));
+    yield* writeArray(replaced, (message) => [
+      stringifyExact({
+        ...toSessionMessage(message),
+        replacedAt: new Date(message.replacedAt).toISOString(),
+      }),
+    ]);
+  }
   yield "}";
 }
 
@@ -98,7 +134,7 @@ async function* everyItem<Item>(read: (page: PageQuery) => Promise<Page<Item>>):
   let after: string | undefined;
   do {
     await letOthersRun();
-    const page = await read({ limit: ROWS_A_READ, after });
+    const page = await read({ limit: MESSAGES_A_READ, after });
     yield* page.items;
     after = page.next;
   } while (after !== undefined);

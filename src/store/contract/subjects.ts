@@ -34,7 +34,15 @@ export interface EntryChange {
   readonly claim?: Claim;
 }
 
+export interface ListedSubject {
+  readonly name: string;
+  readonly sessions: number;
+  readonly activeAt: number;
+}
+
 export interface SubjectStore {
+  /** By name: each that has a session or a turn, or has had memory or state. */
+  list(app: string, page: PageQuery): Promise<Page<ListedSubject>>;
   /** A subject has a row only once it has had memory or state. */
   read(app: string, subject: string): Promise<StoredSubject | undefined>;
   change(change: EntryChange): Promise<"written" | "missing" | "full" | "claimed">;

@@ -1,4 +1,5 @@
 import type { Claim, Outcome, Page } from "./common.js";
+import type { JobRequest } from "./jobs.js";
 import type { NewMessage, StoredMessage, StoredSession, StoredSummary } from "./sessions.js";
 import type { StoredEntry, StoredSubject } from "./subjects.js";
 import type { TurnQuery } from "./turn-list.js";
@@ -31,6 +32,8 @@ export interface TurnHead {
   readonly subject?: string;
   readonly parent?: string;
   readonly tags?: Readonly<Record<string, string>>;
+  /** Mullion opened it for its own ends. It goes with its session, but is never that session's last window. */
+  readonly aside?: true;
   readonly createdAt: number;
 }
 
@@ -42,6 +45,8 @@ export interface StoredTurn extends TurnHead {
     readonly json: string;
     /** The `seq` of the last message that it appended. */
     readonly lastSeq?: number;
+    /** The session's, once those were in it. Absent for 0. */
+    readonly edits?: number;
   };
 }
 
@@ -58,8 +63,13 @@ export interface SourcesQuery {
   readonly subject?: string;
   /** How far back to read the session, as in `readTail`. 0 reads no messages. */
   readonly tokens: number;
-  /** What the caller has of the session. Where the id still holds, none of it is read again. */
-  readonly have?: { readonly sessionId: string; readonly length: number; readonly summaryRevision: number };
+  /** What the caller has of the session. Where its id and edits still hold, none of it is read again. */
+  readonly have?: {
+    readonly sessionId: string;
+    readonly edits?: number;
+    readonly length: number;
+    readonly summaryRevision: number;
+  };
   /** What the caller has of the subject. Where it still holds, no entries are read. */
   readonly haveSubject?: StoredSubject;
 }
@@ -70,6 +80,8 @@ export interface Sources {
   /** Oldest first, ending at the session's last message. They start after a gap where `have` is far behind. */
   readonly messages: readonly StoredMessage[];
   readonly summary?: StoredSummary;
+  /** By kind: why a job of the session failed, until it succeeds. */
+  readonly failedJobs?: Readonly<Record<string, string>>;
   /** The latest step of the session's latest turn. */
   readonly lastWindow?: StoredWindow & { readonly turnId: string };
   readonly subject?: StoredSubject;
@@ -96,6 +108,8 @@ export interface TurnWrite extends WindowWrite {
   readonly subjectId?: string;
   /** The summary that it saw, which may be a superseded one. Retention keeps that while the turn is kept. */
   readonly summaryRevision?: number;
+  /** The start of its brief, for a session that it creates. */
+  readonly firstWords?: string;
 }
 
 export interface FinishWrite {
@@ -105,8 +119,18 @@ export interface FinishWrite {
   readonly json: string;
   /** Appended to the turn's session. */
   readonly messages: readonly NewMessage[];
-  /** Answers `grown` unless the session still has this length. */
+  /** The start of its brief. It is kept where the session has none, or these messages start it. */
+  readonly firstWords?: string;
+  /** Answers `grown` unless the session still has this length, and these edits. */
   readonly ifLength?: number;
+  readonly ifEdits?: number;
+  /** The messages replace those after `afterSeq`. Stale unless the session's summary is still this one. */
+  readonly edit?: {
+    readonly afterSeq: number;
+    readonly summaryRevision: number;
+    readonly keepsSummary: boolean;
+  };
+  readonly jobs?: readonly JobRequest[];
   readonly now: number;
   readonly claim?: Claim;
 }

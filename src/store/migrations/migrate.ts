@@ -45,16 +45,16 @@ export async function readFormat(reader: Reader, dialect: DialectName): Promise<
 }
 
 /** One transaction, so a store is never half migrated, and replicas that start together take turns. */
-export async function migrate(tx: Transaction): Promise<void> {
+export async function migrate(tx: Transaction, to = FORMAT): Promise<void> {
   tx.lock("exclusive", "format");
   const format = await readFormat(tx, tx.dialect);
-  if (format === FORMAT) return;
+  if (format >= to) return;
   if (format === 0) await createFormatTable(tx);
-  const steps = MIGRATIONS.slice(format).flatMap((migration) =>
+  const steps = MIGRATIONS.slice(format, to).flatMap((migration) =>
     migration(builderFor(tx.dialect), tx.dialect),
   );
   for (const step of steps) await (typeof step === "function" ? step(tx) : tx.run([query(() => step)]));
-  await tx.end([query((db) => db.updateTable("mullion_format").set({ version: FORMAT }))]);
+  await tx.end([query((db) => db.updateTable("mullion_format").set({ version: to }))]);
 }
 
 async function createFormatTable(tx: Transaction): Promise<void> {

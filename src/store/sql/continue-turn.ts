@@ -1,13 +1,15 @@
 import type { Outcome } from "../contract/common.js";
 import type { FinishWrite, TurnStore, WindowWrite } from "../contract/turns.js";
-import { insert } from "./by-columns.js";
+import { discardUnpublished, stageEdit, stageMessages } from "./add-messages.js";
+import { insert, select } from "./by-columns.js";
 import { lockClaim, putClaim } from "./claims.js";
 import { rowOf, type Transaction } from "./database.js";
+import { putJob } from "./jobs.js";
 import { lockOwners } from "./locks.js";
-import { stageMessages } from "./messages.js";
 import { isLarge, putPieces, stagePieces } from "./pieces.js";
 import { joinRefs } from "./rows.js";
 import { statement } from "./statement.js";
+import { replaceSummary } from "./summaries.js";
 import { TURN_KEYS } from "./tables.js";
 import { latestStepOf } from "./turn-rows.js";
 
@@ -17,7 +19,7 @@ const selectProgress = statement<{ id: string }>()((db, p) =>
     .leftJoin("sessions", "sessions.id", "turns.session_id")
     .leftJoin("finishes", "finishes.turn_id", "turns.id")
     .select(TURN_KEYS.map((column) => `turns.${column}` as const))
-    .select(["sessions.epoch", "sessions.length", "sessions.tokens", "finishes.finished_at"])
+    .select(["turns.aside", "sessions.epoch", "finishes.finished_at"])
     .select(latestStepOf(db).as("step"))
     .where("turns.id", "=", p.id),
 );
@@ -59,22 +61,34 @@ export async function stepTurn(tx: Transaction, write: WindowWrite & { turnId: s
 }
 
 export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnType<TurnStore["finish"]> {
-  const turn = await lockAtStep(tx, write.turnId, write.step, "exclusive", write);
+  const { turnId, edit, now } = write;
+  const turn = await lockAtStep(tx, turnId, write.step, "exclusive", write);
   if (typeof turn === "string") return turn;
+  const finish = { turn_id: turnId, finished_at: now, json: write.json };
+  const session =
+    turn.session_id === null || turn.aside
+      ? undefined
+      : await rowOf(tx, select("sessions", { id: turn.session_id }));
+  if (!session) {
+    await tx.end([...insert("finishes", [finish]), putClaim(write.claim)]);
+    return {};
+  }
 
-  const { session_id: id, length, tokens } = turn;
-  const session = id === null || length === null || tokens === null ? undefined : { id, length, tokens };
-  if (session && write.ifLength !== undefined && write.ifLength !== session.length) return "grown";
-  const { lastSeq, publish } =
-    session && write.messages.length > 0
-      ? await stageMessages(tx, session, write.messages, write.now)
-      : { lastSeq: undefined, publish: [] };
-  await tx.end([
-    ...publish,
-    ...insert("finishes", [
-      { turn_id: write.turnId, finished_at: write.now, last_seq: lastSeq, json: write.json },
-    ]),
+  const { ifLength = session.length, ifEdits = session.edits } = write;
+  if (ifLength !== session.length || ifEdits !== session.edits) return "grown";
+  if (edit && edit.summaryRevision !== session.summary_revision) return "stale";
+  const addition = { ...write, createdAt: now };
+  const staged = await (edit
+    ? stageEdit(tx, session, edit.afterSeq, addition)
+    : stageMessages(tx, session, addition));
+  const lastSeq = write.messages.length > 0 ? staged.lastSeq : undefined;
+  const queries = [
+    ...staged.publish,
+    ...(edit?.keepsSummary === false ? replaceSummary(session, now) : []),
+    ...insert("finishes", [{ ...finish, last_seq: lastSeq, edits: session.edits + (edit ? 1 : 0) }]),
+    ...(write.jobs ?? []).map((job) => putJob(session.id, job, now)),
     putClaim(write.claim),
-  ]);
+  ];
+  await (edit ? tx.run(queries).then(() => discardUnpublished(tx, session.id)) : tx.end(queries));
   return lastSeq === undefined ? {} : { lastSeq };
 }

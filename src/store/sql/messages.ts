@@ -1,12 +1,9 @@
 import { sql, type Expression } from "kysely";
-import { partsOf } from "../../base/parts.js";
-import type { NewMessage, StoredMessage } from "../contract/sessions.js";
-import { insert, select, update } from "./by-columns.js";
-import { rowOf, rowsOf, type Reader, type Transaction } from "./database.js";
-import { drain } from "./drain.js";
-import { toBound } from "./rows.js";
-import { statement, type Builder, type Query } from "./statement.js";
-import type { SessionRow } from "./tables.js";
+import type { StoredMessage } from "../contract/sessions.js";
+import type { Reader } from "./database.js";
+import { DATED_FIELDS, selectReplacedSince } from "./replaced.js";
+import { toBound, withoutNulls } from "./rows.js";
+import { statement, type Builder } from "./statement.js";
 
 export const MESSAGE_FIELDS = [
   "messages.seq",
@@ -16,18 +13,24 @@ export const MESSAGE_FIELDS = [
 ] as const;
 
 /** The `seq` of the first message that ends past a token offset: one lookup, however long the session. */
-export function firstSeqPast(db: Builder, sessionId: Expression<string>, offset: Expression<number>) {
+export function firstSeqPast(
+  db: Builder,
+  sessionId: Expression<string>,
+  offset: Expression<number>,
+  lastSeq: Expression<unknown>,
+) {
   return db
     .selectFrom("messages as reach")
     .select("reach.seq")
     .where("reach.session_id", "=", sessionId)
     .where("reach.tokens_through", ">", offset)
+    .where(sql<boolean>`reach.seq + 0 <= ${lastSeq}`)
     .orderBy("reach.tokens_through")
     .orderBy("reach.seq")
     .limit(sql.lit(1));
 }
 
-/** Rows past a session's length belong to an append that is under way. A hidden session has no messages. */
+/** Rows past a session's length belong to a write that is under way. A hidden session has no messages. */
 function lastSeqUpTo(db: Builder, p: { sessionId: string; throughSeq: number }) {
   return db
     .selectFrom("sessions")
@@ -39,21 +42,32 @@ function lastSeqUpTo(db: Builder, p: { sessionId: string; throughSeq: number }) 
 const selectAfter = statement<{ sessionId: string; afterSeq: number; throughSeq: number }>()((db, p) =>
   db
     .selectFrom("messages")
-    .select(MESSAGE_FIELDS)
+    .select(DATED_FIELDS)
     .where("session_id", "=", p.sessionId)
     .where("seq", ">", p.afterSeq)
     .where("seq", "<=", lastSeqUpTo(db, p))
     .orderBy("seq"),
 );
 
-export function listMessages(
+export async function listMessages(
   reader: Reader,
   sessionId: string,
   afterSeq: number,
   limit: number,
-): Promise<readonly StoredMessage[]> {
-  const throughSeq = toBound(Math.max(afterSeq, 0) + limit);
-  return rowsOf(reader, selectAfter({ sessionId, afterSeq: toBound(afterSeq), throughSeq }));
+  edits?: number,
+): Promise<StoredMessage[]> {
+  const range = {
+    sessionId,
+    afterSeq: toBound(afterSeq),
+    throughSeq: toBound(Math.max(afterSeq, 0) + limit),
+  };
+  const [standing, replaced] = await reader.run([
+    selectAfter(range),
+    edits === undefined ? undefined : selectReplacedSince({ ...range, edits }),
+  ]);
+  // An edit replaces all that follows some message.
+  const firstReplaced = replaced.rows[0]?.seq ?? Infinity;
+  return [...standing.rows.filter(({ seq }) => seq < firstReplaced), ...replaced.rows].map(withoutNulls);
 }
 
 const selectTail = statement<{ sessionId: string; throughSeq: number; tokens: number }>()((db, p) => {
@@ -68,65 +82,35 @@ const selectTail = statement<{ sessionId: string; throughSeq: number; tokens: nu
     .selectFrom("messages")
     .select(MESSAGE_FIELDS)
     .where("session_id", "=", p.sessionId)
-    .where("seq", ">=", firstSeqPast(db, sql.val(p.sessionId), offset))
+    .where("seq", ">=", firstSeqPast(db, sql.val(p.sessionId), offset, lastSeqUpTo(db, p)))
     .where("seq", "<=", lastSeqUpTo(db, p))
     .orderBy("seq");
 });
 
-export function readTail(
+const REPLACED_A_READ = 64;
+
+export async function readTail(
   reader: Reader,
   sessionId: string,
   throughSeq: number,
   tokens: number,
+  edits?: number,
 ): Promise<readonly StoredMessage[]> {
-  return rowsOf(
-    reader,
-    selectTail({ sessionId, throughSeq: toBound(throughSeq), tokens: Math.max(1, toBound(tokens)) }),
-  );
-}
+  const end = { sessionId, throughSeq: toBound(throughSeq), tokens: Math.max(1, toBound(tokens)) };
+  const [standing, replaced] = await reader.run([
+    selectTail(end),
+    edits === undefined ? undefined : selectReplacedSince({ ...end, afterSeq: end.throughSeq - 1, edits }),
+  ]);
+  if (replaced.rows.length === 0) return standing.rows;
 
-/**
- * Writes all but the last part of an append past the session's end, where no reader looks. The `publish`
- * queries write that part and move the end. The caller holds the session's lock.
- */
-export async function stageMessages(
-  tx: Transaction,
-  session: Pick<SessionRow, "id" | "length" | "tokens">,
-  messages: readonly NewMessage[],
-  now: number,
-): Promise<{ lastSeq: number; publish: Query[] }> {
-  let { length, tokens } = session;
-  const add = (part: readonly NewMessage[]): Query[] =>
-    insert(
-      "messages",
-      part.map((message) => ({
-        session_id: session.id,
-        seq: (length += 1),
-        tokens: Math.ceil(message.tokens),
-        content_tokens: message.contentTokens,
-        tokens_through: (tokens += Math.ceil(message.tokens)),
-        json: message.json,
-      })),
-    );
-
-  const parts = partsOf(messages, ({ json }) => json.length);
-  const last = parts.pop();
-  if (!last) return { lastSeq: length, publish: [] };
-  tx.ifCutOff({ do: "discard-messages", sessionId: session.id });
-  for (const part of parts) {
-    await tx.run(add(part));
-    await tx.pause();
+  // Replaced messages have no running total, so they are read back until they are enough.
+  const tail: StoredMessage[] = [];
+  for (let seq = end.throughSeq, left = end.tokens; seq > 0 && left > 0; seq -= REPLACED_A_READ) {
+    const count = Math.min(seq, REPLACED_A_READ);
+    for (const message of (await listMessages(reader, sessionId, seq - count, count, edits)).reverse()) {
+      if (left > 0) tail.push(message);
+      left -= message.tokens;
+    }
   }
-  const publish = [...add(last), update("sessions", { id: session.id }, { length, tokens, active_at: now })];
-  return { lastSeq: length, publish };
-}
-
-const drainPast = drain<{ id: string; length: number }>(
-  "messages",
-  (p) => sql`session_id = ${p.id} and seq > ${p.length}`,
-);
-
-export async function discardUnpublished(tx: Transaction, id: string): Promise<void> {
-  const session = await rowOf(tx, select("sessions", { id }));
-  await drainPast(tx, { id, length: session?.length ?? 0 });
+  return tail.reverse();
 }

@@ -14,7 +14,16 @@ import { toTurnRow } from "./turn-rows.js";
 
 const COLUMNS = [
   ...TURN_KEYS,
-  ...(["agent", "summary_revision", "created_at", "opened_at", "details", "refs", "record"] as const),
+  ...([
+    "agent",
+    "summary_revision",
+    "created_at",
+    "opened_at",
+    "aside",
+    "details",
+    "refs",
+    "record",
+  ] as const),
 ];
 
 /** What the window was built on. A null is not checked. */
@@ -69,7 +78,11 @@ export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outco
   const turn = toTurnRow(write);
   const session =
     head.sessionId !== undefined && head.session !== undefined && write.epoch === undefined
-      ? newSession(head.sessionId, { ...head, session: head.session }, head.createdAt)
+      ? newSession(
+          head.sessionId,
+          { ...head, session: head.session, firstWords: write.firstWords },
+          head.createdAt,
+        )
       : undefined;
   const premises: Premises = {
     newSession: session?.session ?? null,

@@ -1,5 +1,5 @@
 import type { Transaction } from "./database.js";
-import { discardUnpublished } from "./messages.js";
+import { discardUnpublished } from "./add-messages.js";
 import { eraseSubjectRows, removeSessionRows, removeTurnRows } from "./removal.js";
 import { sweepShelf } from "./sweep.js";
 import type { Recovery } from "./tables.js";

@@ -1,88 +1,124 @@
-import type { SessionAppend, SessionStore, StoredSession } from "../contract/sessions.js";
+import type { ListedSession, SessionAppend, SessionStore } from "../contract/sessions.js";
+import { stageMessages } from "./add-messages.js";
 import { insert, select, update } from "./by-columns.js";
 import { lockClaim, putClaim } from "./claims.js";
 import { rowOf, type Database, type Transaction } from "./database.js";
 import { lockOwners, lockSession } from "./locks.js";
-import { listMessages, readTail, stageMessages } from "./messages.js";
+import { listMessages, readTail } from "./messages.js";
+import { mapPage, pageByTime } from "./pages.js";
 import { deleteSession } from "./removal.js";
-import type { Query } from "./statement.js";
+import { listReplaced } from "./replaced.js";
+import { withoutNulls } from "./rows.js";
+import { putSummary, replaceSummary } from "./summaries.js";
 import type { SessionRow } from "./tables.js";
 import { nameKey, optionalKey } from "./text.js";
 
-export function toSession(
-  row: Pick<SessionRow, "id" | "subject_name" | "length" | "summary_revision" | "epoch">,
-): StoredSession {
-  const session = { id: row.id, length: row.length, summaryRevision: row.summary_revision, epoch: row.epoch };
-  return row.subject_name === null ? session : Object.assign(session, { subject: row.subject_name });
+function toListed(row: SessionRow): ListedSession {
+  const { id, name, title, length, edits, epoch, subject_name: subject, first_words: firstWords } = row;
+  const { summary_revision: summaryRevision, active_at: activeAt } = row;
+  return withoutNulls({
+    id,
+    name,
+    subject,
+    title,
+    firstWords,
+    length,
+    summaryRevision,
+    epoch,
+    edits,
+    activeAt,
+  });
 }
 
 export function sessionStore(database: Database): SessionStore {
   return {
-    async read(app, session) {
-      const row = await rowOf(database, selectSession(app, session));
-      return row && toSession(row);
-    },
     append: (append) => database.write(appendToSession, append),
-    listMessages: (sessionId, afterSeq, limit) => listMessages(database, sessionId, afterSeq, limit),
-    readTail: (sessionId, throughSeq, tokens) => readTail(database, sessionId, throughSeq, tokens),
-    putSummary: (sessionId, json, now) => database.write(putSummary, { sessionId, json, now }),
+    listMessages: (...range) => listMessages(database, ...range),
+    readTail: (...range) => readTail(database, ...range),
+    listReplaced: (sessionId, page) => listReplaced(database, sessionId, page),
+    setTitle: (id, title) => database.write(setTitle, { id, title }),
+    putSummary: (sessionId, json, now, basis) => database.write(putSummary, { sessionId, json, now, basis }),
+    delete: (app, session) => database.write(deleteSession, { app, session }, "bulk"),
+
+    async read(app, session) {
+      const row = await rowOf(database, select("sessions", { app: nameKey(app), session: nameKey(session) }));
+      return row && toListed(row);
+    },
+
+    async list(app, subject, page) {
+      const sessions = await pageByTime(database, page, ["active_at", "id"], (db) => {
+        const all = db
+          .selectFrom("sessions")
+          .selectAll()
+          .where("app", "=", nameKey(app))
+          .where("epoch", ">=", 0);
+        return subject === undefined ? all : all.where("subject", "=", nameKey(subject));
+      });
+      return mapPage(sessions, toListed);
+    },
+
     async readSummary(sessionId, revision) {
       const row = await rowOf(database, select("summaries", { session_id: sessionId, revision }));
       return row && { revision, json: row.json };
     },
-    delete: (app, session) => database.write(deleteSession, { app, session }, "bulk"),
   };
 }
 
 /** The row of a session that has nothing in it yet. */
 export function newSession(
   id: string,
-  { app, session, subject }: { app: string; session: string; subject?: string },
+  names: Pick<SessionAppend, "app" | "session" | "subject" | "firstWords">,
   now: number,
 ): SessionRow {
+  const { app, session, subject, firstWords } = names;
   const keys = { app: nameKey(app), session: nameKey(session), subject: optionalKey(subject) };
-  const counts = { length: 0, tokens: 0, summary_revision: 0, epoch: 0 };
-  return { id, ...keys, ...counts, active_at: now, name: session, subject_name: subject ?? null };
+  const counts = { length: 0, tokens: 0, summary_revision: 0, epoch: 0, edits: 0 };
+  const texts = {
+    name: session,
+    subject_name: subject ?? null,
+    title: null,
+    first_words: firstWords ?? null,
+  };
+  return { id, ...keys, ...counts, ...texts, active_at: now };
 }
-
-const selectSession = (app: string, session: string): Query<SessionRow> =>
-  select("sessions", { app: nameKey(app), session: nameKey(session) });
 
 export async function appendToSession(
   tx: Transaction,
   append: SessionAppend,
 ): ReturnType<SessionStore["append"]> {
-  const { claim, now } = append;
+  const { claim, fork, now } = append;
   const fresh = newSession(append.newId, append, now);
   lockOwners(tx, fresh, "exclusive");
-  const [claimed, found] = await tx.run([
+  const [claimed, found, source] = await tx.run([
     lockClaim(tx, claim, now),
-    selectSession(append.app, append.session),
+    select("sessions", { app: fresh.app, session: fresh.session }),
+    // The subject's lock keeps an erasure from coming between this and the commit.
+    fork && select("sessions", { id: fork.sourceId }),
   ]);
   if (claimed.rows.length > 0) return "claimed";
 
   const [session = fresh] = found.rows;
+  if (fork && session !== fresh) return "taken";
+  if (fork && source.rows.length === 0) return "stale";
   if (session.subject !== fresh.subject) return "not-owner";
-  const { lastSeq, publish } = await stageMessages(tx, session, append.messages, now);
+  const { lastSeq, publish } = await stageMessages(tx, session, {
+    ...append,
+    createdAt: fork ? undefined : now,
+  });
   await tx.end([
-    ...(session === fresh ? insert("sessions", [fresh]) : []),
-    ...publish,
+    ...insert("sessions", session === fresh ? [fresh] : []),
+    ...(lastSeq > session.length ? publish : []),
+    ...(fork?.summary === undefined ? [] : replaceSummary(fresh, now, { revision: 1, json: fork.summary })),
     putClaim(claim && { ...claim, resultId: String(lastSeq) }),
   ]);
   return { lastSeq };
 }
 
-export async function putSummary(
+export async function setTitle(
   tx: Transaction,
-  { sessionId, json, now }: { sessionId: string; json: string; now: number },
-): Promise<number | undefined> {
-  const session = await lockSession(tx, sessionId);
-  if (!session) return undefined;
-  const revision = session.summary_revision + 1;
-  await tx.end([
-    update("summaries", { session_id: sessionId, revision: revision - 1 }, { ended_at: now }),
-    ...insert("summaries", [{ session_id: sessionId, revision, json }]),
-    update("sessions", { id: sessionId }, { summary_revision: revision, active_at: now }),
-  ]);
-  return revision;
+  { id, title }: { id: string; title: string },
+): Promise<boolean> {
+  const session = await lockSession(tx, id);
+  if (session) await tx.end([update("sessions", { id }, { title })]);
+  return session !== undefined;
 }

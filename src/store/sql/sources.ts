@@ -1,9 +1,9 @@
 import { sql } from "kysely";
+import type { StoredSession } from "../contract/sessions.js";
 import type { Sources, SourcesQuery } from "../contract/turns.js";
 import type { Reader } from "./database.js";
 import { firstSeqPast, MESSAGE_FIELDS } from "./messages.js";
-import { splitRefs, toBound } from "./rows.js";
-import { toSession } from "./sessions.js";
+import { splitRefs, toBound, withoutNulls } from "./rows.js";
 import { statement, type Query } from "./statement.js";
 import { ENTRY_FIELDS, sortEntries } from "./subjects.js";
 import { nameKey, optionalKey } from "./text.js";
@@ -15,22 +15,25 @@ interface Values {
   subject: string | null;
   tokens: number;
   haveId: string;
+  haveEdits: number;
   haveLength: number;
   haveSummary: number;
   haveSubjectId: string;
   haveRevision: number;
 }
 
+const isKnown = (p: Values) => sql<boolean>`(s.id = ${p.haveId} and s.edits = ${p.haveEdits})`;
+
 const selectNewMessages = statement<Values>()((db, p) => {
   const session = db
     .selectFrom("sessions as s")
     .where("s.app", "=", p.app)
     .where("s.session", "=", p.session);
-  const reach = firstSeqPast(db, sql.ref("s.id"), sql<number>`s.tokens - ${p.tokens}`);
+  const reach = firstSeqPast(db, sql.ref("s.id"), sql<number>`s.tokens - ${p.tokens}`, sql.ref("s.length"));
   // One lower bound, so that the index is entered at the later of the two.
   const first = sql<number>`case
-    when s.id = ${p.haveId} and s.length <= ${p.haveLength} then null
-    when s.id = ${p.haveId} and ${reach} <= ${p.haveLength} then cast(${p.haveLength} as bigint) + 1
+    when ${isKnown(p)} and s.length <= ${p.haveLength} then null
+    when ${isKnown(p)} and ${reach} <= ${p.haveLength} then cast(${p.haveLength} as bigint) + 1
     else coalesce(${reach}, s.length) end`;
   return db
     .selectFrom("messages")
@@ -50,7 +53,7 @@ const selectNewSummary = statement<Values>()((db, p) =>
     .select(["summaries.revision", "summaries.json"])
     .where("s.app", "=", p.app)
     .where("s.session", "=", p.session)
-    .where((eb) => eb.or([eb("s.id", "!=", p.haveId), eb("s.summary_revision", "!=", p.haveSummary)])),
+    .where(sql<boolean>`not (${isKnown(p)} and s.summary_revision = ${p.haveSummary})`),
 );
 
 const selectLastWindow = statement<Values>()((db, p) =>
@@ -68,6 +71,7 @@ const selectLastWindow = statement<Values>()((db, p) =>
     ])
     .where("turns.session", "=", p.session)
     .where("turns.app", "=", p.app)
+    .where("turns.aside", "=", sql.lit(0))
     .orderBy("turns.created_at", "desc")
     .orderBy("turns.id", "desc")
     .limit(sql.lit(1)),
@@ -87,12 +91,29 @@ const selectNewEntries = statement<Values>()((db, p) => {
     .where("ended_revision", "is", null);
 });
 
+const selectFailures = statement<Values>()((db, p) =>
+  db
+    .selectFrom("sessions as s")
+    .innerJoin("jobs", "jobs.session_id", "s.id")
+    .select(["kind", "failure"])
+    .where("s.app", "=", p.app)
+    .where("s.session", "=", p.session)
+    .where("failure", "is not", null),
+);
+
 const selectHeads = statement<Values>()((db, p) =>
   db
     .selectFrom(sql`(select 1)`.as("one"))
     .leftJoin("sessions as s", (join) => join.on("s.app", "=", p.app).on("s.session", "=", p.session))
     .leftJoin("subjects as u", (join) => join.on("u.app", "=", p.app).on("u.subject", "=", p.subject))
-    .select(["s.id", "s.subject_name", "s.length", "s.summary_revision", "s.epoch"])
+    .select(["s.id", "s.subject_name", "s.length", "s.summary_revision", "s.epoch", "s.edits"])
+    .select((eb) =>
+      eb
+        .selectFrom("jobs")
+        .select(sql<number>`count(failure)`.as("count"))
+        .whereRef("session_id", "=", "s.id")
+        .as("failures"),
+    )
     .select(["u.id as subject_id", "u.revision"]),
 );
 
@@ -111,35 +132,45 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
     subject: optionalKey(query.subject),
     tokens: toBound(query.tokens),
     haveId: have?.sessionId ?? "",
+    haveEdits: have?.edits ?? 0,
     haveLength: have?.length ?? 0,
     haveSummary: have?.summaryRevision ?? 0,
     haveSubjectId: haveSubject?.id ?? "",
     haveRevision: haveSubject?.revision ?? 0,
   };
-  const hasMessages = ({ id, length }: Heads) =>
-    !length || (id === values.haveId && length === values.haveLength);
-  const hasSummary = ({ id, summary_revision: revision }: Heads) =>
-    !revision || (id === values.haveId && revision === values.haveSummary);
+  const isSame = ({ id, edits }: Heads) => id === values.haveId && edits === values.haveEdits;
+  const hasMessages = (heads: Heads) =>
+    !heads.length || (isSame(heads) && heads.length === values.haveLength);
+  const hasSummary = (heads: Heads) =>
+    !heads.summary_revision || (isSame(heads) && heads.summary_revision === values.haveSummary);
   const hasEntries = ({ subject_id: id, revision }: Heads) =>
     id === null || (id === values.haveSubjectId && revision === values.haveRevision);
 
   const ofSession = values.session !== null;
-  const [found, messages, summaries, windows, entries] = await reader.run([
+  const [found, messages, summaries, windows, entries, failures] = await reader.run([
     selectHeads(values),
     ofSession && query.tokens > 0 ? unless(hasMessages, selectNewMessages(values)) : undefined,
     ofSession ? unless(hasSummary, selectNewSummary(values)) : undefined,
     ofSession ? selectLastWindow(values) : undefined,
     values.subject === null ? undefined : unless(hasEntries, selectNewEntries(values)),
+    ofSession ? unless((heads) => !heads.failures, selectFailures(values)) : undefined,
   ]);
 
   const heads = found.rows[0] as Heads;
+  const { id, subject_name: subject, length, summary_revision: summaryRevision, epoch, edits } = heads;
   const [window] = windows.rows;
   return {
-    session: heads.id === null ? undefined : toSession(heads as Parameters<typeof toSession>[0]),
+    session:
+      id === null
+        ? undefined
+        : (withoutNulls({ id, subject, length, summaryRevision, epoch, edits }) as StoredSession),
     messages: messages.rows,
     summary: summaries.rows[0],
     lastWindow: window && { ...window, refs: splitRefs(window.refs) },
     subject: heads.subject_id === null ? undefined : { id: heads.subject_id, revision: heads.revision ?? 0 },
     entries: hasEntries(heads) ? undefined : sortEntries(entries.rows),
+    ...(failures.rows.length > 0 && {
+      failedJobs: Object.fromEntries(failures.rows.map(({ kind, failure }) => [kind, failure ?? ""])),
+    }),
   };
 }

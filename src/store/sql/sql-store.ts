@@ -7,6 +7,7 @@ import { readClaim } from "./claims.js";
 import type { Database } from "./database.js";
 import { definitionStore } from "./definitions.js";
 import { expire } from "./expiry.js";
+import { jobStore } from "./jobs.js";
 import { keyStore } from "./keys.js";
 import { sessionStore } from "./sessions.js";
 import { statement } from "./statement.js";
@@ -23,6 +24,7 @@ export function sqlStore(database: Database): Store {
     subjects: subjectStore(database),
     calibrations: calibrationStore(database),
     keys: keyStore(database),
+    jobs: jobStore(database),
     gateway: gatewayStore(database),
     search: searchStore(database),
     usage: usageStore(database),

@@ -2,6 +2,7 @@ import type { EntryChange, StoredEntry, SubjectStore } from "../contract/subject
 import { insert, put, update } from "./by-columns.js";
 import { lockClaim, putClaim } from "./claims.js";
 import { rowOf, rowsOf, type Database, type Transaction } from "./database.js";
+import { listSubjects } from "./list-subjects.js";
 import { mapPage, pageByName } from "./pages.js";
 import { eraseSubject } from "./removal.js";
 import { statement, type Builder } from "./statement.js";
@@ -43,6 +44,7 @@ export function sortEntries(entries: readonly StoredEntry[]): StoredEntry[] {
 export function subjectStore(database: Database): SubjectStore {
   return {
     read: (app, subject) => rowOf(database, selectSubject({ app: nameKey(app), subject: nameKey(subject) })),
+    list: (app, page) => listSubjects(database, app, page),
     change: (change) => database.write(changeEntry, change),
     readEntries: async (subjectId, revision) =>
       sortEntries(await rowsOf(database, selectEntriesAt({ subjectId, revision }))),
@@ -117,7 +119,11 @@ export async function changeEntry(tx: Transaction, change: EntryChange): ReturnT
   const row = { subject_id: subjectId, revision, kind, entry, updated_at: now, name: change.key, json };
   const ended = { ended_revision: revision, ended_at: now };
   await tx.end([
-    put("subjects", { ...names, id: subjectId, revision }, { replace: ["revision"] }),
+    put(
+      "subjects",
+      { ...names, id: subjectId, revision, name: change.subject },
+      { replace: ["revision", "name"] },
+    ),
     current && update("entries", { subject_id: subjectId, revision: current.revision }, ended),
     ...insert("entries", json === undefined ? [] : [row]),
     putClaim(change.claim),

@@ -14,12 +14,13 @@ export interface Tables extends GatewayTables, SearchTables, UsageTables {
   labels: { app: string; label: string; name: string; version: string; updated_at: number };
   sessions: SessionRow;
   messages: MessageRow;
+  replaced_messages: ReplacedRow;
   summaries: { session_id: string; revision: number; ended_at: number | null; json: string };
-  subjects: { id: string; app: string; subject: string; revision: number };
+  subjects: { id: string; app: string; subject: string; revision: number; name: string | null };
   entries: EntryRow;
   turns: TurnRow;
   steps: { turn_id: string; step: number; created_at: number; refs: string; record: string };
-  finishes: { turn_id: string; finished_at: number; last_seq: number | null; json: string };
+  finishes: { turn_id: string; finished_at: number; last_seq: number | null; edits: number; json: string };
   tags: { tag: string; app: string; created_at: number; turn_id: string };
   pieces: { shelf: string; ref: string; children: string | null; json: string | null };
   claims: { app: string; key: string; body_hash: string; result_id: string; expires_at: number };
@@ -45,6 +46,7 @@ export const LAYOUTS: Layouts<Pick<Tables, Table>> = {
   entries: { key: ["subject_id", "revision"], of: { subjects: "subject_id" }, ...LARGE_ROWS },
   sessions: { key: ["id"] },
   messages: { key: ["session_id", "seq"], of: { sessions: "session_id" }, ...LARGE_ROWS },
+  replaced_messages: { key: ["session_id", "edit", "seq"], of: { sessions: "session_id" }, ...LARGE_ROWS },
   summaries: { key: ["session_id", "revision"], of: { sessions: "session_id" }, ...LARGE_ROWS },
   pieces: { key: ["shelf", "ref"], of: { turns: "shelf", sessions: "shelf" }, ...LARGE_ROWS },
   turns: { key: ["id"] },
@@ -74,6 +76,9 @@ export interface SessionRow {
   active_at: number;
   name: string;
   subject_name: string | null;
+  edits: number;
+  title: string | null;
+  first_words: string | null;
 }
 
 export interface MessageRow {
@@ -83,7 +88,15 @@ export interface MessageRow {
   content_tokens: number;
   /** The sum of `tokens` up to and including this message, so that a tail is found by one index lookup. */
   tokens_through: number;
+  created_at: number | null;
+  turn_id: string | null;
   json: string;
+}
+
+export interface ReplacedRow extends Omit<MessageRow, "tokens_through"> {
+  /** The session's `edits` when the message last stood in it. */
+  edit: number;
+  replaced_at: number;
 }
 
 export interface EntryRow {
@@ -110,6 +123,8 @@ export interface TurnRow {
   summary_revision: number | null;
   created_at: number;
   opened_at: number;
+  /** 1 or 0. */
+  aside: number;
   /** JSON: the version, parent and tags, and any name that is longer than its key. */
   details: string;
   refs: string;

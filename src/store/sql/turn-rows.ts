@@ -31,6 +31,7 @@ export function toTurnRow({ head, window, summaryRevision }: TurnWrite): TurnRow
     summary_revision: summaryRevision ?? null,
     created_at: head.createdAt,
     opened_at: window.createdAt,
+    aside: head.aside ? 1 : 0,
     details: JSON.stringify(details),
     refs: joinRefs(window.refs),
     record: window.record,
@@ -43,7 +44,7 @@ export function turnsWithProgress(db: Builder) {
     .selectFrom("turns")
     .leftJoin("finishes", "finishes.turn_id", "turns.id")
     .selectAll("turns")
-    .select(["finishes.finished_at", "finishes.json as finish", "finishes.last_seq"])
+    .select(["finishes.finished_at", "finishes.json as finish", "finishes.last_seq", "finishes.edits"])
     .select(latestStepOf(db).as("latest_step"));
 }
 
@@ -59,6 +60,7 @@ interface Progress {
   finished_at: number | null;
   finish: string | null;
   last_seq: number | null;
+  edits: number | null;
   latest_step: number | null;
 }
 
@@ -67,10 +69,14 @@ export function toTurn(row: TurnRow & Progress): StoredTurn {
   return {
     ...withoutNulls({ id, app, agent, session, subject, sessionId: row.session_id }),
     ...(JSON.parse(row.details) as Details),
+    ...(row.aside === 1 && { aside: true }),
     createdAt: row.created_at,
     opening: toWindow({ step: 0, created_at: row.opened_at, refs: row.refs, record: row.record }),
     latestStep: row.latest_step ?? 0,
-    ...(at !== null && json !== null && { finish: { at, json, ...withoutNulls({ lastSeq: row.last_seq }) } }),
+    ...(at !== null &&
+      json !== null && {
+        finish: { at, json, ...withoutNulls({ lastSeq: row.last_seq, edits: row.edits || null }) },
+      }),
   };
 }
 

@@ -6,16 +6,19 @@ import { finishTurn, stepTurn } from "./continue-turn.js";
 import type { Transaction, Write } from "./database.js";
 import { putVersion, setLabel } from "./definitions.js";
 import { expireClaims, expireRevisions, expireSession } from "./expiry.js";
+import { completeJob, postponeJob, requestJob, takeJobs } from "./jobs.js";
 import { addKey, revokeKey } from "./keys.js";
 import { openTurn } from "./open-turn.js";
 import { deleteSession, deleteTurn, deleteTurns, eraseSubject } from "./removal.js";
-import { appendToSession, putSummary } from "./sessions.js";
+import { appendToSession, setTitle } from "./sessions.js";
 import { changeEntry } from "./subjects.js";
+import { putSummary } from "./summaries.js";
 
 /** Every write, for the thread that is sent only a write's name. */
 const WRITES: (readonly Write<never, unknown>[])[] = [
   [putVersion, setLabel, putCalibration, addKey, revokeKey],
-  [appendToSession, putSummary, changeEntry],
+  [appendToSession, setTitle, putSummary, changeEntry],
+  [requestJob, takeJobs, postponeJob, completeJob],
   [openTurn, stepTurn, finishTurn],
   [deleteTurn, deleteTurns, deleteSession, eraseSubject],
   [expireClaims, expireSession, expireRevisions],

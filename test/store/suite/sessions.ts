@@ -14,10 +14,13 @@ export async function sessions(t, store) {
       length: 5,
       summaryRevision: 0,
       epoch: 0,
+      edits: 0,
+      name: "s",
+      activeAt: 1,
     });
     t.strictSame(await store.sessions.listMessages("S", 2, 2), [
-      { seq: 3, ...message("c") },
-      { seq: 4, ...message("d") },
+      { seq: 3, ...message("c"), createdAt: 1 },
+      { seq: 4, ...message("d"), createdAt: 1 },
     ]);
     t.equal(await store.sessions.read("other", "s"), undefined);
   });

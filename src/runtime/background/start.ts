@@ -1,0 +1,12 @@
+import type { Runtime } from "../runtime.js";
+import { type RetentionOptions, startRetention } from "../sessions/retention.js";
+import { summaryJob } from "../summaries/job.js";
+import { startJobs } from "./jobs.js";
+import type { Background } from "./repeat.js";
+
+/** Starts all that a process does between requests. Replicas may each do so. */
+export function startBackground(runtime: Runtime, options: RetentionOptions): Background {
+  const { onError } = options;
+  const all = [startRetention(runtime, options), startJobs(runtime, summaryJob, onError)];
+  return { stop: async () => void (await Promise.all(all.map((each) => each.stop()))) };
+}
