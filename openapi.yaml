@@ -855,11 +855,19 @@ paths:
                 returns:
                   description: Returns.
                   instructions: We take goods back for 30 days.
+              tools:
+                find_orders:
+                  description: List recent orders.
+                  budgetTokens: 200
               agents:
                 support:
                   prompt: Settle questions about orders.
                   state:
                     - profile
+                  tools:
+                    - find_orders
+                  builtins:
+                    - read_result
       responses:
         "200":
           description: Done.

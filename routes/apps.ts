@@ -45,7 +45,15 @@ export const appRoutes: Routes = async (app, { runtime }) => {
           },
           state: { profile: { render: "Answer in a {{ value.style }} style." } },
           skills: { returns: { description: "Returns.", instructions: "We take goods back for 30 days." } },
-          agents: { support: { prompt: "Settle questions about orders.", state: ["profile"] } },
+          tools: { find_orders: { description: "List recent orders.", budgetTokens: 200 } },
+          agents: {
+            support: {
+              prompt: "Settle questions about orders.",
+              state: ["profile"],
+              tools: ["find_orders"],
+              builtins: ["read_result"],
+            },
+          },
         },
       },
       schema: {

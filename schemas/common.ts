@@ -18,6 +18,12 @@ export const JsonObject = z
 export const ProviderFormat = z.enum(["openai-chat", "openai-responses", "anthropic", "gemini", "bedrock"]);
 
 export const TurnParams = z.object({ id: Name.describe("The turn's id.") });
+export const StepParams = TurnParams.extend({
+  step: z.coerce.number().int().min(0).describe("0 is the opening."),
+});
+export const ResultParams = TurnParams.extend({
+  handle: Name.describe("From a stub or a cut in one of the turn's windows."),
+});
 
 export const Warning = z
   .object({

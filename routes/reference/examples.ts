@@ -1,3 +1,4 @@
+import { STEP_REQUEST } from "../turn-examples.js";
 import type { Entry } from "./document.js";
 
 /** Examples have an app of their own, so that none changes an app that is in use. */
@@ -17,44 +18,72 @@ const NAMES: Readonly<Record<string, string>> = {
   groupBy: "agent",
   id: "$ID",
   against: "$ID",
+  handle: "$HANDLE",
 };
 
-/** The calls that make what an example acts on, in order. Each is run where the id and path match. */
-const SET_UP: readonly (readonly [operationId: string, neededBy: RegExp])[] = [
-  ["putApp", /\{app\}|\/turns|askStudioModel/],
-  ["putLabel", /^replayTurns /],
-  ["appendMessages", /\{session\}|\/(sessions|subjects|search)$|\{subject\}$/],
-  ["putSummary", /^getSummary /],
-  ["putState", /^(get|list|delete)State /],
-  ["addMemory", /^(list|edit|delete)Memory /],
-  ["openTurn", /\/turns|\/(replays|usage|advice)$|askStudioModel/],
-  ["stepTurn", /^(get|list)Steps? /],
+interface SetUp {
+  readonly call: string;
+  /** Tested on an operation's id and path. */
+  readonly neededBy: RegExp;
+  /** The variable that it sets, and the commands that find the value in its answer. */
+  readonly sets?: readonly [variable: string, filter: string];
+  /** In place of the call's own example. */
+  readonly body?: object;
+}
+
+const ID = ["ID", `cut -d'"' -f4`] as const;
+const HANDLE = ["HANDLE", "grep -o 'handle=r[0-9][[:alnum:]_-]*' | head -1 | cut -d= -f2"] as const;
+const [CALL, RESULT] = STEP_REQUEST.messages;
+
+/** The calls that make what an example acts on, in order. */
+const SET_UP: readonly SetUp[] = [
+  { call: "putApp", neededBy: /\{app\}|\/turns|askStudioModel/ },
+  { call: "putLabel", neededBy: /^replayTurns / },
+  { call: "appendMessages", neededBy: /\{session\}|\/(sessions|subjects|search)$|\{subject\}$/ },
+  { call: "putSummary", neededBy: /^getSummary / },
+  { call: "putState", neededBy: /^(get|list|delete)State / },
+  { call: "addMemory", neededBy: /^(list|edit|delete)Memory /, sets: ID },
+  { call: "openTurn", neededBy: /\/turns|\/(replays|usage|advice)$|askStudioModel/, sets: ID },
+  { call: "stepTurn", neededBy: /^(getStep|listSteps) / },
+  {
+    call: "stepTurn",
+    neededBy: /^getResult /,
+    sets: HANDLE,
+    body: { messages: [CALL, { ...RESULT, content: "An order. ".repeat(100) }] },
+  },
 ];
 
 /** Shell commands that work in any order and on any server: each example first makes what it needs. */
 export function commandsFor(entry: Entry, all: readonly Entry[], base: string, keys: boolean) {
-  const name = `${entry.operation.operationId} ${entry.path}`;
-  const earlier = SET_UP.filter(
-    ([id, neededBy]) => neededBy.test(name) && id !== entry.operation.operationId,
-  ).flatMap(([id]) => all.filter(({ operation }) => operation.operationId === id));
-  const setUp = earlier.map((call) => {
-    const command = `curl -sS ${argumentsOf(call, base, keys).join(" ")}`;
-    const makesId = /^(openTurn|addMemory)$/.test(call.operation.operationId ?? "");
-    return makesId ? `ID=$(${command} | cut -d'"' -f4)` : `${command} >/dev/null`;
+  const { operationId } = entry.operation;
+  const setUp = SET_UP.flatMap(({ call, neededBy, sets, body }) => {
+    const earlier = all.find(({ operation }) => operation.operationId === call);
+    if (!earlier || call === operationId || !neededBy.test(`${operationId} ${entry.path}`)) return [];
+    const json = JSON.stringify(body ?? bodyOf(earlier));
+    const command = `curl -sS ${argumentsOf(earlier, json, base, keys).join(" ")}`;
+    return sets ? `${sets[0]}=$(${command} | ${sets[1]})` : `${command} >/dev/null`;
   });
-  return { setUp, command: `curl ${argumentsOf(entry, base, keys, 2).join(" \\\n  ")}` };
+  const json = JSON.stringify(bodyOf(entry), null, 2);
+  return { setUp, command: `curl ${argumentsOf(entry, json, base, keys).join(" \\\n  ")}` };
 }
 
-function argumentsOf({ method, path, operation }: Entry, base: string, keys: boolean, indent = 0): string[] {
+function bodyOf({ operation }: Entry): object {
+  const example = operation.requestBody?.content["application/json"]?.example ?? {};
+  if (operation.operationId === "openTurn") return { app: EXAMPLE_APP, ...example };
+  return "turn" in example ? { ...example, turn: "$ID" } : example;
+}
+
+function argumentsOf(
+  { method, path, operation }: Entry,
+  json: string,
+  base: string,
+  keys: boolean,
+): string[] {
   const query = (operation.parameters ?? [])
     .filter((parameter) => parameter.in === "query" && parameter.required)
     .map(({ name }) => `${name}={${name}}`);
   const target = `${path}${query.length > 0 ? "?" : ""}${query.join("&")}`;
   const url = base + target.replace(/\{(\w+)\}/g, (_, name: string) => NAMES[name] ?? name);
-  const example = operation.requestBody?.content["application/json"]?.example ?? {};
-  const own = { openTurn: { app: EXAMPLE_APP }, askStudioModel: { turn: "$ID" } };
-  const body = Object.entries(own).find(([id]) => id === operation.operationId)?.[1];
-  const json = JSON.stringify({ ...body, ...example, ...body }, null, indent);
   return [
     `${method === "GET" ? "" : `-X ${method} `}"${url}"`,
     keys && operation["x-access"] !== "open" && '-H "Authorization: Bearer $MULLION_KEY"',

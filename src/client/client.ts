@@ -11,6 +11,8 @@ import { Listing } from "./listing.js";
 import { path, type Query, queryString } from "./target.js";
 import { type CallOptions, type ClientOptions, Transport } from "./transport.js";
 
+export type TurnWithoutSteps = Omit<Turns.RecordedTurn, "steps"> & { stepCount: number };
+
 /** The HTTP API, a method for each route. A refusal is thrown as a `RemoteDefect`. */
 export class Client {
   private readonly transport: Transport;
@@ -33,8 +35,24 @@ export class Client {
     return this.write<Turns.Finished>(path`/turns/${id}/finish`, request, call);
   }
 
-  async getTurn(id: string, call?: CallOptions) {
-    return this.get<Turns.RecordedTurn>(path`/turns/${id}`, {}, call);
+  /** Each step holds a whole window, so read a long turn with `steps: "none"`, and its steps apart. */
+  getTurn(id: string, call: CallOptions & { steps: "none" }): Promise<TurnWithoutSteps>;
+  getTurn(id: string, call?: CallOptions & { steps?: "all" }): Promise<Turns.RecordedTurn>;
+  async getTurn(id: string, call?: CallOptions & Turns.TurnReadQuery): Promise<unknown> {
+    return this.get(path`/turns/${id}`, { steps: call?.steps }, call);
+  }
+
+  listSteps(id: string, query?: PageQuery, call?: CallOptions) {
+    return this.list<Turns.StepItem>(path`/turns/${id}/steps`, query, call);
+  }
+
+  async getStep(id: string, step: number, call?: CallOptions) {
+    return this.get<Turns.Step>(path`/turns/${id}/steps/${String(step)}`, {}, call);
+  }
+
+  /** The whole of a text that one of the turn's windows folded or cut. */
+  async getResult(id: string, handle: string, call?: CallOptions) {
+    return this.get<Turns.WholeText>(path`/turns/${id}/results/${handle}`, {}, call);
   }
 
   listTurns(query?: Turns.TurnQuery, call?: CallOptions) {

@@ -1,12 +1,13 @@
 import type { z } from "zod";
 import { LabelParams, LabelRequest, RegisterQuery, VersionQuery, SkillParams } from "../../schemas/app.js";
 import type { App, Label, NamedSkill, Registered } from "../../schemas/app.js";
-import { PageQuery, TurnParams, type Page } from "../../schemas/common.js";
+import { PageQuery, ResultParams, StepParams, TurnParams, type Page } from "../../schemas/common.js";
 import { Summary } from "../../schemas/message.js";
 import * as Sessions from "../../schemas/session.js";
 import * as Subjects from "../../schemas/subject.js";
 import { TokensRequest, type TokenCount } from "../../schemas/tokens.js";
 import * as Turns from "../../schemas/turn.js";
+import type { TurnWithoutSteps } from "../client/client.js";
 import { Listing } from "../client/listing.js";
 import { parseExact, stringifyExact, type JsonObject } from "../base/json.js";
 import type { AppConfig, PrivatePath, Schema } from "../definition/index.js";
@@ -24,7 +25,7 @@ import { addMemory, deleteMemory, editMemory, listMemory } from "../runtime/subj
 import { deleteState, listState, putState, readState } from "../runtime/subjects/state.js";
 import { eraseSubject, exportSubject } from "../runtime/subjects/subjects.js";
 import { countTokens } from "../runtime/usage/count-tokens.js";
-import { deleteTurn, finishTurn, listTurns, openTurn, readTurn, stepTurn } from "../runtime/turns/index.js";
+import * as turns from "../runtime/turns/index.js";
 import type { Lifetime, Listener, ListenOptions } from "./lifetime.js";
 import { readRequest, withJsonSchemas, type TurnInput } from "./requests.js";
 
@@ -50,37 +51,61 @@ export class AppRuntime<Scope = JsonObject> {
       const body = this.#read(Turns.TurnRequest, withJsonSchemas(request));
       // A child turn takes its parent's app.
       if (body.parent === undefined) body.app ??= this.app;
-      return (await openTurn(runtime, body, options)).toData() as Turns.Turn;
+      return (await turns.openTurn(runtime, body, options)).toData() as Turns.Turn;
     });
   }
 
   step(id: string, request: Turns.StepRequest, options?: WriteOptions): Promise<Turns.Turn> {
     return this.#use(async (runtime) => {
-      const answer = await stepTurn(runtime, this.#id(id), this.#read(Turns.StepRequest, request), options);
+      const answer = await turns.stepTurn(
+        runtime,
+        this.#id(id),
+        this.#read(Turns.StepRequest, request),
+        options,
+      );
       return answer.toData() as Turns.Turn;
     });
   }
 
   finish(id: string, request: Turns.FinishRequest = {}, options?: WriteOptions): Promise<Turns.Finished> {
     return this.#use((runtime) =>
-      finishTurn(runtime, this.#id(id), this.#read(Turns.FinishRequest, request), options),
+      turns.finishTurn(runtime, this.#id(id), this.#read(Turns.FinishRequest, request), options),
     );
   }
 
-  getTurn(id: string): Promise<Turns.RecordedTurn> {
-    return this.#use(
-      async (runtime) => (await readTurn(runtime, this.#id(id))).toData() as Turns.RecordedTurn,
+  getTurn(id: string, query: { steps: "none" }): Promise<TurnWithoutSteps>;
+  getTurn(id: string, query?: { steps?: "all" }): Promise<Turns.RecordedTurn>;
+  getTurn(id: string, query: Turns.TurnReadQuery = {}): Promise<unknown> {
+    return this.#use(async (runtime) =>
+      (await turns.readTurn(runtime, this.#id(id), {}, this.#read(Turns.TurnReadQuery, query))).toData(),
+    );
+  }
+
+  listSteps(id: string, query?: PageQuery): Listing<Turns.StepItem> {
+    return this.#list(PageQuery, query, (runtime, page) => turns.listSteps(runtime, this.#id(id), page));
+  }
+
+  getStep(id: string, step: number): Promise<Turns.Step> {
+    return this.#use(async (runtime) => {
+      const named = this.#read(StepParams, { id, step });
+      return (await turns.readStep(runtime, named.id, named.step)).toData() as Turns.Step;
+    });
+  }
+
+  getResult(id: string, handle: string): Promise<Turns.WholeText> {
+    return this.#use((runtime) =>
+      turns.readHandle(runtime, id, this.#read(ResultParams, { id, handle }).handle),
     );
   }
 
   listTurns(query?: Turns.TurnQuery): Listing<Turns.TurnItem> {
     return this.#list(Turns.TurnQuery, query, (runtime, page) =>
-      listTurns(runtime, { app: this.app, ...page }),
+      turns.listTurns(runtime, { app: this.app, ...page }),
     );
   }
 
   deleteTurn(id: string): Promise<void> {
-    return this.#use((runtime) => deleteTurn(runtime, this.#id(id)));
+    return this.#use((runtime) => turns.deleteTurn(runtime, this.#id(id)));
   }
 
   countTokens(request: TokensRequest): Promise<TokenCount> {

@@ -50,6 +50,10 @@ t.test("every route of the service works through the client, with awkward names"
   t.match(await client.step(turn.id, { messages: [call, { ...said("tool", "Here"), toolCallId: "c" }] }), {
     step: 1,
   });
+  t.match(await client.listSteps(turn.id).all(), [{ step: 1, calls: ["find"] }]);
+  t.match(await client.getStep(turn.id, 0), { step: 0, brief: "Find it" });
+  t.match(await client.getTurn(turn.id, { steps: "none" }), { stepCount: 1, steps: undefined });
+  await t.rejects(client.getResult(turn.id, "r4-other"), { detail: /has that handle/ });
   t.match(await client.finish(turn.id, { messages: [said("assistant", "Done")] }), { appended: 4 });
   t.match(await client.getTurn(turn.id), { system: "Likes coffee." });
   t.match(await client.getSession(APP, SESSION), { session: SESSION, subject: SUBJECT, lastSeq: 6 });

@@ -151,3 +151,19 @@ t.test("loads Fastify only to listen, and serves drafts that reuse the functions
   await t.rejects(client.register("other", definition), { defect: "definition-invalid" });
   await t.rejects(new Client({ url }).getApp("notes"), { defect: "unauthenticated" });
 });
+
+t.test("reads a long turn a part at a time", async (t) => {
+  const runtime = await open(t, {
+    tools: { find: { budgetTokens: 100 } },
+    agents: { a: { tools: ["find"], builtins: ["read_result"] } },
+  });
+  const { id } = await runtime.turn({ agent: "a", brief: "Hi" });
+  const content = "A row. ".repeat(200);
+  const call = { role: "assistant", toolCalls: [{ id: "c", name: "find", arguments: "{}" }] };
+  await runtime.step(id, { messages: [call, { role: "tool", toolCallId: "c", content }] });
+
+  t.match(await runtime.getTurn(id, { steps: "none" }), { stepCount: 1, steps: undefined });
+  t.match(await runtime.listSteps(id).all(), [{ step: 1, calls: ["find"] }]);
+  const [, handle] = /handle=([\w-]+)/.exec((await runtime.getStep(id, 1)).loop.at(-1).content);
+  t.strictSame(await runtime.getResult(id, handle), { text: content });
+});
