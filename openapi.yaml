@@ -3270,7 +3270,7 @@ components:
         parameters:
           $ref: "#/components/schemas/BodyParameters"
         cacheTtl:
-          description: How long the provider caches, where it offers a choice.
+          description: How long a cache mark lasts, where there is a choice.
           type: string
           enum:
             - 5m
@@ -3488,7 +3488,7 @@ components:
           type: object
           additionalProperties: {}
       additionalProperties: false
-      description: Fields to merge into the body, such as `temperature`, by format.
+      description: "By format: fields that are merged into the body."
     BodyRules:
       type: object
       properties:
@@ -3516,6 +3516,9 @@ components:
             - reply-after-results
             - alternating
           description: "Each adds to the one before: the user opens and ends; no user message follows results; no role repeats."
+        prefill:
+          type: boolean
+          description: A window may end on the assistant, whose message the model goes on with.
         systemText:
           type: boolean
           description: It takes system text. If not, a user message carries it.
@@ -3645,7 +3648,7 @@ components:
           type: integer
           minimum: 1
         outputTokens:
-          description: Kept free for the answer. 4,096 unless given.
+          description: Kept free for the answer. 4,096 unless given, or 16,000 for a model that reasons.
           type: integer
           minimum: 0
         reserveTokens:
@@ -3761,7 +3764,7 @@ components:
         parameters:
           $ref: "#/components/schemas/BodyParameters"
         cacheTtl:
-          description: How long the provider caches, where it offers a choice.
+          description: How long a cache mark lasts, where there is a choice.
           type: string
           enum:
             - 5m
@@ -4399,32 +4402,37 @@ components:
       type: object
       properties:
         openai-chat:
+          maxItems: 512
           type: array
           items:
             type: object
             additionalProperties: {}
         openai-responses:
+          maxItems: 512
           type: array
           items:
             type: object
             additionalProperties: {}
         anthropic:
+          maxItems: 512
           type: array
           items:
             type: object
             additionalProperties: {}
         gemini:
+          maxItems: 512
           type: array
           items:
             type: object
             additionalProperties: {}
         bedrock:
+          maxItems: 512
           type: array
           items:
             type: object
             additionalProperties: {}
       additionalProperties: false
-      description: A provider's own tools, such as web search, by format. They are sent as written.
+      description: "By format: the provider's own tools, sent as written."
     Reasoning:
       type: object
       properties:
@@ -5694,6 +5702,8 @@ components:
         inputSchema:
           type: object
           additionalProperties: {}
+        strict:
+          type: boolean
         builtin:
           description: "Mullion answers it: send its call with no result."
           type: boolean
@@ -5747,13 +5757,13 @@ components:
             - required
             - tool
         name:
-          description: "With `tool`: the one that the model must call."
+          description: "With mode `tool`: the tool that the model must call."
           type: string
           minLength: 1
       required:
         - mode
       additionalProperties: false
-      description: "`required` and `tool` bind one window only."
+      description: "`required` and `tool` bind one window, not the steps after it."
     ToolDefinition:
       type: object
       properties:
@@ -6177,7 +6187,7 @@ components:
         parameters:
           $ref: "#/components/schemas/BodyParameters"
         cacheTtl:
-          description: How long the provider caches, where it offers a choice.
+          description: How long a cache mark lasts, where there is a choice.
           type: string
           enum:
             - 5m

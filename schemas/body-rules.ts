@@ -16,6 +16,7 @@ export const BodyRules = z
       .describe(
         "Each adds to the one before: the user opens and ends; no user message follows results; no role repeats.",
       ),
+    prefill: flag("A window may end on the assistant, whose message the model goes on with."),
     systemText: flag("It takes system text. If not, a user message carries it."),
     systemMessages: flag("It takes system messages in mid-conversation."),
     speakerNames: flag("Chat messages may have a `name`."),

@@ -1,10 +1,13 @@
 import { z } from "zod";
-import { JsonObject, Name, ProviderFormat, Tokens } from "./common.js";
+import { bodySettingsFields } from "./body-settings.js";
+import { Name, ProviderFormat, Tokens } from "./common.js";
 
 export const Budget = z
   .strictObject({
     contextTokens: Tokens.min(1).optional().describe("The model's window unless given, else 128,000."),
-    outputTokens: Tokens.optional().describe("Kept free for the answer. 4,096 unless given."),
+    outputTokens: Tokens.optional().describe(
+      "Kept free for the answer. 4,096 unless given, or 16,000 for a model that reasons.",
+    ),
     reserveTokens: Tokens.optional().describe("Left free when the turn opens, for the tool loop."),
     memoryTokens: Tokens.optional().describe("The budget of the `memory` section. 1,024 unless given."),
     summaryTokens: Tokens.optional().describe("The budget of the `summary` section. 1,024 unless given."),
@@ -19,13 +22,6 @@ export const Budget = z
   .meta({ id: "Budget" });
 
 export const Format = z.enum([...ProviderFormat.options, "messages"]);
-
-export const ToolChoice = z
-  .strictObject({
-    mode: z.enum(["auto", "none", "required", "tool"]),
-    name: Name.optional().describe("With `tool`: the one that the model must call."),
-  })
-  .meta({ id: "ToolChoice", description: "`required` and `tool` bind one window only." });
 
 export const Folding = z
   .strictObject({
@@ -53,23 +49,6 @@ export const Embeddings = z.strictObject({ upstream: Name, model: Name }).meta({
   description: "An OpenAI-compatible `/embeddings` endpoint, to rank by meaning too.",
 });
 
-function byFormat<Value extends z.ZodType>(value: Value) {
-  const shape = ProviderFormat.options.map((format) => [format, value.optional()]);
-  return z.strictObject(
-    Object.fromEntries(shape) as Record<z.infer<typeof ProviderFormat>, z.ZodOptional<Value>>,
-  );
-}
-
-const ProviderTools = byFormat(z.array(JsonObject)).meta({
-  id: "ProviderTools",
-  description: "A provider's own tools, such as web search, by format. They are sent as written.",
-});
-
-const Parameters = byFormat(JsonObject).meta({
-  id: "BodyParameters",
-  description: "Fields to merge into the body, such as `temperature`, by format.",
-});
-
 /** What an app's defaults, an agent and a request can each set. */
 export const settingsFields = {
   format: Format.optional().describe("Asks for `request`: a provider's ready body, or a list of messages."),
@@ -84,13 +63,7 @@ export const settingsFields = {
     .optional()
     .describe("Whether past messages join the system text, as a transcript, or stay messages."),
   memoryWindow: z.int().min(0).optional().describe("At most this many past messages."),
-  toolChoice: ToolChoice.optional(),
-  providerTools: ProviderTools.optional(),
-  parameters: Parameters.optional(),
-  cacheTtl: z
-    .enum(["5m", "1h"])
-    .optional()
-    .describe("How long the provider caches, where it offers a choice."),
+  ...bodySettingsFields,
   folding: Folding.optional(),
   builtins: z
     .array(z.enum(["read_result", "read_skill", "search_history", "find_tools"]))

@@ -105,6 +105,7 @@ const payloadFields = {
         name: z.string(),
         description: z.string(),
         inputSchema: JsonObject,
+        strict: z.boolean().optional(),
         builtin: z.boolean().optional().describe("Mullion answers it: send its call with no result."),
       })
       .meta({ id: "Tool" }),

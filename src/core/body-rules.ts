@@ -6,6 +6,7 @@ export interface BodyRules {
   readonly hostCutsWindow: boolean;
 
   readonly order: "free" | "user-at-ends" | "reply-after-results" | "alternating";
+  readonly prefill: boolean;
   readonly systemText: boolean;
   readonly systemMessages: boolean;
   readonly speakerNames: boolean;
@@ -56,6 +57,7 @@ export const TRAITS = {
 /** What a definition's row says of a model's bodies. */
 export interface OwnRules {
   readonly like?: string;
+  readonly contextTokens?: number;
   readonly traits?: readonly (keyof typeof TRAITS)[];
   readonly body?: Partial<BodyRules>;
 }

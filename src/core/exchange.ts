@@ -1,4 +1,4 @@
-import type { Message } from "./message.js";
+import { type Message, opensExchange } from "./message.js";
 import type { Repair } from "./receipt.js";
 
 /** A user message and all that follows it up to the next. What comes before the first user message is one too. */
@@ -31,7 +31,7 @@ export function splitExchanges(messages: readonly Message[], firstSeq: number): 
   const exchanges: Exchange[] = [];
   let start = 0;
   for (let end = 1; end <= messages.length; end++) {
-    if (end < messages.length && messages[end]?.role !== "user") continue;
+    if (end < messages.length && !opensExchange(messages[end])) continue;
     exchanges.push({ firstSeq: firstSeq + start, messages: messages.slice(start, end) });
     start = end;
   }

@@ -21,9 +21,14 @@ export interface Attachment {
   readonly detail?: string;
   /** The caller's own figure for its cost, used in place of the estimate. */
   readonly tokens?: number;
+  /** Set by `withhold`, for one window, and never stored: a note stands in for it. */
+  readonly withheld?: true;
 }
 
-/** Opaque to all but the provider that made it. */
+/**
+ * Opaque to all but the provider that made it. On a user or tool message it holds no reasoning, only notes
+ * on the form that the message had.
+ */
 export interface Reasoning {
   readonly provider: string;
   readonly blocks?: readonly JsonObject[];
@@ -40,10 +45,29 @@ export interface Message {
   readonly reasoning?: Reasoning;
 }
 
+/** The provider's own name for a message that none of our roles describes. It is stored, so its shape is permanent. */
+export function kindOf({ reasoning }: Message): string | undefined {
+  const first = reasoning?.blocks?.[0];
+  return first?.slot === "kind" && typeof first.kind === "string" ? first.kind : undefined;
+}
+
+/** A system message in mid-conversation is stored as the user's, so that every reader of messages can show it. */
+export function instructionRole(message: Message): "system" | "developer" | undefined {
+  const kind = message.role === "user" ? kindOf(message) : undefined;
+  return kind === "system" || kind === "developer" ? kind : undefined;
+}
+
+export function opensExchange(message: Message | undefined): boolean {
+  return message?.role === "user" && !instructionRole(message);
+}
+
 export interface ToolSpec {
   readonly name: string;
   readonly description: string;
   readonly inputSchema: JsonObject;
+  readonly strict?: boolean;
+  /** The tool as a gateway's client wrote it. In that format it is sent untouched. */
+  readonly written?: { readonly format: string; readonly item: JsonObject };
 }
 
 /** A real token count of a text. */

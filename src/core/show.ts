@@ -3,6 +3,7 @@ import { cutToTokens } from "./cut.js";
 import { Defect, figure } from "./defect.js";
 import type { Tool } from "./definition.js";
 import type { Exchange, Shown, ShownExchange } from "./exchange.js";
+import type { Message } from "./message.js";
 import { pairCalls, withAnswered } from "./pairing.js";
 import type { Counting } from "./passage.js";
 import type { Repair } from "./receipt.js";
@@ -104,16 +105,16 @@ function* capOf(
   return budgetTokens;
 }
 
-/** Leaves out one provider's reasoning from the messages before `seq`, whose prompt has changed since. */
+/** Leaves out the signed thinking of the messages before `beforeSeq`, whose prompt has changed since. */
 export function withoutStaleReasoning(
   exchange: ShownExchange,
-  provider: string,
+  withoutThinking: (message: Message) => Message,
   beforeSeq: number,
 ): ShownExchange {
   const repairs = [...exchange.repairs];
   const shown = exchange.shown.map((item) => {
-    const { reasoning, ...message } = item.message;
-    if (reasoning?.provider !== provider || item.seq >= beforeSeq) return item;
+    const message = item.seq < beforeSeq ? withoutThinking(item.message) : item.message;
+    if (message === item.message) return item;
     const why = "Reasoning was left out: its signature covers a prompt that has changed.";
     repairs.push({ code: "reasoning-stale", message: why, seq: item.seq });
     return { ...item, message };

@@ -10,6 +10,7 @@ export interface ToolRequest {
     readonly name: string;
     readonly description?: string;
     readonly inputSchema?: JsonObject;
+    readonly strict?: boolean;
   }[];
   readonly deliverable?: Deliverable;
 }
@@ -38,14 +39,21 @@ export function* offerTools(
 
   const taken = new Set(declared.map(({ name }) => name));
   if (request.deliverable) taken.add(DELIVERY_TOOL);
-  const added = (request.tools ?? []).map(({ name, description = "", inputSchema }, index): ToolSpec => {
-    if (taken.has(name)) {
-      const message = `This turn already has a tool named ${JSON.stringify(name)}. Give each tool its own name.`;
-      throw defectAt("request-invalid", pointer("tools", index, "name"), message);
-    }
-    taken.add(name);
-    return { name, description, inputSchema: inputSchema ?? { type: "object", properties: {} } };
-  });
+  const added = (request.tools ?? []).map(
+    ({ name, description = "", inputSchema, strict }, index): ToolSpec => {
+      if (taken.has(name)) {
+        const message = `This turn already has a tool named ${JSON.stringify(name)}. Give each tool its own name.`;
+        throw defectAt("request-invalid", pointer("tools", index, "name"), message);
+      }
+      taken.add(name);
+      return {
+        name,
+        description,
+        inputSchema: inputSchema ?? { type: "object", properties: {} },
+        ...(strict && { strict }),
+      };
+    },
+  );
   const clash = builtins.find(({ name }) => taken.has(name));
   if (clash) {
     const message = `This turn has a tool of its own named ${JSON.stringify(clash.name)}. Remove that tool, or the built-in.`;

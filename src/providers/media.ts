@@ -1,3 +1,4 @@
+import { imageSize } from "../base/image-size.js";
 import type { Attachment } from "../core/message.js";
 import { present } from "./members.js";
 
@@ -92,21 +93,57 @@ export function textOf({ mediaType = "", data }: Attachment): string | undefined
   }
 }
 
-/** The attachment with clean base64 and the best known media type, or nothing where its data is no base64. */
-export function normalise(given: Attachment): Attachment | undefined {
-  const { url, ...rest } = given;
-  const attachment: Attachment = url === undefined ? given : { ...rest, ...sourceAt(url) };
-  const data = attachment.data === undefined ? undefined : standardBase64(attachment.data);
-  if (attachment.data !== undefined && data === undefined) return undefined;
-  const stated = attachment.mediaType?.split(";")[0]?.trim().toLowerCase() ?? "";
-  const mediaType = ALIASES.get(stated) ?? (stated || guessMediaType({ ...attachment, data }));
-  const kind = mediaType?.startsWith("image/") ? "image" : attachment.kind;
-  return present({ ...attachment, kind, data, mediaType });
+/** An attachment with clean base64 and the best known media type, and what it takes of a request's caps. */
+export interface Medium {
+  readonly attachment: Attachment;
+  readonly kind: "image" | "document" | "video" | "audio";
+  /** Before base64. 0 where the provider fetches it. */
+  readonly bytes: number;
+  /** The pixels of an image's longer side. 0 where they are not known. */
+  readonly side: number;
 }
 
-function guessMediaType({ data = "", name, url }: Attachment): string | undefined {
-  if (Buffer.from(data.slice(0, 16), "base64").toString("latin1", 8) === "WEBP") return "image/webp";
+// Each step writes the same attachments again, and each has megabytes to go through.
+const media = new WeakMap<Attachment, Medium | undefined>();
+
+/** Nothing where the attachment's data is empty or no base64. */
+export function mediumOf(given: Attachment): Medium | undefined {
+  if (!media.has(given)) media.set(given, examine(given));
+  return media.get(given);
+}
+
+/** The attachment as one for which a note stands in. */
+export function withhold(given: Attachment): Attachment {
+  const withheld: Attachment = { ...given, withheld: true };
+  media.set(withheld, mediumOf(given));
+  return withheld;
+}
+
+function examine(given: Attachment): Medium | undefined {
+  const { url, ...rest } = given;
+  const source: Attachment = url === undefined ? given : { ...rest, ...sourceAt(url) };
+  const data = source.data === undefined ? undefined : standardBase64(source.data);
+  if (source.data !== undefined && data === undefined) return undefined;
+  const mediaType = bestMediaType({ ...source, data });
+  const isImage = mediaType?.startsWith("image/") || source.kind === "image";
+  const size = isImage && data ? imageSize(data) : undefined;
+  return {
+    attachment: present({ ...source, kind: isImage ? "image" : "file", data, mediaType }),
+    kind: isImage
+      ? "image"
+      : ((["video", "audio"] as const).find((kind) => mediaType?.startsWith(kind)) ?? "document"),
+    bytes: Buffer.byteLength(data ?? "", "base64"),
+    side: size ? Math.max(size.width, size.height) : 0,
+  };
+}
+
+function bestMediaType({ data = "", name, url, mediaType }: Attachment): string | undefined {
+  const label = mediaType?.split(";")[0]?.trim().toLowerCase() ?? "";
+  const stated = ALIASES.get(label) ?? label;
+  const isWebp = Buffer.from(data.slice(0, 16), "base64").toString("latin1", 8) === "WEBP";
+  const byContent = isWebp ? "image/webp" : OPENINGS.find(([opening]) => data.startsWith(opening))?.[1];
+  // Claude refuses a JPEG that is labelled as a PNG.
+  if (stated) return isCommonImage(stated) && isCommonImage(byContent) ? byContent : stated;
   const byName = (path = "") => mediaTypeOf(path.slice(path.lastIndexOf(".") + 1).toLowerCase());
-  const byContent = OPENINGS.find(([opening]) => data.startsWith(opening))?.[1];
   return byContent ?? byName(name) ?? byName(url?.split(/[?#]/, 1)[0]);
 }

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../base/json.js";
+import { isObject, type JsonObject } from "../base/json.js";
 
 /** The object without its undefined members, which bodies and stored messages leave out. Its keys are ours. */
 export function present<T extends object>(object: T): T {
@@ -24,4 +24,14 @@ export function withoutNulls(object: JsonObject): JsonObject {
 /** The list, or nothing where it is empty: several providers refuse an empty one. */
 export function unlessEmpty<T>(list: readonly T[]): readonly T[] | undefined {
   return list.length > 0 ? list : undefined;
+}
+
+/** `over` laid on `under`, member by member. An object gives way only to an object, so nothing in it is lost. */
+export function merge(under: JsonObject, over: JsonObject): JsonObject {
+  const merged = new Map(Object.entries(under));
+  for (const [key, value] of Object.entries(over)) {
+    const old = merged.get(key);
+    merged.set(key, isObject(old) ? merge(old, isObject(value) ? value : {}) : value);
+  }
+  return Object.fromEntries(merged);
 }

@@ -1,7 +1,9 @@
 import type { JsonObject } from "../base/json.js";
+import type { BodySettings, CacheTtl } from "../core/body-settings.js";
+import type { Shown } from "../core/exchange.js";
 import type { Attachment, Count, Message, ToolSpec } from "../core/message.js";
 import type { Model } from "../core/model.js";
-import type { Repair } from "../core/receipt.js";
+import type { Repair, Warning } from "../core/receipt.js";
 import type { ProviderFormat } from "../core/settings.js";
 
 /** Entries of a body's message or tool list, and what had to change for the provider to take them. */
@@ -12,6 +14,35 @@ export interface Written {
   readonly repairs: readonly Repair[];
   /** Those of the messages' attachments for which a note stands in. */
   readonly omitted?: readonly Attachment[];
+}
+
+export interface WrittenTools extends Written {
+  readonly warnings: readonly Warning[];
+}
+
+/** The JSON Pointer of a tool where its caller wrote it. */
+export type ToolPath = (tool: ToolSpec, index: number) => string;
+
+export interface SettingsContext {
+  readonly model: Model;
+  readonly toolNames: readonly string[];
+  readonly outputTokens: number;
+  readonly marksCache: boolean;
+}
+
+/** A turn's settings, as one model takes them. */
+export interface WrittenSettings {
+  /** Whether the body offers any tool. */
+  readonly hasTools: boolean;
+  /** The provider's own, which follow the turn's. */
+  readonly tools: readonly JsonObject[];
+  /** Merged into the body. */
+  readonly fields: JsonObject;
+  readonly cacheTtl?: CacheTtl;
+  /** Whether the fields have the provider mark the prompt's end, which takes one of a request's four marks. */
+  readonly marksEnd: boolean;
+  readonly repairs: readonly Repair[];
+  readonly warnings: readonly Warning[];
 }
 
 export interface WriteOptions {
@@ -36,6 +67,7 @@ export interface BodyParts {
   readonly outputTokens: number;
   /** In the cache layout. `key` is the same for windows that share a start, and names nobody. */
   readonly cache?: { readonly key: string };
+  readonly settings?: WrittenSettings;
 }
 
 /**
@@ -50,17 +82,32 @@ export interface BodyParts {
 export interface Provider {
   readonly format: ProviderFormat;
 
-  /** Whether a reasoning signature covers all that came before it, and so goes stale when that changes. */
-  readonly signsPrefix: boolean;
-
-  /** Reads messages as the provider's SDK returns them. Faults are defects with paths under `path`. */
-  readMessages(messages: readonly unknown[], path: string): Message[];
+  /**
+   * Reads messages as the provider's SDK returns them. Faults are defects with paths under `path`.
+   * With `keepsUnknown`, a part that we have no field for is no fault: it is kept for this format alone.
+   */
+  readMessages(messages: readonly unknown[], path: string, keepsUnknown?: boolean): Message[];
 
   /** A name that the provider takes: itself where it can be, else one that no other name maps to. */
   toolName(name: string): string;
 
   /** One item for each tool, in order. */
-  writeTools(tools: readonly ToolSpec[], model: Model): Written;
+  writeTools(tools: readonly ToolSpec[], model: Model, pathOf?: ToolPath): WrittenTools;
+
+  /** Also refuses what the model cannot do: more tools than it takes, or a choice that it lacks. */
+  writeSettings(settings: BodySettings, context: SettingsContext): WrittenSettings;
+
+  /** Refuses attachments that the model cannot take, while their sender can still send something else. */
+  checkBrief(brief: Message, model: Model): void;
+
+  /**
+   * The oldest attachments, which must be withheld for a window that ends in these messages to meet the
+   * model's caps on images, documents and bytes. `inBatches` gives up more, and so changes less often.
+   */
+  overCaps(shown: readonly Shown[], model: Model, inBatches: boolean): ReadonlySet<Attachment>;
+
+  /** The message without this provider's thinking, or the same object. The provider's other work stays. */
+  readonly withoutThinking: (message: Message) => Message;
 
   /**
    * Writes one exchange. Its text is well formed; its call ids are unique in the window; each call has
@@ -69,8 +116,8 @@ export interface Provider {
    */
   writeMessages(messages: readonly Message[], options: WriteOptions): Written;
 
-  /** The item with a cache mark at its end, or the same object where the model takes none there. */
-  markCache(item: JsonObject, model: Model): JsonObject;
+  /** An exchange's items with one cache mark, as near their end as the model takes one. The rest are the same objects. */
+  markCache(items: readonly JsonObject[], model: Model, ttl?: CacheTtl): readonly JsonObject[];
 
   /** With `cache`, marks the end of the system text: one mark, since messages may carry three. */
   writeBody(parts: BodyParts): JsonObject;

@@ -11,7 +11,6 @@ import { MODEL_TABLE, type Changes } from "./model-table.js";
 /** An app's own account of a model. */
 export interface ModelRow extends OwnRules {
   readonly format?: ProviderFormat;
-  readonly contextTokens?: number;
   readonly tokenizer?: Tokenizer;
   readonly textRatio?: number;
   readonly margin?: { readonly ratio?: number; readonly tokens?: number };

@@ -28,7 +28,7 @@ export function arrange(prepared: Prepared, turn: TurnForm, fitted: Fitted<Rende
   const foldedRuns = runs.findLastIndex((run) => isSettled(run, trims)) + 1;
   const marked =
     plan.layout.marksCache && renderer.provider
-      ? markedRuns(runs.length, kept.length, step && foldedRuns)
+      ? markedRuns(runs.length, kept.length, step && foldedRuns).slice(tools.settings?.marksEnd ? 1 : 0)
       : [];
   const ids = new UniqueIds();
   const contextText = renderer.provider && blocks.find(({ place }) => place === "context")?.text.value;

@@ -2,7 +2,7 @@ import type { AssemblyRequest } from "../core/assemble.js";
 import type { Scope } from "../core/definition.js";
 import type { Exchange } from "../core/exchange.js";
 import type { Memory } from "../core/memory.js";
-import type { Attachment, Message, ToolSpec } from "../core/message.js";
+import { type Attachment, type Message, type ToolSpec, opensExchange } from "../core/message.js";
 import type { HistoryReceipt, Warning } from "../core/receipt.js";
 import type { Summary } from "../core/summary.js";
 import type { OfferedTools, ToolRequest } from "../core/tools.js";
@@ -78,7 +78,7 @@ export interface Conversation {
 
 /** Whether its start has been read. */
 export function isWhole({ firstSeq, messages }: Exchange): boolean {
-  return firstSeq === 1 || messages[0]?.role === "user";
+  return firstSeq === 1 || opensExchange(messages[0]);
 }
 
 /** The brief as the first message of its exchange. */

@@ -1,8 +1,12 @@
+import type { JsonObject } from "../base/json.js";
+import type { BodyRules } from "../core/body-rules.js";
+import type { BodySettings } from "../core/body-settings.js";
 import type { Agent, Definition } from "../core/definition.js";
 import { layoutOf } from "../core/layouts/index.js";
 import type { Layout } from "../core/layouts/layout.js";
 import type { Model } from "../core/model.js";
 import { notFound } from "../core/not-found.js";
+import type { Warning } from "../core/receipt.js";
 import {
   type Budget,
   fillBudget,
@@ -11,6 +15,7 @@ import {
   type Shape,
   shapeOf,
 } from "../core/settings.js";
+import { outputFor } from "../providers/output.js";
 import { findModel, type ModelRows } from "../tokens/models.js";
 
 export interface Version {
@@ -36,6 +41,9 @@ export interface Plan {
   readonly layout: Layout;
   readonly model: Model;
   readonly budget: Required<Budget>;
+  /** The settings for this format's body. */
+  readonly body: BodySettings;
+  readonly warnings: readonly Warning[];
   readonly memoryWindow?: number;
   /** Whether the caller sent the conversation. */
   readonly isHeld: boolean;
@@ -46,6 +54,11 @@ export interface PlanRequest extends Settings {
   readonly rawRequest?: boolean;
   readonly history?: unknown;
   readonly providerHistory?: unknown;
+  readonly clientFields?: JsonObject;
+  /** Rules that hold for this window alone, as a gateway client's own body shows. */
+  readonly bodyRules?: Partial<BodyRules>;
+  /** A choice that forces a call binds only the window that it was made for. */
+  readonly isStep?: boolean;
 }
 
 /** `overrides` win over the request: a step's format and model, or the budget of a replay. */
@@ -60,11 +73,21 @@ export function planWindow(
 
   const settings = mergeSettings(defaults, agent?.settings, request, overrides);
   const shape = shapeOf(settings);
-  const model = findModel(
-    settings.model,
-    version.models,
-    shape.format === "messages" ? undefined : shape.format,
+  const format = shape.format === "messages" ? undefined : shape.format;
+  const model = withRules(
+    findModel(settings.model, version.models, format),
+    overrides?.bodyRules ?? request.bodyRules,
   );
+  const { toolChoice, cacheTtl } = settings;
+  const forces = toolChoice?.mode === "required" || toolChoice?.mode === "tool";
+  const body: BodySettings = {
+    toolChoice: forces && overrides?.isStep && !overrides.toolChoice ? undefined : toolChoice,
+    providerTools: format && settings.providerTools?.[format],
+    parameters: format && settings.parameters?.[format],
+    cacheTtl,
+    clientFields: overrides?.clientFields ?? request.clientFields,
+  };
+  const { outputTokens, warnings } = outputFor(model, settings.budget, body.parameters);
   return {
     version,
     agentName: request.agent,
@@ -79,10 +102,16 @@ export function planWindow(
     },
     layout: layoutOf(shape),
     model,
-    budget: fillBudget(settings.budget, model.contextTokens),
+    budget: fillBudget({ ...settings.budget, outputTokens }, model.contextTokens),
+    body,
+    warnings,
     memoryWindow: settings.memoryWindow,
     isHeld: holdsHistory(request),
   };
+}
+
+function withRules(model: Model, rules: Partial<BodyRules> | undefined): Model {
+  return rules ? { ...model, row: { ...model.row, body: { ...model.row?.body, ...rules } } } : model;
 }
 
 export function holdsHistory({ history, providerHistory }: PlanRequest): boolean {

@@ -1,4 +1,5 @@
 import t from "tap";
+import { providerFor } from "../../src/providers/index.js";
 import {
   assistant,
   call,
@@ -8,6 +9,7 @@ import {
   image,
   LLAMA,
   PDF,
+  modelOf,
   pdf,
   PNG,
   read,
@@ -91,7 +93,7 @@ t.test("passes on text files, audio, uploads and S3 objects", async (t) => {
   t.strictSame(write("bedrock", read("bedrock", stored)).items, [stored]);
 });
 
-t.test("what a provider cannot take is refused now, and a note once it is past", async (t) => {
+t.test("what a provider cannot take is refused in a brief, and a note later", async (t) => {
   const cases = [
     ["bedrock", { kind: "image", url: "https://example.com/a.png" }, /a\.png.*given by URL/],
     ["gemini", { kind: "file", fileId: "file-1", provider: "openai-chat" }, /uploaded to "openai-chat"/],
@@ -101,8 +103,12 @@ t.test("what a provider cannot take is refused now, and a note once it is past",
   for (const [format, attachment, named] of cases) {
     const messages = [user("See", { attachments: [attachment] }), assistant("Seen")];
     t.match(
-      defectOf(() => write(format, messages)),
-      { defect: "format-unsupported", detail: named },
+      defectOf(() => providerFor(format).checkBrief(messages[0], modelOf(format))),
+      {
+        defect: "format-unsupported",
+        detail: named,
+        issues: [{ path: "/attachments/0" }],
+      },
     );
     const past = write(format, messages, { current: false });
     t.match(past.json, "[Attachment not shown: ");

@@ -177,13 +177,8 @@ t.test("never reads another provider's calls as an empty message", async (t) => 
 t.test("names what it cannot keep", async (t) => {
   const cases = [
     ["openai-chat", { role: "user", content: [{ type: "hologram" }] }, "/messages/0/content/0", "hologram"],
-    ["openai-responses", { type: "computer_call", id: "cu_1" }, "/messages/0", "computer_call"],
-    [
-      "anthropic",
-      { role: "user", content: [{ type: "container_upload" }] },
-      "/messages/0/content/0",
-      "container_upload",
-    ],
+    ["openai-responses", { type: "item_reference", id: "msg_1" }, "/messages/0", "item_reference"],
+    ["anthropic", { role: "user", content: [{ type: "hologram" }] }, "/messages/0/content/0", "hologram"],
     ["bedrock", { role: "user", content: [{ guardContent: {} }] }, "/messages/0/content/0", "guardContent"],
   ];
   for (const [format, message, path, detail] of cases) {

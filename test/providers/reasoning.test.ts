@@ -41,18 +41,18 @@ t.test("text and calls that the caller changed after reading are all sent", asyn
 
 t.test("blocks that would spoil the body are left out", async (t) => {
   const blocks = [thinking(""), { type: "tool_use", id: "x" }, { slot: "text", start: "a" }, {}];
-  const { items, codes } = write(
-    "anthropic",
-    [user("Go"), assistant("Yes.", { reasoning: { provider: "anthropic", blocks } })],
-    { current: false },
-  );
+  const { items, codes } = write("anthropic", [
+    user("Go"),
+    assistant("Yes.", { reasoning: { provider: "anthropic", blocks } }),
+    user("Go on"),
+  ]);
   t.strictSame(items[1].content, [{ type: "text", text: "Yes." }]);
   t.strictSame(codes, Array(4).fill("reasoning-omitted"));
 });
 
 t.test("a reply that stopped while it thought is still taken", async (t) => {
   const stopped = (format, reply) =>
-    write(format, [user("Go"), ...read(format, reply)], { current: false }).items.slice(1);
+    write(format, [user("Go"), ...read(format, reply), user("Go on")]).items.slice(1, -1);
   t.strictSame(stopped("anthropic", { role: "assistant", content: [thinking("s")] })[0].content, [
     thinking("s"),
     { type: "text", text: "[Empty message]" },

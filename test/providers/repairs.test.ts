@@ -94,7 +94,8 @@ t.test("mends the order only where the provider needs it", async (t) => {
     ["assistant", "[No reply]"],
   ]);
   t.strictSame(spoken(write("anthropic", [user("Hi")], past)), [["user", "Hi"]]);
-  t.strictSame(spoken(write("gemini", loop(call("c1")), past)).at(-1), ["model", "[No reply]"]);
+  t.strictSame(write("gemini", [user("Hi")], past).codes, []);
+  t.strictSame(spoken(write("bedrock", loop(call("c1")), past)).at(-1), ["assistant", "[No reply]"]);
   t.strictSame(spoken(write("bedrock", [...loop(call("c1")), user("Stop")])).slice(3), [
     ["assistant", "[No reply]"],
     ["user", "Stop"],

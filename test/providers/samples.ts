@@ -51,8 +51,8 @@ export const read = (format, ...messages) => providerFor(format).readMessages(me
 export function bodyOf(format, messages, { cache = undefined, context = undefined, tools = [FIND] } = {}) {
   const provider = providerFor(format);
   const model = modelOf(format);
-  const { items } = write(format, messages, { context });
-  if (cache) items.push(provider.markCache(items.pop(), model));
+  const written = write(format, messages, { context }).items;
+  const items = cache ? provider.markCache(written, model) : written;
   const parts = {
     model,
     system: "Be brief.",

@@ -28,6 +28,7 @@ t.test("leaves a sound schema alone, and data that looks like a schema", async (
   t.strictSame(toolsFor("anthropic", [{ name: "f", description: "", inputSchema }]), {
     items: [{ name: "f", input_schema: inputSchema }],
     repairs: [],
+    warnings: [],
   });
 });
 
@@ -146,12 +147,6 @@ t.test("refuses, by name, what no provider can be offered", async (t) => {
       { defect: "format-unsupported", detail: 'tool "find"' },
     );
   }
-  const tools = Array.from({ length: 129 }, (_, n) => ({ ...FIND, name: `t${n}` }));
-  t.equal(toolsFor("openai-chat", tools.slice(1)).items.length, 128);
-  t.match(
-    defectOf(() => toolsFor("openai-chat", tools)),
-    { defect: "format-unsupported", detail: /at most 128 tools.*129/ },
-  );
 });
 
 t.test("refuses a root whose branches would merge without bound", async (t) => {

@@ -1,11 +1,9 @@
 import t from "tap";
-import { openTurn, stepTurn } from "../../src/runtime/turns/index.js";
 import { assistant, call, calling, FIND, FORMATS, MODELS, pdf, read, result, user } from "./samples.js";
 import { REPLIES } from "./signed-replies.js";
-import { checkedWindows } from "./windows.js";
+import { checkedWindows, repairsOf } from "./windows.js";
 
 const using = (format) => ({ format, model: MODELS[format], brief: "Go", tools: [FIND] });
-const codesOf = ({ receipt }) => receipt.repairs.map(({ code }) => code);
 
 t.test("a result may answer a call by its mapped id", async (t) => {
   const { open, step } = await checkedWindows(t);
@@ -21,29 +19,34 @@ t.test("a result may answer a call by its mapped id", async (t) => {
 });
 
 t.test("requestJson keeps 64-bit numbers and the order of keys", async (t) => {
-  const { runtime } = await checkedWindows(t);
+  const { send, unchecked } = await checkedWindows(t);
   const exact = '{"2":9007199254740993,"1":0}';
   for (const format of FORMATS) {
-    const { id } = await openTurn(runtime, { ...using(format), rawRequest: true });
-    const { json } = await stepTurn(runtime, id, {
+    const { id } = await unchecked({ ...using(format), rawRequest: true });
+    const { requestJson } = await send("POST", `/turns/${id}/steps`, {
       messages: [calling(call("c1", "find", exact)), result("c1", exact)],
     });
-    t.equal(JSON.parse(json).requestJson.replaceAll("\\", "").split(exact).length - 1, 2, format);
+    t.equal(requestJson.replaceAll("\\", "").split(exact).length - 1, 2, format);
   }
 });
 
-t.test("Claude's thinking lasts through its turn, and is left out of the next", async (t) => {
-  const { open, step } = await checkedWindows(t);
-  for (const format of ["anthropic", "bedrock"]) {
-    const loop = [...read(format, ...REPLIES[format]), result("c1", "ok")];
-    const during = await step((await open(using(format))).id, { messages: loop });
-    t.strictSame([during.request.messages[1], codesOf(during)], [REPLIES[format][0], []]);
+t.test(
+  "Claude's thinking lasts through its turn, and only its thinking is left out of the next",
+  async (t) => {
+    const { open, step } = await checkedWindows(t);
+    for (const format of ["anthropic", "bedrock"]) {
+      const loop = [...read(format, ...REPLIES[format]), result("c1", "ok")];
+      const during = await step((await open(using(format))).id, { messages: loop });
+      t.strictSame([during.request.messages[1], repairsOf(during)], [REPLIES[format][0], []]);
 
-    const after = await open({ ...using(format), history: [user("Go"), ...loop, assistant("Done")] });
-    t.notMatch(JSON.stringify(after.request), "SECRET");
-    t.strictSame(codesOf(after), ["reasoning-stale"]);
-  }
-});
+      const after = await open({ ...using(format), history: [user("Go"), ...loop, assistant("Done")] });
+      const isThinking = (block) => /thinking/.test(block.type) || block.reasoningContent;
+      const said = REPLIES[format][0].content.filter((block) => !isThinking(block));
+      t.strictSame(after.request.messages[1].content, said);
+      t.strictSame(repairsOf(after), ["reasoning-stale"]);
+    }
+  },
+);
 
 t.test("a document sent again in a like exchange has another name on Bedrock", async (t) => {
   const { open } = await checkedWindows(t);
@@ -59,5 +62,5 @@ t.test("an attachment that a note stands in for costs only the note", async (t) 
     ...using("bedrock"),
     history: [user("See", { attachments: [link] }), assistant("Seen")],
   });
-  t.strictSame(codesOf(turn), ["attachment-omitted"]);
+  t.strictSame(repairsOf(turn), ["attachment-omitted"]);
 });

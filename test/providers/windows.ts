@@ -1,31 +1,39 @@
-import { DEFAULT_LIMITS } from "../../src/core/limits.js";
-import { parseExact } from "../../src/base/json.js";
-import { startRuntime } from "../../src/runtime/runtime.js";
-import { countTokens } from "../../src/runtime/usage/count-tokens.js";
-import { openTurn, stepTurn } from "../../src/runtime/turns/index.js";
-import { openStore } from "../../src/store/index.js";
 import { faultsIn } from "../support/provider-rules.js";
+import { startService } from "../support/service.js";
 
-/** The real runtime, with each window's body checked against its provider's rules, its limit and its count. */
-export async function checkedWindows(t) {
-  const runtime = startRuntime({ store: await openStore(), limits: DEFAULT_LIMITS });
-  t.teardown(() => runtime.store.close());
-  await runtime.versions.register("default", {});
+/**
+ * The service, with each window's body checked against its provider's rules, its limit and its count. A
+ * refusal is thrown with the problem's fields. `unchecked` gives a window whose settings the rules don't know.
+ */
+export async function checkedWindows(t, definition = {}) {
+  const service = await startService(t);
+  async function send(method, url, request) {
+    const { status, body } = await service.send(method, url, request);
+    if (status >= 400) throw Object.assign(new Error(body.detail), body);
+    return body;
+  }
+  await send("PUT", "/apps/default", definition);
 
-  async function check({ json }) {
-    const turn = parseExact(json);
+  async function check(turn) {
     const { format, model, request, receipt } = turn;
-    const faults = faultsIn(format, JSON.parse(json).request, model);
-    const { inputTokens } = await countTokens(runtime, { format, model, request });
+    const faults = faultsIn(format, request, model);
+    const { inputTokens } = await send("POST", "/tokens", { format, model, request });
     if (inputTokens !== receipt.inputTokens)
       faults.push(`the receipt says ${receipt.inputTokens}, the body counts ${inputTokens}`);
     if (receipt.maxInputTokens > receipt.limitTokens) faults.push("the window is over its limit");
-    if (faults.length > 0) throw new Error(`${format}: ${faults.join("; ")}`);
+    if (faults.length > 0) throw new Error(`${format}, ${model}: ${faults.join("; ")}`);
     return turn;
   }
+  const unchecked = (request) => send("POST", "/turns", { brief: "Hi", ...request });
   return {
-    runtime,
-    open: async (request) => check(await openTurn(runtime, request)),
-    step: async (id, request) => check(await stepTurn(runtime, id, request)),
+    send,
+    unchecked,
+    open: async (request) => check(await unchecked(request)),
+    step: async (id, request) => check(await send("POST", `/turns/${id}/steps`, request)),
+    finish: (id, request) => send("POST", `/turns/${id}/finish`, request),
+    refusal: async (request) => (await service.post("/turns", { brief: "Hi", ...request })).body,
   };
 }
+
+export const repairsOf = ({ receipt }) => receipt.repairs.map(({ code }) => code);
+export const warningsOf = ({ receipt }) => receipt.warnings.map(({ code }) => code);

@@ -19,7 +19,7 @@ function writeBody(format, name, { system, tools, exchanges, context }) {
   const written = provider.writeTools(tools, model).items;
   const plain = exchanges.map((messages, at) => write(messages, at === exchanges.length - 1));
   const messages = [...plain.slice(0, -1).flat(), ...write(exchanges.at(-1), true, context)];
-  messages[0] = provider.markCache(messages[0], model);
+  [messages[0]] = provider.markCache([messages[0]], model);
   const body = provider.writeBody({
     model,
     system,

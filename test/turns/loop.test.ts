@@ -196,7 +196,7 @@ t.test("appends nothing where the caller holds the history", async (t) => {
 });
 
 t.test("keeps signed reasoning until the prompt before it changes", async (t) => {
-  const app = await startApp(t);
+  const app = await startApp(t, { models: { "claude-sonnet-4-5": { body: { thinkingBound: true } } } });
   const thinking = (id, content) => ({
     providerMessages: {
       format: "anthropic",

@@ -1,19 +1,39 @@
-import { stringifyExact } from "../../base/json.js";
 import type { Attachment, Message } from "../../core/message.js";
 import { sourceAt } from "../media.js";
 import { omit, unlessEmpty, withoutNulls } from "../members.js";
 import { quote } from "../quote.js";
-import { type Content, searchResult, textFile, toolResult, userMessages } from "../read/content.js";
-import { Field, readRole, refuseKeys } from "../read/field.js";
+import {
+  type Content,
+  instruction,
+  searchResult,
+  textFile,
+  toolResult,
+  userMessages,
+} from "../read/content.js";
+import { Field, isInstruction, readRole, refuseKeys } from "../read/field.js";
 import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
 
-export function readMessages(messages: readonly unknown[], path: string): Message[] {
+/** Blocks that no other provider has, by the kind of message that holds them. */
+export const OWN_BLOCKS: ReadonlyMap<unknown, string> = new Map([
+  ["tool_reference", "tool"],
+  ["browser_state", "tool"],
+  ["container_upload", "user"],
+  ["tool_addition", "system"],
+  ["tool_removal", "system"],
+]);
+
+export function readMessages(messages: readonly unknown[], path: string, keepsUnknown?: boolean): Message[] {
   const idOf = callIds();
-  return new Field(messages, path).list().flatMap((message) => {
+  return new Field(messages, path, keepsUnknown).list().flatMap((message, index) => {
+    if (isInstruction(message, index)) {
+      return [instruction("anthropic", "system", blocksOf(message.at("content")).flatMap(readContent))];
+    }
     const role = readRole(message, ["user", "assistant"]);
     refuseKeys(message, ["tool_calls", "toolCalls", "parts"]);
     const blocks = blocksOf(message.at("content"));
-    return role === "user" ? userMessages(blocks.flatMap(readUserBlock)) : [readAssistant(blocks, idOf)];
+    return role === "user"
+      ? userMessages("anthropic", blocks.flatMap(readUserBlock))
+      : [readAssistant(blocks, idOf)];
   });
 }
 
@@ -61,7 +81,7 @@ function readUserBlock(block: Field): (Content | Message)[] {
     throw status.unsupported("A result that is still running", "Send the final one.");
   const failed = block.at("is_error").value === true || status.value === "failed";
   const contents = blocksOf(block.at("content")).flatMap(readContent);
-  return [toolResult(contents, { toolCallId: block.at("tool_use_id").label(), failed })];
+  return [toolResult("anthropic", contents, { toolCallId: block.at("tool_use_id").label(), failed })];
 }
 
 function readContent(block: Field): Content[] {
@@ -83,11 +103,9 @@ function readContent(block: Field): Content[] {
         .map((passage) => passage.at("text").string());
       return [searchResult(block.at("title").string(), block.at("source").string(), passages)];
     }
-    case "tool_reference":
-    case "browser_state":
-      return [stringifyExact(omit(withoutNulls(block.object()), ["cache_control"]))];
     default:
-      throw block.unsupported(`A block of type ${quote(type)}`);
+      if (OWN_BLOCKS.has(type)) return [{ block: omit(withoutNulls(block.object()), ["cache_control"]) }];
+      return [block.unknown(`A block of type ${quote(type)}`)];
   }
 }
 

@@ -1,19 +1,18 @@
 import { isObject, type JsonObject } from "../../base/json.js";
-import type { Attachment, ToolSpec } from "../../core/message.js";
+import type { CacheTtl } from "../../core/body-settings.js";
+import type { Attachment } from "../../core/message.js";
 import { isCommonImage, isWebUrl, textOf } from "../media.js";
 import { omit, pick, present, unlessEmpty } from "../members.js";
-import type { BodyParts, Written } from "../provider.js";
 import { uploadOf } from "../write/attachments.js";
 import type { Dialect, Fragment, ToolResult } from "../write/dialect.js";
 import { argumentsObject } from "../write/exact-object.js";
-import { exchangeWriter } from "../write/exchange.js";
 import { PLAIN_NAME } from "../write/names.js";
 import { isBlank, unlessBlank } from "../write/text.js";
-import { declareTools } from "../write/tools.js";
+import { OWN_BLOCKS } from "./read.js";
 
-export const CLAUDE_PROPERTY_NAME = /^[\w.-]{1,64}$/;
-
-const CACHE_MARK = { cache_control: { type: "ephemeral" } };
+export const cacheControl = (ttl?: CacheTtl): JsonObject => ({
+  cache_control: present({ type: "ephemeral", ttl }),
+});
 
 /** The blocks that are written from a message's own fields. Each can carry a cache mark. */
 const PLAIN_BLOCKS: readonly unknown[] = ["text", "image", "document", "tool_use", "tool_result"];
@@ -22,18 +21,54 @@ export const dialect: Dialect = {
   format: "anthropic",
   callId: PLAIN_NAME,
   toolName: PLAIN_NAME,
-  order: "user-at-ends",
-  takesBlankText: false,
-  takesBlankResults: false,
-  takesCallsWithoutTools: true,
-  takesAssistantMedia: false,
+  systemFollowsUser: true,
+  dropsPastThinking: true,
   flagsErrors: () => true,
-  takesInResult: () => true,
+  takesInResult: (_, failed) => !failed,
+  takesBlock: ({ type }, role) => (OWN_BLOCKS.get(type) ?? role) === role,
+  isThinking: ({ type }) => type === "thinking" || type === "redacted_thinking",
+  unfinished(blocks) {
+    const answered = new Set(blocks.map((block) => block.tool_use_id));
+    return blocks.filter(
+      ({ type, id }) => (type === "server_tool_use" || type === "mcp_tool_use") && !answered.has(id),
+    );
+  },
   writeAttachment,
   writeOpaque(block) {
     const unsigned = block.type === "thinking" && !block.signature;
     if (typeof block.type !== "string" || PLAIN_BLOCKS.includes(block.type) || unsigned) return undefined;
+    // A signed summary is taken only in place of all that it covers, which the fit decides.
+    if (block.type === "compaction" && block.signature) return { type: "text", text: block.content };
     return omit(block, ["cache_control"]);
+  },
+  // Content is always a list of blocks, so that a cache mark changes nothing else about a message.
+  writeEntry: (entry) => [
+    entry.role === "tool"
+      ? { role: "user", content: entry.results.map(writeResult) }
+      : { role: entry.role, content: entry.fragments.map(writeBlock) },
+  ],
+  writeTool: ({ name, description, schema, strict }) =>
+    present({ name, description, input_schema: schema, strict }),
+  writeChoice: (mode, name) => ({
+    tool_choice: mode === "tool" ? { type: mode, name } : { type: mode === "required" ? "any" : mode },
+  }),
+  markCache(item, _, ttl) {
+    const blocks = item.content as readonly JsonObject[];
+    const last = blocks.findLastIndex(({ type }) => PLAIN_BLOCKS.includes(type));
+    return last < 0
+      ? undefined
+      : { ...item, content: blocks.with(last, { ...blocks[last], ...cacheControl(ttl) }) };
+  },
+  writeBody({ model, system, tools, messages, outputTokens, cache, settings }, { cacheMarks }) {
+    const text =
+      cache && cacheMarks ? [{ type: "text", text: system, ...cacheControl(settings?.cacheTtl) }] : system;
+    return present({
+      model: model.name,
+      max_tokens: outputTokens,
+      tools: unlessEmpty([...tools, ...(settings?.tools ?? [])]),
+      system: isBlank(system) ? undefined : text,
+      messages,
+    });
   },
 };
 
@@ -55,16 +90,15 @@ function sourceOf(attachment: Attachment): JsonObject | undefined {
   return text === undefined ? undefined : { type: "text", media_type: "text/plain", data: text };
 }
 
-// Content is always a list of blocks, so that a cache mark changes nothing else about a message.
-export const writeMessages = exchangeWriter(dialect, (entry) => [
-  entry.role === "tool"
-    ? { role: "user", content: entry.results.map(writeResult) }
-    : { role: entry.role, content: entry.fragments.map(writeBlock) },
-]);
-
-function writeResult({ id, text, isError, media }: ToolResult): JsonObject {
-  const content = media.length === 0 ? text : [{ type: "text", text }, ...media];
-  return present({ type: "tool_result", tool_use_id: id, content, is_error: isError || undefined });
+function writeResult({ id, text, failed, media, blocks, answers }: ToolResult): JsonObject {
+  const others = [...media, ...blocks];
+  return present({
+    type: "tool_result",
+    tool_use_id: id,
+    content: others.length === 0 ? text : [...(isBlank(text) ? [] : [{ type: "text", text }]), ...others],
+    is_error: failed || undefined,
+    toolset_name: answers?.extra?.toolset_name,
+  });
 }
 
 function writeBlock(fragment: Fragment): JsonObject {
@@ -84,30 +118,4 @@ function writeBlock(fragment: Fragment): JsonObject {
     report("citations-omitted", "Citations of documents are left out. The text that they mark is sent.");
   }
   return present({ type: "text", text: fragment.text, citations: unlessEmpty(citations) });
-}
-
-export function markCache(item: JsonObject): JsonObject {
-  const blocks = item.content as readonly JsonObject[];
-  const last = blocks.findLastIndex(({ type }) => PLAIN_BLOCKS.includes(type));
-  return last < 0 ? item : { ...item, content: blocks.with(last, { ...blocks[last], ...CACHE_MARK }) };
-}
-
-export function writeTools(tools: readonly ToolSpec[]): Written {
-  return declareTools(
-    tools,
-    dialect,
-    { propertyName: CLAUDE_PROPERTY_NAME },
-    ({ name, description, schema }) => present({ name, description, input_schema: schema }),
-  );
-}
-
-export function writeBody({ model, system, tools, messages, outputTokens, cache }: BodyParts): JsonObject {
-  const text = cache ? [{ type: "text", text: system, ...CACHE_MARK }] : system;
-  return present({
-    model: model.name,
-    max_tokens: outputTokens,
-    tools: unlessEmpty(tools),
-    system: isBlank(system) ? undefined : text,
-    messages,
-  });
 }

@@ -8,7 +8,7 @@ import { shortHash, withoutAccents } from "../write/names.js";
 const DOCUMENT_FORMATS = ["pdf", "csv", "doc", "docx", "xls", "xlsx", "html", "txt", "md"];
 const MAX_STEM_LENGTH = 100;
 
-export function writeAttachment(attachment: Attachment, seed: () => string): JsonObject | undefined {
+export function writeAttachment(attachment: Attachment, seed?: () => string): JsonObject | undefined {
   const { kind, mediaType = "" } = attachment;
   const source = sourceOf(attachment);
   const format = extensionOf(mediaType);
@@ -20,7 +20,7 @@ export function writeAttachment(attachment: Attachment, seed: () => string): Jso
   const readable =
     DOCUMENT_FORMATS.find((each) => each === format) ?? (textOf(attachment) ? "txt" : undefined);
   return readable
-    ? { document: { format: readable, name: documentName(attachment, seed()), source } }
+    ? { document: { format: readable, name: seed && documentName(attachment, seed()), source } }
     : undefined;
 }
 

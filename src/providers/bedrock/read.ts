@@ -3,23 +3,33 @@ import type { Attachment, Message } from "../../core/message.js";
 import { mediaTypeOf } from "../media.js";
 import { present, withoutNulls } from "../members.js";
 import { quote } from "../quote.js";
-import { type Content, searchResult, textFile, toolResult, userMessages } from "../read/content.js";
-import { Field, readRole } from "../read/field.js";
+import {
+  type Content,
+  instruction,
+  searchResult,
+  textFile,
+  toolResult,
+  userMessages,
+} from "../read/content.js";
+import { Field, isInstruction, readRole } from "../read/field.js";
 import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
 
 const MEDIA = ["image", "document", "video", "audio"];
 
 export function readMessages(messages: readonly unknown[], path: string): Message[] {
   const idOf = callIds();
-  return new Field(messages, path).list().flatMap((entry) => {
+  return new Field(messages, path).list().flatMap((entry, index) => {
     const message = unwrap(entry);
-    const role = readRole(message, ["user", "assistant"]);
+    const role = isInstruction(message, index) ? "system" : readRole(message, ["user", "assistant"]);
     if (!message.at("content").given) throw message.at("content").invalid("Expected a list.");
     const blocks = message
       .at("content")
       .list()
       .filter((block) => !block.at("cachePoint").given);
-    return role === "user" ? userMessages(blocks.flatMap(readUserBlock)) : [readAssistant(blocks, idOf)];
+    if (role === "system") return [instruction("bedrock", role, blocks.flatMap(readContent))];
+    return role === "user"
+      ? userMessages("bedrock", blocks.flatMap(readUserBlock))
+      : [readAssistant(blocks, idOf)];
   });
 }
 
@@ -74,7 +84,7 @@ function readUserBlock(block: Field): (Content | Message)[] {
   if (kindOf(block) !== "toolResult") return readContent(block);
   const result = block.at("toolResult");
   const about = { toolCallId: result.at("toolUseId").label(), failed: result.at("status").value === "error" };
-  return [toolResult(result.at("content").list().flatMap(readContent), about)];
+  return [toolResult("bedrock", result.at("content").list().flatMap(readContent), about)];
 }
 
 function readContent(block: Field): Content[] {

@@ -1,42 +1,64 @@
 import { isObject, type JsonObject } from "../../base/json.js";
-import type { ToolSpec } from "../../core/message.js";
-import type { Model } from "../../core/model.js";
-import { CLAUDE_PROPERTY_NAME } from "../anthropic/write.js";
+import type { CacheTtl } from "../../core/body-settings.js";
+import { membersOf } from "../../core/schema-walk.js";
 import { present } from "../members.js";
-import type { BodyParts, Written } from "../provider.js";
-import { rulesOf } from "../rules/index.js";
 import type { Dialect, Fragment, ToolResult } from "../write/dialect.js";
 import { argumentsObject } from "../write/exact-object.js";
-import { exchangeWriter } from "../write/exchange.js";
 import { PLAIN_NAME } from "../write/names.js";
 import { isBlank } from "../write/text.js";
-import { declareTools } from "../write/tools.js";
 import { writeAttachment } from "./attachment.js";
 
-const CACHE_POINT = { cachePoint: { type: "default" } };
+const cachePoint = (ttl?: CacheTtl): JsonObject => ({ cachePoint: present({ type: "default", ttl }) });
 
 export const dialect: Dialect = {
   format: "bedrock",
   callId: PLAIN_NAME,
   toolName: PLAIN_NAME,
-  order: "alternating",
-  takesBlankText: false,
-  takesBlankResults: false,
-  takesCallsWithoutTools: false,
-  takesAssistantMedia: false,
+  needsToolsForCalls: true,
+  dropsPastThinking: true,
   needsTextBeside: (block) => "document" in block,
-  flagsErrors: (model) => rulesOf(model).resultStatus,
-  takesInResult: ({ mediaType }, model) => rulesOf(model).mediaInResults && !mediaType?.startsWith("audio/"),
-  writeAttachment,
+  flagsErrors: (rules) => rules.resultStatus,
+  takesInResult: ({ mediaType }, failed) => !failed && !mediaType?.startsWith("audio/"),
+  isThinking: (block) => "reasoningContent" in block,
+  writeAttachment: (attachment, _, seed) => writeAttachment(attachment, seed),
   // The work of a tool that Bedrock ran is refused unless the request offers that tool.
-  writeOpaque: ({ reasoningContent }) => (isObject(reasoningContent) ? { reasoningContent } : undefined),
+  writeOpaque({ reasoningContent }, { rules }) {
+    if (!isObject(reasoningContent)) return undefined;
+    const signed = reasoningContent.redactedContent ?? membersOf(reasoningContent.reasoningText).signature;
+    return signed || rules.unsignedReasoning ? { reasoningContent } : undefined;
+  },
+  writeEntry: (entry, { rules }) => [
+    entry.role === "tool"
+      ? { role: "user", content: entry.results.map((result) => writeResult(result, rules.resultStatus)) }
+      : { role: entry.role, content: entry.fragments.map(writeBlock) },
+  ],
+  writeTool: ({ name, description, schema, strict }) => ({
+    toolSpec: present({ name, description, inputSchema: { json: schema }, strict }),
+  }),
+  writeChoice(mode, name, { forcedCalls }) {
+    if (mode === "none") return undefined;
+    const toolChoice = { auto: { auto: {} }, required: { any: {} }, tool: { tool: { name } } }[mode];
+    // Some models refuse the field whatever it holds.
+    return forcedCalls ? { toolConfig: { toolChoice } } : {};
+  },
+  markCache(item, { marksOnlyText }, ttl) {
+    const blocks = item.content as readonly JsonObject[];
+    const at = marksOnlyText ? blocks.findLastIndex((block) => "text" in block) : blocks.length - 1;
+    const before = blocks[at];
+    if (!before || "reasoningContent" in before || "document" in before) return undefined;
+    return { ...item, content: blocks.toSpliced(at + 1, 0, cachePoint(ttl)) };
+  },
+  writeBody({ system, tools: own, messages, outputTokens, cache, settings }, { cacheMarks }) {
+    const marks = cache && cacheMarks ? [cachePoint(settings?.cacheTtl)] : [];
+    const tools = settings?.hasTools === false ? [] : [...own, ...(settings?.tools ?? [])];
+    return present({
+      toolConfig: tools.length > 0 ? { tools } : undefined,
+      system: isBlank(system) ? undefined : [{ text: system }, ...marks],
+      messages,
+      inferenceConfig: outputTokens > 0 ? { maxTokens: outputTokens } : undefined,
+    });
+  },
 };
-
-export const writeMessages = exchangeWriter(dialect, (entry) => [
-  entry.role === "tool"
-    ? { role: "user", content: entry.results.map(writeResult) }
-    : { role: entry.role, content: entry.fragments.map(writeBlock) },
-]);
 
 function writeBlock(fragment: Fragment): JsonObject {
   if ("block" in fragment) return fragment.block;
@@ -49,38 +71,7 @@ function writeBlock(fragment: Fragment): JsonObject {
   return { text: fragment.text };
 }
 
-function writeResult({ id, text, isError, media }: ToolResult): JsonObject {
-  return {
-    toolResult: present({
-      toolUseId: id,
-      content: [{ text }, ...media],
-      status: isError ? "error" : undefined,
-    }),
-  };
-}
-
-export function markCache(item: JsonObject, model: Model): JsonObject {
-  const blocks = item.content as readonly JsonObject[];
-  const last = blocks.at(-1) ?? {};
-  if (!rulesOf(model).cacheMarks || "reasoningContent" in last || "document" in last) return item;
-  return { ...item, content: [...blocks, CACHE_POINT] };
-}
-
-export function writeTools(tools: readonly ToolSpec[], model: Model): Written {
-  // An unknown name, such as an inference profile's, may stand for Claude.
-  const mayBeClaude = !model.known || /claude/i.test(model.name ?? "claude");
-  const rules = { propertyName: mayBeClaude ? CLAUDE_PROPERTY_NAME : undefined };
-  return declareTools(tools, dialect, rules, ({ name, description, schema }) => ({
-    toolSpec: present({ name, description, inputSchema: { json: schema } }),
-  }));
-}
-
-export function writeBody({ model, system, tools, messages, outputTokens, cache }: BodyParts): JsonObject {
-  const marks = cache && rulesOf(model).cacheMarks ? [CACHE_POINT] : [];
-  return present({
-    toolConfig: tools.length > 0 ? { tools } : undefined,
-    system: isBlank(system) ? undefined : [{ text: system }, ...marks],
-    messages,
-    inferenceConfig: outputTokens > 0 ? { maxTokens: outputTokens } : undefined,
-  });
+function writeResult({ id, text, failed, media }: ToolResult, hasStatus: boolean): JsonObject {
+  const status = failed && hasStatus ? "error" : undefined;
+  return { toolResult: present({ toolUseId: id, content: [{ text }, ...media], status }) };
 }

@@ -7,9 +7,9 @@ import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
 
 const UPLOADS = "https://generativelanguage.googleapis.com/";
 
-export function readMessages(contents: readonly unknown[], path: string): Message[] {
+export function readMessages(contents: readonly unknown[], path: string, keepsUnknown?: boolean): Message[] {
   const idOf = callIds();
-  return new Field(contents, path).list().flatMap((entry) => {
+  return new Field(contents, path, keepsUnknown).list().flatMap((entry) => {
     const { content, grounding } = unwrap(entry);
     const unnamed = content === entry ? "user" : "model";
     const role = content.at("role").label()
@@ -19,12 +19,14 @@ export function readMessages(contents: readonly unknown[], path: string): Messag
     // A reply that was blocked, or that spent all its tokens on thought, has no parts.
     if (role === "model") return [readAssistant(parts.list(), grounding, idOf)];
     if (!parts.given) throw parts.invalid("Expected a list. Check that format names the right provider.");
-    return userMessages(parts.list().map(readUserPart));
+    return userMessages("gemini", parts.list().map(readUserPart));
   });
 }
 
 /** A whole response, or one of its candidates, stands for its content. */
 function unwrap(entry: Field): { content: Field; grounding: JsonObject[] } {
+  const wasBlocked = entry.at("promptFeedback").given && entry.at("candidates").list().length === 0;
+  if (wasBlocked) return { content: new Field({}, entry.path), grounding: [] };
   const candidate = entry.at("candidates").given ? onlyChoice(entry.at("candidates")) : entry;
   const content = candidate.at("content");
   if (candidate.at("role").given || (!content.given && !candidate.at("finishReason").given)) {
@@ -73,14 +75,15 @@ function readUserPart(part: Field): Content | Message {
   const result = part.at("functionResponse").optional;
   if (result) return readResult(result);
   const clip = part.at("videoMetadata").optional;
-  if (clip) throw clip.unsupported("The choice of a part of a video", "Send only that part.");
-  return readContent(part);
+  if (clip && !clip.keepsUnknown)
+    throw clip.unsupported("The choice of a part of a video", "Send only that part.");
+  return clip ? { block: part.object() } : readContent(part);
 }
 
 function readContent(part: Field): Content {
   const content = readMedia(part) ?? part.at("text").optional?.string();
   if (content !== undefined) return content;
-  throw part.unsupported(`A part that holds ${quote(Object.keys(inRestForm(part.object())).join(", "))}`);
+  return part.unknown(`A part that holds ${quote(Object.keys(inRestForm(part.object())).join(", "))}`);
 }
 
 function readResult(result: Field): Message {
@@ -90,10 +93,11 @@ function readResult(result: Field): Message {
     others.length === 0 && (only === "output" || (only === "error" && response.error)) ? only : undefined;
   const value = key ? response[key] : response;
   const text = typeof value === "string" ? value : stringifyExact(value ?? null);
-  return toolResult([text, ...result.at("parts").list().map(readContent)], {
+  return toolResult("gemini", [text, ...result.at("parts").list().map(readContent)], {
     toolCallId: result.at("id").label(),
     name: result.at("name").name(),
     failed: key === "error",
+    kind: typeof value === "string" || isObject(value) ? undefined : "json",
   });
 }
 

@@ -1,18 +1,15 @@
 import { type JsonObject, RawJson } from "../../base/json.js";
-import type { Attachment, ToolSpec } from "../../core/message.js";
+import type { Attachment } from "../../core/message.js";
 import { isWebUrl } from "../media.js";
 import { pick, present, unlessEmpty } from "../members.js";
-import type { BodyParts, Written } from "../provider.js";
-import { rulesOf } from "../rules/index.js";
 import { uploadOf } from "../write/attachments.js";
 import type { Dialect, Fragment, ToolResult } from "../write/dialect.js";
 import { argumentsObject, parseObject } from "../write/exact-object.js";
-import { exchangeWriter } from "../write/exchange.js";
 import { isBlank } from "../write/text.js";
-import { declareTools } from "../write/tools.js";
 
 /** What Gemini takes as the signature of a call that it did not make. */
-const STAND_IN_SIGNATURE = Buffer.from("skip_thought_signature_validator").toString("base64");
+export const STAND_IN_SIGNATURE = "skip_thought_signature_validator";
+export const SIGNATURE_ADDED = "The model needs a signature on each call, so this one has the stand-in.";
 
 const READABLE = /^(image\/(png|jpeg|webp|heic|heif)$|audio\/|video\/|text\/|application\/(pdf|json)$)/;
 const READABLE_IN_RESULT = /^(image\/(png|jpeg|webp)|application\/pdf|text\/plain)$/;
@@ -24,15 +21,12 @@ export const dialect: Dialect = {
   format: "gemini",
   callId: { pattern: /./s, maxLength: 64 },
   toolName: { pattern: /^[A-Za-z_][\w.:-]*$/, maxLength: 64 },
-  order: "alternating",
-  takesBlankText: false,
   takesBlankResults: true,
-  takesCallsWithoutTools: true,
   takesAssistantMedia: true,
   flagsErrors: () => true,
-  takesInResult: (attachment, model) =>
-    rulesOf(model).mediaInResults &&
-    attachment.data !== undefined &&
+  takesBlock: (_, role) => role === "user",
+  takesInResult: (attachment) =>
+    !isWebUrl(attachment.url) &&
     !hasResolution(attachment) &&
     READABLE_IN_RESULT.test(attachment.mediaType ?? ""),
   writeAttachment,
@@ -40,6 +34,27 @@ export const dialect: Dialect = {
     const hasText = typeof block.text === "string" && !isBlank(block.text);
     const content = hasText ? "text" : OPAQUE_CONTENT.find((key) => key in block);
     return content === undefined ? undefined : pick(block, [content, "thought", "thoughtSignature"]);
+  },
+  writeEntry(entry, { rules, current }) {
+    if (entry.role === "tool") return [{ role: "user", parts: entry.results.map(writeResult) }];
+    const fragments = current && rules.callSignatures ? signed(entry.fragments) : entry.fragments;
+    return [{ role: entry.role === "assistant" ? "model" : "user", parts: fragments.map(writePart) }];
+  },
+  // The older field, parameters, has no $ref.
+  writeTool: ({ name, description, schema }) => present({ name, description, parametersJsonSchema: schema }),
+  writeChoice(mode, name) {
+    const config = mode === "auto" || mode === "none" ? { mode: mode.toUpperCase() } : { mode: "ANY" };
+    const allowed = mode === "tool" && { allowedFunctionNames: [name] };
+    return { toolConfig: { functionCallingConfig: { ...config, ...allowed } } };
+  },
+  writeBody({ system, tools, messages, outputTokens, settings }) {
+    const declared = tools.length > 0 ? [{ functionDeclarations: tools }] : [];
+    return present({
+      systemInstruction: isBlank(system) ? undefined : { parts: [{ text: system }] },
+      tools: unlessEmpty([...declared, ...(settings?.tools ?? [])]),
+      contents: messages,
+      generationConfig: outputTokens > 0 ? { maxOutputTokens: outputTokens } : undefined,
+    });
   },
 };
 
@@ -67,20 +82,14 @@ function mediaPart(attachment: Attachment): JsonObject | undefined {
     : undefined;
 }
 
-export const writeMessages = exchangeWriter(dialect, (entry, { model, current }) => {
-  if (entry.role === "tool") return [{ role: "user", parts: entry.results.map(writeResult) }];
-  const fragments = current && rulesOf(model).callSignatures ? signed(entry.fragments) : entry.fragments;
-  return [{ role: entry.role === "user" ? "user" : "model", parts: fragments.map(writePart) }];
-});
-
 /** Of parallel calls, only the first carries a signature. */
 function signed(fragments: readonly Fragment[]): readonly Fragment[] {
   const first = fragments.find(({ kind }) => kind === "call");
   if (!first || first.extra?.thoughtSignature) return fragments;
-  first.report("signature-added", "The model needs a signature on each call, so this one has the stand-in.");
+  first.report("signature-added", SIGNATURE_ADDED);
   return fragments.with(fragments.indexOf(first), {
     ...first,
-    extra: { thoughtSignature: STAND_IN_SIGNATURE },
+    extra: { thoughtSignature: btoa(STAND_IN_SIGNATURE) },
   });
 }
 
@@ -92,35 +101,28 @@ function writePart(fragment: Fragment): JsonObject {
   return { functionCall: { id, name, args: argumentsObject(fragment.call, fragment.report) }, ...signature };
 }
 
-function writeResult({ id, name, text, isError, media }: ToolResult): JsonObject {
+function writeResult({ id, name, text, failed, media, kind }: ToolResult): JsonObject {
   return {
-    functionResponse: present({ id, name, response: responseOf(text, isError), parts: unlessEmpty(media) }),
+    functionResponse: present({
+      id,
+      name,
+      response: responseOf(text, failed, kind === "json"),
+      parts: unlessEmpty(media),
+    }),
   };
 }
 
-function responseOf(text: string, isError: boolean): JsonObject | RawJson {
+function responseOf(text: string, failed: boolean, isJson: boolean): JsonObject | RawJson {
   // Gemini reads a $ref in a response as the name of an attached part, and refuses one that it cannot find.
-  const object = text.includes('"$ref"') ? undefined : parseObject(text);
+  const canBeValue = !text.includes('"$ref"');
+  const wrapped = `{"${failed ? "error" : "output"}":${text}}`;
+  if (isJson && canBeValue && Object.keys(parseObject(wrapped) ?? {}).length === 1)
+    return new RawJson(wrapped);
+  const object = canBeValue ? parseObject(text) : undefined;
   const value = object ? new RawJson(text) : text;
-  if (isError) return { error: value };
+  if (failed) return { error: value };
   // Given either of these keys, it takes that member for the whole result.
   return typeof value === "string" || (object && ("output" in object || "error" in object))
     ? { output: value }
     : value;
-}
-
-export function writeTools(tools: readonly ToolSpec[]): Written {
-  // The older field, parameters, has no $ref.
-  return declareTools(tools, dialect, { maxTools: 512 }, ({ name, description, schema }) =>
-    present({ name, description, parametersJsonSchema: schema }),
-  );
-}
-
-export function writeBody({ system, tools, messages, outputTokens }: BodyParts): JsonObject {
-  return present({
-    systemInstruction: isBlank(system) ? undefined : { parts: [{ text: system }] },
-    tools: tools.length > 0 ? [{ functionDeclarations: tools }] : undefined,
-    contents: messages,
-    generationConfig: outputTokens > 0 ? { maxOutputTokens: outputTokens } : undefined,
-  });
 }

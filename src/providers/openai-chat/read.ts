@@ -1,17 +1,19 @@
-import type { Message, ToolCall } from "../../core/message.js";
+import type { Message } from "../../core/message.js";
 import { mediaTypeOf, sourceAt } from "../media.js";
-import { present, unlessEmpty } from "../members.js";
+import { present, unlessEmpty, withoutNulls } from "../members.js";
 import { quote } from "../quote.js";
-import { type Content, gather, toolResult } from "../read/content.js";
-import { Field, onlyChoice, readRole, refuseKeys } from "../read/field.js";
+import { type Content, gather, instruction, toolResult } from "../read/content.js";
+import { Field, isInstruction, onlyChoice, readRole, refuseKeys } from "../read/field.js";
 import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
 
 /** Where servers that speak this format put a model's reasoning. OpenAI itself returns none. */
-export const REASONING_FIELDS = ["reasoning_content", "reasoning_details", "reasoning"];
+export const REASONING_FIELDS = ["reasoning_content", "reasoning_details", "reasoning", "extra_content"];
 
-export function readMessages(messages: readonly unknown[], path: string): Message[] {
+export function readMessages(messages: readonly unknown[], path: string, keepsUnknown?: boolean): Message[] {
   const idOf = callIds();
-  return new Field(messages, path).list().map((entry) => readMessage(unwrap(entry), idOf));
+  return new Field(messages, path, keepsUnknown)
+    .list()
+    .map((entry, index) => readMessage(unwrap(entry), index, idOf));
 }
 
 /** A whole completion, or one of its choices, stands for its message. */
@@ -20,28 +22,41 @@ function unwrap(entry: Field): Field {
   return choice.at("role").given ? choice : (choice.at("message").optional ?? choice);
 }
 
-function readMessage(message: Field, idOf: CallIds): Message {
+function readMessage(message: Field, index: number, idOf: CallIds): Message {
+  if (isInstruction(message, index)) {
+    return instruction("openai-chat", message.at("role").string(), readContents(message.at("content")));
+  }
   const role = readRole(message, ["user", "assistant", "tool", "function"]);
   refuseKeys(message, ["toolCalls", "toolCallId", "attachments", "parts"]);
   const name = message.at("name").label();
   if (role === "assistant") return readAssistant(message, idOf).message(name);
   const contents = readContents(message.at("content"));
-  if (role === "user") return present({ role, ...gather(contents), name });
-  return toolResult(contents, { toolCallId: message.at("tool_call_id").label(), name });
+  if (role === "user") return present({ role, ...gather("openai-chat", contents), name });
+  return toolResult("openai-chat", contents, { toolCallId: message.at("tool_call_id").label(), name });
 }
 
 function readAssistant(message: Field, idOf: CallIds): AssistantBuilder {
   const assistant = new AssistantBuilder("openai-chat");
-  for (const key of REASONING_FIELDS) {
-    if (message.at(key).value) assistant.opaque({ [key]: message.at(key).value });
+  for (const key of [...REASONING_FIELDS, "executed_tools"]) {
+    const { value } = message.at(key);
+    if (Array.isArray(value) ? value.length > 0 : value) assistant.opaque({ [key]: value });
   }
+  // One host fills every field that a reply lacks with empty strings.
   const audio = message.at("audio").optional;
-  if (audio) assistant.opaque({ audio: { id: audio.at("id").string() } });
+  if (audio?.at("id").label()) assistant.opaque({ audio: { id: audio.at("id").string() } });
 
-  const spoken = [message.at("refusal").label(), audio?.at("transcript").label()];
-  const said = gather([
-    ...readContents(message.at("content")),
-    ...spoken.filter((text) => text !== undefined),
+  const content = message.at("content");
+  const parts = [
+    ...(typeof content.value === "string" ? [] : content.list()),
+    ...message.at("images").list(),
+  ];
+  const isThinking = (part: Field): boolean => part.at("type").value === "thinking";
+  for (const part of parts.filter(isThinking)) assistant.opaque(withoutNulls(part.object()));
+  const said = gather("openai-chat", [
+    typeof content.value === "string" ? content.value : "",
+    ...parts.filter((part) => !isThinking(part)).map(readPart),
+    message.at("refusal").label() ?? "",
+    audio?.at("transcript").label() ?? "",
   ]);
   const annotations = unlessEmpty(
     message
@@ -49,26 +64,25 @@ function readAssistant(message: Field, idOf: CallIds): AssistantBuilder {
       .list()
       .map((each) => each.object()),
   );
-  if (said.content !== "" || annotations) assistant.text(said.content, { annotations });
+  if (said.content !== "" || annotations)
+    assistant.text(said.content, { annotations, prefix: message.at("prefix").value || undefined });
   for (const attachment of said.attachments ?? []) assistant.attachment(attachment);
 
   for (const call of message.at("tool_calls").list()) {
-    const id = idOf(call.at("id").label());
-    assistant.call({ id, ...readCall(call) }, { extra_content: call.at("extra_content").value });
+    const isCustom =
+      call.at("type").value === "custom" || (call.at("custom").given && !call.at("function").given);
+    const called = call.at(isCustom ? "custom" : "function");
+    const text = called.at(isCustom ? "input" : "arguments").arguments();
+    assistant.call(
+      { id: idOf(call.at("id").label()), name: called.at("name").name(), arguments: text },
+      { type: isCustom ? "custom" : undefined, extra_content: call.at("extra_content").value },
+    );
   }
   const legacy = message.at("function_call").optional;
-  if (legacy) assistant.call({ id: idOf(undefined), ...readFunction(legacy) });
+  const name = legacy?.at("name").label();
+  if (legacy && name)
+    assistant.call({ id: idOf(undefined), name, arguments: legacy.at("arguments").arguments() });
   return assistant;
-}
-
-function readCall(call: Field): Omit<ToolCall, "id"> {
-  const custom = call.at("custom").optional;
-  if (!custom) return readFunction(call.at("function"));
-  return { name: custom.at("name").name(), arguments: custom.at("input").string() };
-}
-
-function readFunction(call: Field): Omit<ToolCall, "id"> {
-  return { name: call.at("name").name(), arguments: call.at("arguments").arguments() };
 }
 
 function readContents(content: Field): Content[] {
@@ -95,10 +109,12 @@ function readPart(part: Field): Content {
         data: audio.at("data").base64(),
       };
     }
+    case "document_url":
+      return { kind: "file", ...sourceAt(part.at(type).string()), name: part.at("document_name").label() };
     case "file":
       return readFile(part.at(type), "openai-chat");
     default:
-      throw part.unsupported(`A part of type ${quote(type)}`);
+      return part.unknown(`A part of type ${quote(type)}`);
   }
 }
 

@@ -1,12 +1,14 @@
 import { Defect, type DefectName } from "../../core/defect.js";
 import { isObject, type JsonObject, stringifyExact } from "../../base/json.js";
 import { standardBase64 } from "../media.js";
+import { omit } from "../members.js";
 
 /** A value from outside, with its place in the request. Null counts as absent. Each fault is a defect. */
 export class Field {
   constructor(
     readonly value: unknown,
     readonly path: string,
+    readonly keepsUnknown = false,
   ) {}
 
   get given(): boolean {
@@ -22,7 +24,7 @@ export class Field {
   at(key: string): Field {
     const object = this.object();
     const found = object[key] == null && object[snakeCase(key)] != null ? snakeCase(key) : key;
-    return new Field(object[found], `${this.path}/${found}`);
+    return new Field(object[found], `${this.path}/${found}`, this.keepsUnknown);
   }
 
   object(): JsonObject {
@@ -50,7 +52,9 @@ export class Field {
   list(): Field[] {
     if (!this.given) return [];
     if (!Array.isArray(this.value)) throw this.invalid("Expected a list.");
-    return [...this.value].map((entry, index) => new Field(entry, `${this.path}/${index}`));
+    return [...this.value].map(
+      (entry, index) => new Field(entry, `${this.path}/${index}`, this.keepsUnknown),
+    );
   }
 
   /** A call's arguments as text, whether they came as text or as a value. */
@@ -71,6 +75,12 @@ export class Field {
 
   invalid(message: string): Defect {
     return this.defect("request-invalid", message);
+  }
+
+  /** A part that we have no field for, as its provider's own block where those are kept. */
+  unknown(what: string, advice?: string): { readonly block: JsonObject } {
+    if (this.keepsUnknown) return { block: omit(this.object(), ["cache_control"]) };
+    throw this.unsupported(what, advice);
   }
 
   unsupported(what: string, advice = "Leave it out, or send what it says as text."): Defect {
@@ -98,6 +108,12 @@ function isByte(value: unknown): value is number {
   return typeof value === "number" && Number.isInteger(value) && value >= 0 && value < 256;
 }
 
+/** Whether this is a system message in mid-conversation. One that opens the list is the caller's own prompt. */
+export function isInstruction(message: Field, index: number): boolean {
+  const { value } = message.at("role");
+  return index > 0 && (value === "system" || value === "developer");
+}
+
 /** The role of a message, which must be one of `roles`. */
 export function readRole<Role extends string>(message: Field, roles: readonly Role[]): Role {
   const field = message.at("role");
@@ -105,7 +121,7 @@ export function readRole<Role extends string>(message: Field, roles: readonly Ro
   if (role !== undefined) return role;
   if (field.value === "system" || field.value === "developer") {
     throw field.invalid(
-      `A ${field.value} message is no part of the conversation. Put instructions in the agent's prompt, ` +
+      `A ${field.value} message cannot open the conversation. Put instructions in the agent's prompt, ` +
         "or in skillInstructions for one turn, and leave this message out.",
     );
   }

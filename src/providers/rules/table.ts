@@ -17,6 +17,7 @@ export const USUAL_RULES: BodyRules = {
   outputField: "max_completion_tokens",
   hostCutsWindow: false,
   order: "user-at-ends",
+  prefill: false,
   systemText: true,
   systemMessages: false,
   speakerNames: false,
@@ -89,7 +90,6 @@ export const RULES_TABLE: readonly RulesRow[] = [
   { through: ["anthropic"], ...CLAUDE, ...RICH_RESULTS, strictTools: "claude", anyPropertyName: false },
   {
     through: GEMINI,
-    resultStatus: true,
     maxTools: 512,
     maxImages: 3000,
     maxVideos: 10,

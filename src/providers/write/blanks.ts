@@ -1,9 +1,12 @@
-import type { Dialect, Fragment } from "./dialect.js";
-import type { Report } from "./report.js";
+import type { Fragment, Writing } from "./dialect.js";
 import { FILLER, isBlank } from "./text.js";
 
 /** Fragments with no blank text among them, and with something to say. */
-export function withoutBlanks(fragments: readonly Fragment[], dialect: Dialect, report: Report): Fragment[] {
+export function withoutBlanks(
+  fragments: readonly Fragment[],
+  paused: boolean,
+  { dialect, report }: Writing,
+): Fragment[] {
   const kept: Fragment[] = [];
   let lost = false;
   for (const fragment of fragments) {
@@ -19,7 +22,8 @@ export function withoutBlanks(fragments: readonly Fragment[], dialect: Dialect, 
     } else lost ||= fragment.text !== "" || fragment.extra !== undefined;
   }
   // Nor may a message end in reasoning, as one does that was stopped while it thought.
-  if (kept.length === 0 || (kept.at(-1)?.kind === "opaque" && !kept.some(({ kind }) => kind === "call"))) {
+  const endsUnsaid = !paused && kept.at(-1)?.kind === "opaque" && !kept.some(({ kind }) => kind === "call");
+  if (kept.length === 0 || endsUnsaid) {
     report("blank-text", `The provider refuses a message with no text, so it reads ${FILLER.message}.`);
     return [...kept, { kind: "text", text: FILLER.message, report }];
   }

@@ -17,7 +17,11 @@ export type RepairCode =
   | "reasoning-omitted"
   | "citations-omitted"
   | "signature-added"
-  | "schema-adapted";
+  | "schema-adapted"
+  | "strict-omitted"
+  | "calls-split"
+  | "reasoning-stale"
+  | "reasoning-added";
 
 /** Records a repair of one message or tool. */
 export type Report = (code: RepairCode, message: string, renamed?: Pick<Repair, "from" | "to">) => void;

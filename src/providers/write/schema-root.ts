@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, stringifyExact } from "../../base/json.js";
 import { omit, pick, present, unlessEmpty } from "../members.js";
-import { changeSchemas, membersOf, pointerOf, resolve } from "./schema-walk.js";
+import { changeSchemas, listOf, membersOf, pointerOf, resolve } from "../../core/schema-walk.js";
 
 const COMBINATORS = ["allOf", "anyOf", "oneOf"];
 const REFUSED_AT_ROOT = ["$ref", ...COMBINATORS, "not", "enum", "const"];
@@ -101,8 +101,6 @@ function collector(root: JsonObject): (schema: unknown) => Parameters | undefine
 export function takesObjects({ type }: JsonObject): boolean {
   return type === undefined || [type].flat().includes("object");
 }
-
-const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
 
 function follow(root: JsonObject, reference: unknown): unknown {
   const target = pointerOf(reference);

@@ -1,13 +1,24 @@
-import { Defect, pointer } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../base/json.js";
+import { type Defect, defectAt, pointer } from "../../core/defect.js";
+import type { BodyRules } from "../../core/body-rules.js";
+import { isObject, type JsonObject, stringifyExact } from "../../base/json.js";
 import type { ToolSpec } from "../../core/message.js";
 import { wellFormed } from "../../core/well-formed.js";
-import { omit } from "../members.js";
+import { omit, pick } from "../members.js";
 import { quote } from "../quote.js";
 import { flattenRoot, isCombined, NoPlainRoot, takesObjects } from "./schema-root.js";
-import { changeSchemas, HOLDS_NAMED_SCHEMAS, HOLDS_SCHEMAS, membersOf, type Move } from "./schema-walk.js";
+import {
+  changeSchemas,
+  HOLDS_NAMED_SCHEMAS,
+  HOLDS_SCHEMAS,
+  listOf,
+  membersOf,
+  type Move,
+} from "../../core/schema-walk.js";
 
 type Note = (change: string) => void;
+type Refuse = (fault: string, fix: string) => Defect;
+
+export const PLAIN_PROPERTY = /^[\w.-]{1,64}$/;
 
 /**
  * A tool's schema as providers take it. No parameter is lost, renamed or wrapped: the caller runs a call
@@ -15,23 +26,31 @@ type Note = (change: string) => void;
  */
 export function adaptSchema(
   tool: ToolSpec,
-  propertyName?: RegExp,
+  path: string,
+  rules: BodyRules,
 ): { schema: JsonObject; changes: string[] } {
   const changes = new Set<string>();
   const note: Note = (change) => changes.add(change);
+  const refuse: Refuse = (fault, fix) =>
+    defectAt(
+      "format-unsupported",
+      path,
+      `The inputSchema of tool ${quote(tool.name)} cannot be sent to a provider: ${fault}. ${fix}`,
+    );
   const given = wellFormed(tool.inputSchema);
   if (given !== tool.inputSchema) note("each lone surrogate is U+FFFD");
 
-  let schema = changeSchemas(plainRoot(given, tool.name, note), (each, move) =>
-    withItems(withMapsMended(each, tool.name, note), move, note),
-  );
-  if (changes.has(TUPLES)) schema = omit(schema, ["$schema"]);
-  if (propertyName)
-    schema = changeSchemas(schema, (each, move) => withNamesTaken(each, propertyName, move, note));
+  let schema = changeSchemas(plainRoot(given, refuse, note), (each, move) => {
+    const current = withItems(inCurrentDraft(withMapsMended(each, refuse, note), note), move, note);
+    return rules.unicodePatterns ? current : withPlainPatterns(current, note);
+  });
+  if (changes.has(TUPLES) || changes.has(OLD_FLAGS)) schema = omit(schema, ["$schema"]);
+  if (!rules.anyPropertyName)
+    schema = changeSchemas(schema, (each, move) => withNamesTaken(each, move, note));
   return { schema, changes: [...changes] };
 }
 
-function plainRoot(root: JsonObject, tool: string, note: Note): JsonObject {
+function plainRoot(root: JsonObject, refuse: Refuse, note: Note): JsonObject {
   try {
     if (!takesObjects(root)) throw new NoPlainRoot("it takes no object");
     if (isCombined(root)) {
@@ -40,11 +59,7 @@ function plainRoot(root: JsonObject, tool: string, note: Note): JsonObject {
     }
   } catch (error) {
     if (!(error instanceof NoPlainRoot)) throw error;
-    throw new Defect(
-      "format-unsupported",
-      `The inputSchema of tool ${quote(tool)} cannot be sent to a provider: ${error.message}. ` +
-        'Give it the type "object" and list its parameters under properties.',
-    );
+    throw refuse(error.message, 'Give it the type "object" and list its parameters under properties.');
   }
   if (root.type === "object" && "properties" in root) return root;
   note("the root states its type and properties");
@@ -54,7 +69,7 @@ function plainRoot(root: JsonObject, tool: string, note: Note): JsonObject {
 const NEVER_NULL = new Set([...HOLDS_SCHEMAS, "type", "required", "enum", "title", "description", "format"]);
 
 /** A turn's own tools come as their language writes them: an empty map is `[]` in PHP, and null in Go. */
-function withMapsMended(schema: JsonObject, tool: string, note: Note): JsonObject {
+function withMapsMended(schema: JsonObject, refuse: Refuse, note: Note): JsonObject {
   let mended = schema;
   for (const [keyword, value] of Object.entries(schema)) {
     if (value === null && NEVER_NULL.has(keyword)) {
@@ -62,14 +77,71 @@ function withMapsMended(schema: JsonObject, tool: string, note: Note): JsonObjec
       mended = omit(mended, [keyword]);
     } else if (HOLDS_NAMED_SCHEMAS.has(keyword) && value !== undefined && !isObject(value)) {
       if (value !== null && !(Array.isArray(value) && value.length === 0)) {
-        const fault = `The inputSchema of tool ${quote(tool)} cannot be sent to a provider: its ${keyword} is no object.`;
-        throw new Defect("format-unsupported", `${fault} Give it a schema for each name.`);
+        throw refuse(`its ${keyword} is no object`, "Give it a schema for each name.");
       }
       note("empty maps are written as objects");
       mended = { ...mended, [keyword]: {} };
     }
   }
   return mended;
+}
+
+const OLD_FLAGS = "the flags of drafts 3 and 4 are written as in 2020-12";
+const EXCLUSIVE = [
+  ["exclusiveMinimum", "minimum"],
+  ["exclusiveMaximum", "maximum"],
+] as const;
+
+function inCurrentDraft(given: JsonObject, note: Note): JsonObject {
+  let schema = typeof given.required === "boolean" ? omit(given, ["required"]) : given;
+  const flagged = Object.entries(membersOf(given.properties)).filter(
+    ([, each]) => membersOf(each).required === true,
+  );
+  if (flagged.length > 0) {
+    schema = {
+      ...schema,
+      required: [...new Set([...listOf(given.required), ...flagged.map(([name]) => name)])],
+    };
+  }
+  for (const [flag, bound] of EXCLUSIVE) {
+    if (typeof given[flag] !== "boolean") continue;
+    schema =
+      given[flag] && bound in given
+        ? { ...omit(schema, [bound]), [flag]: given[bound] }
+        : omit(schema, [flag]);
+  }
+  if (schema !== given) note(OLD_FLAGS);
+  return schema;
+}
+
+const namesUnicodeClass = (pattern: unknown): boolean =>
+  typeof pattern === "string" && /\\p\{/i.test(pattern.replaceAll("\\\\", ""));
+
+/** A rule that the provider cannot compile goes into the description, where the model still reads it. */
+function withPlainPatterns(given: JsonObject, note: Note): JsonObject {
+  let schema = given;
+  if (namesUnicodeClass(given.pattern)) {
+    schema = described(
+      omit(schema, ["pattern"]),
+      `It must match the regular expression ${String(given.pattern)}`,
+    );
+  }
+  if (Object.keys(membersOf(given.patternProperties)).some(namesUnicodeClass)) {
+    const keywords = ["patternProperties", "additionalProperties"];
+    schema = described(
+      omit(schema, keywords),
+      `It must also match this schema: ${stringifyExact(pick(given, keywords))}`,
+    );
+  }
+  if (schema !== given) note("each pattern with \\p{…} is in a description");
+  return schema;
+}
+
+function described(schema: JsonObject, rule: string): JsonObject {
+  return {
+    ...schema,
+    description: typeof schema.description === "string" ? `${schema.description}\n\n${rule}` : rule,
+  };
 }
 
 const TUPLES = "tuples are written with prefixItems";
@@ -91,9 +163,9 @@ function withItems(schema: JsonObject, move: Move, note: Note): JsonObject {
 }
 
 /** A name that `properties` may not hold keeps its exact spelling as a pattern that matches nothing else. */
-function withNamesTaken(schema: JsonObject, allowed: RegExp, move: Move, note: Note): JsonObject {
+function withNamesTaken(schema: JsonObject, move: Move, note: Note): JsonObject {
   const properties = membersOf(schema.properties);
-  const refused = Object.keys(properties).filter((name) => !allowed.test(name));
+  const refused = Object.keys(properties).filter((name) => !PLAIN_PROPERTY.test(name));
   if (refused.length === 0) return schema;
 
   const patterns = new Map(Object.entries(membersOf(schema.patternProperties)));
@@ -106,8 +178,7 @@ function withNamesTaken(schema: JsonObject, allowed: RegExp, move: Move, note: N
   }
   const hint = `Also takes, as given under patternProperties: ${refused.map((name) => JSON.stringify(name)).join(", ")}.`;
   return {
-    ...schema,
-    description: typeof schema.description === "string" ? `${schema.description}\n\n${hint}` : hint,
+    ...described(schema, hint),
     properties: omit(properties, refused),
     patternProperties: Object.fromEntries(patterns),
   };

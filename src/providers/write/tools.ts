@@ -1,50 +1,94 @@
-import { Defect, figure } from "../../core/defect.js";
 import type { JsonObject } from "../../base/json.js";
+import type { BodyRules } from "../../core/body-rules.js";
+import { defectAt, defectFrom, figure, type Issue, pointer } from "../../core/defect.js";
 import type { ToolSpec } from "../../core/message.js";
-import type { Repair } from "../../core/receipt.js";
+import type { Repair, Warning } from "../../core/receipt.js";
+import { membersOf, subschemasOf } from "../../core/schema-walk.js";
+import { optionalIn, strictIssues } from "../../core/strict-schema.js";
 import { wellFormed } from "../../core/well-formed.js";
-import type { Written } from "../provider.js";
+import type { ToolPath, WrittenTools } from "../provider.js";
 import { quote } from "../quote.js";
 import type { Dialect } from "./dialect.js";
-import type { Report } from "./report.js";
 import { rename } from "./names.js";
-import { adaptSchema } from "./schema.js";
+import type { Report } from "./report.js";
+import { doubtAbout } from "./schema-doubts.js";
+import { adaptSchema, PLAIN_PROPERTY } from "./schema.js";
 import { unlessBlank } from "./text.js";
-
-export interface ToolRules {
-  readonly maxTools?: number;
-  /** The names that `properties` may hold, where the provider restricts them. */
-  readonly propertyName?: RegExp;
-}
-
-/** A tool that the provider takes. */
-export interface Declared {
-  readonly name: string;
-  readonly description: string | undefined;
-  readonly schema: JsonObject;
-}
 
 export function declareTools(
   tools: readonly ToolSpec[],
   dialect: Dialect,
-  { maxTools = Infinity, propertyName }: ToolRules,
-  render: (tool: Declared) => JsonObject,
-): Written {
-  if (tools.length > maxTools) {
-    throw new Defect(
-      "format-unsupported",
-      `The ${dialect.format} format takes at most ${maxTools} tools, and this turn offers ${figure(tools.length)}. ` +
-        "Offer fewer, for example with a tool's when, or use another format.",
-    );
-  }
+  rules: BodyRules,
+  pathOf: ToolPath = (_, index) => pointer("tools", index),
+): WrittenTools {
   const repairs: Repair[] = [];
+  const doubts: Warning[] = [];
   const report: Report = (code, message, renamed) => repairs.push({ code, message, ...renamed });
-  const items = tools.map((tool) => {
+  const isStrict = (tool: ToolSpec) => tool.strict === true && rules.strictTools !== "none";
+  if (rules.strictTools === "claude") checkClaudeTotals(tools.filter(isStrict));
+
+  const items = tools.map((tool, index) => {
+    if (tool.written?.format === dialect.format) return tool.written.item;
+    const path = `${pathOf(tool, index)}/inputSchema`;
+    const strict = isStrict(tool);
+    if (strict) checkStrict(tool, path, rules);
+    else if (tool.strict) report("strict-omitted", `The model has no strict mode for ${quote(tool.name)}.`);
+
     const name = rename(tool.name, dialect.toolName, "tool-name-mapped", report);
-    const { schema, changes } = adaptSchema(tool, propertyName);
-    if (changes.length > 0)
-      report("schema-adapted", `In the schema of ${quote(tool.name)}, ${changes.join("; ")}.`);
-    return render({ name, description: unlessBlank(wellFormed(tool.description)), schema });
+    const { schema, changes } = adaptSchema(tool, path, rules);
+    const about = `In the schema of ${quote(tool.name)},`;
+    if (changes.length > 0) report("schema-adapted", `${about} ${changes.join("; ")}.`);
+    const doubt = doubtAbout(schema);
+    if (doubt)
+      doubts.push({ code: "schema-doubtful", message: `${about} ${doubt}. It is sent as it is.`, path });
+
+    return dialect.writeTool({
+      name,
+      description: unlessBlank(wellFormed(tool.description)),
+      schema: strict ? { ...schema, additionalProperties: false } : schema,
+      strict: strict || undefined,
+    });
   });
-  return { items, repairs };
+  return { items, repairs, warnings: doubts.slice(0, MOST_LISTED) };
+}
+
+const MOST_LISTED = 20;
+
+function checkStrict({ name, inputSchema }: ToolSpec, path: string, rules: BodyRules): void {
+  const issues = [
+    ...strictIssues(inputSchema, rules.strictTools === "claude" ? "claude" : "openai"),
+    ...(rules.anyPropertyName ? [] : refusedNames(inputSchema)),
+  ];
+  if (issues.length === 0) return;
+  throw defectFrom(
+    "format-unsupported",
+    `The model's strict mode would refuse the schema of tool ${quote(name)}. Change it, or leave out strict.`,
+    issues.slice(0, MOST_LISTED).map((issue) => ({ ...issue, path: path + issue.path })),
+  );
+}
+
+/** Such a name would be sent under `patternProperties`, which strict mode lacks. */
+function refusedNames(root: JsonObject): Issue[] {
+  const message = "Name it with up to 64 letters, digits, _, . and -.";
+  return subschemasOf(root).flatMap(([schema, at]) =>
+    Object.keys(membersOf(schema.properties))
+      .filter((name) => !PLAIN_PROPERTY.test(name))
+      .map((name) => ({ path: at + pointer("properties", name), message })),
+  );
+}
+
+/** Claude compiles all strict tools into one grammar, so these limits hold for the whole request. */
+function checkClaudeTotals(tools: readonly ToolSpec[]): void {
+  const schemas = tools.flatMap(({ inputSchema }) => subschemasOf(inputSchema).map(([schema]) => schema));
+  const unions = schemas.filter((schema) => "anyOf" in schema || Array.isArray(schema.type));
+  const totals = [
+    ["strict tools", tools.length, 20],
+    ["optional parameters in strict tools", schemas.flatMap(optionalIn).length, 24],
+    ["parameters of several types in strict tools", unions.length, 16],
+  ] as const;
+  for (const [what, given, most] of totals) {
+    if (given <= most) continue;
+    const message = `Claude takes at most ${most} ${what}, and this turn has ${figure(given)}. Make fewer tools strict.`;
+    throw defectAt("format-unsupported", "/tools", message);
+  }
 }

@@ -67,7 +67,9 @@ function misplacedField({
   isError,
 }: WireMessage): string | undefined {
   if (role !== "assistant" && toolCalls?.length) return "toolCalls";
-  if (role !== "assistant" && reasoning) return "reasoning";
+  // Other roles hold no reasoning there, but may hold the notes on their form that reading them left.
+  const isNotes = reasoning?.blocks?.length && reasoning.blocks.every((block) => "slot" in block);
+  if (role !== "assistant" && reasoning && !isNotes) return "reasoning";
   if (role !== "tool" && toolCallId) return "toolCallId";
   if (role !== "tool" && isError) return "isError";
   return undefined;

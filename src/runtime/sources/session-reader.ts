@@ -1,7 +1,7 @@
 import { parseExact } from "../../base/json.js";
 import { letOthersRun, type Pausable, paced } from "../../base/pace.js";
 import { lastSeqOf, splitExchanges } from "../../core/exchange.js";
-import type { Message } from "../../core/message.js";
+import { type Message, opensExchange } from "../../core/message.js";
 import { notFound } from "../../core/not-found.js";
 import type { SessionStore, StoredMessage } from "../../store/store.js";
 import { counterFor } from "../../tokens/counter.js";
@@ -81,7 +81,7 @@ function* exchangesOf(stored: readonly StoredMessage[]): Pausable<MessageRun[]> 
 /** Joins two parts of a conversation. One exchange may lie across the seam. */
 function meet(earlier: readonly MessageRun[], later: readonly MessageRun[]): MessageRun[] {
   const [before, after] = [earlier.at(-1), later[0]];
-  if (!before || !after || after.messages[0]?.role === "user") return [...earlier, ...later];
+  if (!before || !after || opensExchange(after.messages[0])) return [...earlier, ...later];
   const across = new MessageRun(before.firstSeq, [...before.messages, ...after.messages]);
   return [...earlier.slice(0, -1), across, ...later.slice(1)];
 }

@@ -3,6 +3,7 @@ import { Defect, defectAt } from "../../core/defect.js";
 import { parseExact, RawJson, stringifyExact } from "../../base/json.js";
 import { paced } from "../../base/pace.js";
 import type { Message } from "../../core/message.js";
+import { stopWarnings } from "../../providers/output.js";
 import type { StoredTurn } from "../../store/store.js";
 import { claimFor, firstResult } from "../idempotency.js";
 import { toStoredMessages } from "../sessions/incoming.js";
@@ -79,7 +80,8 @@ export function finishTurn(
     }
     dropProgress(runtime, turn);
     const warning = await reportUsage(runtime, turn, request.usage);
-    return { ...finishedOf(id, { ...written, ...outcome }), ...(warning && { warnings: [warning] }) };
+    const warnings = [...(warning ? [warning] : []), ...stopWarnings(request.providerMessages?.messages)];
+    return { ...finishedOf(id, { ...written, ...outcome }), ...(warnings.length > 0 && { warnings }) };
   });
 }
 

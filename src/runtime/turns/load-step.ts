@@ -3,6 +3,7 @@ import { defectAt } from "../../core/defect.js";
 import type { Message } from "../../core/message.js";
 import type { HistoryReceipt, Warning } from "../../core/receipt.js";
 import type { Settings } from "../../core/settings.js";
+import { stopWarnings } from "../../providers/output.js";
 import type { TurnHead } from "../../store/store.js";
 import type { TurnInputs } from "../../window/inputs.js";
 import { type Plan, planWindow, type Version } from "../../window/plan.js";
@@ -62,7 +63,15 @@ export function planStep(
   settings?: Settings,
 ): Plan {
   const { format = target.format, model = target.model, rawRequest = target.rawRequest } = request;
-  const plan = planWindow(version, opened, { ...settings, ...target, format, model, rawRequest });
+  const plan = planWindow(version, opened, {
+    ...settings,
+    ...target,
+    format,
+    model,
+    rawRequest,
+    isStep: true,
+    toolChoice: request.toolChoice,
+  });
   if (opened.brief !== undefined || plan.target.format === "messages") return plan;
   throw defectAt(
     "request-invalid",
@@ -94,7 +103,10 @@ export function stepInputs(runtime: Runtime, head: TurnHead, progress: Progress,
     fromSeq: previous.cut.fromSeq,
     trims: previous.cut.trims ?? NO_TRIMS,
     previous,
-    warnings: stepWarnings(next.request, previous),
+    warnings: [
+      ...stepWarnings(next.request, previous),
+      ...stopWarnings(next.request.providerMessages?.messages),
+    ],
     toolCache: toolCacheFor(runtime, head, opened),
   };
 }

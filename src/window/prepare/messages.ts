@@ -1,5 +1,6 @@
 import { paced } from "../../base/pace.js";
 import type { Trims } from "../trim/trim.js";
+import { pastWithinCaps } from "./caps.js";
 import { cutLatest } from "./cut-latest.js";
 import { foldedTo, foldPoint, isBatchDue, startingTrims } from "./folding.js";
 import { prepareHistory } from "./history.js";
@@ -37,7 +38,8 @@ export async function prepareMessages(given: Stage): Promise<PreparedMessages> {
   const { stage, turn } = messages;
   const { signer } = stage.renderer;
   const isSigned =
-    signer && turn.runs.some((run) => run.messages.some(({ reasoning }) => reasoning?.provider === signer));
+    signer &&
+    turn.runs.some((run) => run.messages.some((message) => signer.withoutThinking(message) !== message));
   return isSigned
     ? { ...messages, unsigned: await paced(renderTurn(stage, messages.trims.loop, loop.endSeq)) }
     : messages;
@@ -45,5 +47,6 @@ export async function prepareMessages(given: Stage): Promise<PreparedMessages> {
 
 async function render(stage: Stage, trims: Trims): Promise<PreparedMessages> {
   const turn = await paced(renderTurn(stage, trims.loop));
-  return { stage, trims, turn, past: await prepareHistory(stage, trims.past, stage.room - turn.cost) };
+  const reach = (room: number) => prepareHistory(stage, trims.past, room);
+  return { stage, trims, turn, past: await pastWithinCaps(stage, turn.runs, stage.room - turn.cost, reach) };
 }

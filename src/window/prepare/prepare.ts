@@ -1,9 +1,10 @@
 import { type Pausable, paced } from "../../base/pace.js";
 import type { Warning } from "../../core/receipt.js";
 import { rawLimit } from "../../tokens/estimate.js";
-import { isFrozen, type TurnInputs } from "../inputs.js";
+import { briefMessages, isFrozen, type TurnInputs } from "../inputs.js";
 import { limitOf } from "../plan.js";
 import { rendererFor } from "../render/renderer.js";
+import { renderSettings } from "../render/settings.js";
 import { type RenderedTools, renderTools } from "../render/tools.js";
 import { ownerOf } from "../trim/handles.js";
 import { Stubs } from "../trim/stubs.js";
@@ -20,16 +21,24 @@ export interface Prepared extends PreparedMessages {
 /** Does all of a window's slow work, with breaks: it runs the app's templates and views, once, and counts. */
 export async function prepare(inputs: TurnInputs): Promise<Prepared> {
   const { stage, tools, warnings } = await paced(prepareStage(inputs));
-  return { ...(await prepareMessages(stage)), tools, warnings: [...warnings, ...inputs.warnings] };
+  return {
+    ...(await prepareMessages(stage)),
+    tools,
+    warnings: [...warnings, ...inputs.warnings, ...inputs.plan.warnings, ...tools.warnings],
+  };
 }
 
 function* prepareStage(inputs: TurnInputs): Pausable<Pick<Prepared, "stage" | "tools" | "warnings">> {
   const { plan, contents, subject, session } = inputs;
   const offered = yield* offeredTools(inputs);
-  const renderer = rendererFor(plan, offered);
+  const settings = renderSettings(plan, offered);
+  const renderer = rendererFor(plan, offered, settings);
+  if (inputs.step === undefined && inputs.loop.rounds.length === 0) {
+    for (const brief of briefMessages(inputs)) renderer.provider?.checkBrief(brief, plan.model);
+  }
   const { prices } = renderer;
   const { sections, summary, waiting, required, warnings } = yield* prepareSections(inputs, prices);
-  const tools = yield* renderTools(inputs.toolCache, renderer, offered);
+  const tools = yield* renderTools(inputs.toolCache, renderer, offered, settings);
 
   const frozen = isFrozen(contents) ? required : undefined;
   const limit = rawLimit(

@@ -4,6 +4,7 @@ import type { Form } from "../render/message-run.js";
 import { type RenderedRun, renderShown } from "../render/rendered-run.js";
 import { cutResults } from "../trim/cut-results.js";
 import type { Trim } from "../trim/trim.js";
+import { overCaps, runWithNotes, withNotes } from "./caps.js";
 import type { Stage, TurnForm } from "./stage.js";
 
 /** The brief and the loop under a trim. Unless told otherwise, reasoning is left out as in the window before. */
@@ -18,11 +19,13 @@ export function* renderTurn(stage: Stage, trim: Trim, unsignedBefore?: number): 
     ...loop.rounds.filter(({ firstSeq }) => firstSeq >= (trim.cut?.leaveOutBefore ?? 0)),
   ];
 
-  const runs: RenderedRun[] = [];
+  const rendered: RenderedRun[] = [];
   for (const run of shown) {
     const form = run === loop.opening ? opening : round;
-    runs.push(run.known(form) ?? (yield* run.render(form)));
+    rendered.push(run.known(form) ?? (yield* run.render(form)));
   }
+  const withheld = overCaps(stage, rendered);
+  const runs = yield* withNotes(rendered, withheld);
   const whole = { runs, cost: costOf(runs), reasoningFromSeq };
   const cutsPlainly = stubs.style === "" && trim.foldBefore === undefined && !trim.cut;
   if (whole.cost <= stage.room || !cutsPlainly) return whole;
@@ -36,7 +39,7 @@ export function* renderTurn(stage: Stage, trim: Trim, unsignedBefore?: number): 
   ];
   for (const [index, run] of shown.entries()) {
     const [uncut, form] = [runs[index] as RenderedRun, index === 0 ? emptyOpening : emptyRound];
-    const emptied = run.known(form) ?? (yield* run.render(form));
+    const emptied = yield* runWithNotes(run.known(form) ?? (yield* run.render(form)), withheld);
     const isLast = uncut.cost - emptied.cost >= over;
     cut[index] = isLast ? yield* withResultsCut(uncut, uncut.cost - over) : emptied;
     if (isLast) return { runs: cut, cost: costOf(cut), reasoningFromSeq };

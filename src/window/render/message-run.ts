@@ -59,7 +59,8 @@ export class MessageRun implements Exchange {
       const left = (loop ?? this).messages.slice(from - this.firstSeq, before - this.firstSeq);
       exchange = leaveOut(exchange, { firstSeq: from, messages: left }, stubs);
     }
-    if (signer && unsignedBefore) exchange = withoutStaleReasoning(exchange, signer, unsignedBefore);
+    if (signer && unsignedBefore)
+      exchange = withoutStaleReasoning(exchange, signer.withoutThinking, unsignedBefore);
     if (form.emptied) exchange = emptyResults(exchange, prices.count);
     const briefSeq = loop && this.messages[0]?.role === "user" ? this.firstSeq : undefined;
     const trimmed =

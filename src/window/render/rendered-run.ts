@@ -27,6 +27,8 @@ export interface RenderedRun extends PricedExchange {
   readonly position: Position;
   readonly exchange: ShownExchange & { readonly folded?: Folded };
   readonly callIds: readonly CallId[];
+  /** Whether it sends any. A transcript does not. */
+  readonly hasAttachments?: boolean;
   readonly plain: SentMessages;
   /** With call ids renamed or a cache mark, as the last window needed it. */
   variant?: { readonly marked: boolean; readonly ids?: readonly string[]; readonly sent: SentMessages };
@@ -57,7 +59,19 @@ export function* renderShown(
   const written = renderer.write(exchange.shown, position);
   const cost = yield* renderer.price(exchange.shown, position, written);
   const [callIds, plain] = [callIdsOf(exchange.shown), serialise(written, exchange.repairs)];
-  return { firstSeq, messages, renderer, position, exchange, callIds, cost, lines: NO_LINES, plain };
+  const hasAttachments = exchange.shown.some(({ message }) => message.attachments?.length);
+  return {
+    firstSeq,
+    messages,
+    renderer,
+    position,
+    exchange,
+    callIds,
+    hasAttachments,
+    cost,
+    lines: NO_LINES,
+    plain,
+  };
 }
 
 /**
@@ -90,14 +104,12 @@ function serialise(
   earlierRepairs: readonly Repair[],
   markedBy?: Renderer,
 ): SentMessages {
-  let { items } = written;
-  const texts = items.map(stringifyExact);
-  const print = texts.map(fingerprint).join("");
-  const last = items.at(-1);
-  if (markedBy && last) {
-    items = items.with(-1, markedBy.markCache(last));
-    texts[texts.length - 1] = stringifyExact(items.at(-1));
-  }
+  const plain = written.items.map(stringifyExact);
+  const print = plain.map(fingerprint).join("");
+  const items = markedBy?.markCache(written.items) ?? written.items;
+  const texts = items.map((item, index) =>
+    item === written.items[index] ? plain[index] : stringifyExact(item),
+  );
   const repairs = [...earlierRepairs, ...written.repairs];
   return {
     piece: new ListPiece(items, texts.join(",")).named(),

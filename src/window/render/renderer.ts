@@ -3,6 +3,7 @@ import type { Pausable } from "../../base/pace.js";
 import type { OfferedTools } from "../../core/tools.js";
 import { countInSlices, priceInSlices } from "../../tokens/in-slices.js";
 import type { Plan, Version } from "../plan.js";
+import type { CacheTtl } from "../../core/body-settings.js";
 import { Defect } from "../../core/defect.js";
 import type { Tool } from "../../core/definition.js";
 import type { Shown } from "../../core/exchange.js";
@@ -13,7 +14,15 @@ import type { Model } from "../../core/model.js";
 import type { Repair } from "../../core/receipt.js";
 import type { Shape } from "../../core/settings.js";
 import { providerFor } from "../../providers/index.js";
-import type { Provider, WriteOptions, Written } from "../../providers/provider.js";
+import type {
+  Provider,
+  ToolPath,
+  WriteOptions,
+  Written,
+  WrittenSettings,
+  WrittenTools,
+} from "../../providers/provider.js";
+import { rulesOf } from "../../providers/rules/index.js";
 import { attachmentTokens } from "../../tokens/attachments.js";
 import { counterFor } from "../../tokens/counter.js";
 import { weigherFor } from "../../tokens/weigh.js";
@@ -30,13 +39,16 @@ export type Position = "past" | "opening" | "round";
 // A round is written after this, as it would be after the rounds before it. It is then taken off again.
 const LEAD: Message = { role: "user", content: "." };
 
+// Settings are priced in a body that holds no messages.
+const BARE_BODY = { system: "a", messages: [], outputTokens: 4096 };
+
 /** Writes and prices messages and tools for one format and model, under one version's tool views. */
 export class Renderer {
   /** Absent where the caller takes our own message shape. */
   readonly provider?: Provider;
   readonly prices: Prices;
-  /** The format whose reasoning is signed over the prompt before it, and so goes stale when that changes. */
-  readonly signer?: string;
+  /** The provider, where its thinking is signed over the prompt before it, and so goes stale when that changes. */
+  readonly signer?: Provider;
   /** Differs between renderers whose prompts no provider would cache as one. */
   readonly print: string;
   /** Whose framing is counted. */
@@ -49,11 +61,12 @@ export class Renderer {
     readonly shape: Shape,
     readonly tools: ReadonlyMap<string, Tool>,
     readonly hasTools: boolean,
+    private readonly cacheTtl?: CacheTtl,
   ) {
     const { format } = shape;
     this.provider = format === undefined || format === "messages" ? undefined : providerFor(format);
     this.meter = this.provider ?? providerFor(model.format);
-    this.signer = this.provider?.signsPrefix ? this.provider.format : undefined;
+    this.signer = rulesOf(model).thinkingBound ? this.provider : undefined;
     const weigh = weigherFor(model);
     this.prices = {
       count: counterFor(model.tokenizer).count,
@@ -108,23 +121,31 @@ export class Renderer {
     });
   }
 
-  /** The tools in the provider's shape, and what they cost with the request's fixed framing. */
-  *writeTools(specs: readonly ToolSpec[]): Pausable<Written & { readonly frame: number }> {
+  /** The tools in the provider's shape, and what they cost with the settings and the request's fixed framing. */
+  *writeTools(
+    specs: readonly ToolSpec[],
+    pathOf?: ToolPath,
+    settings?: WrittenSettings,
+  ): Pausable<WrittenTools & { readonly frame: number }> {
     const { model, meter, provider, prices } = this;
-    const written = provider?.writeTools(specs, model) ?? { items: [], repairs: [] };
-    const counted = provider ? written.items : specs.flatMap((spec) => this.toolToCount(spec));
+    const written = provider?.writeTools(specs, model, pathOf) ?? { items: [], repairs: [], warnings: [] };
+    const tools = provider ? written.items : specs.flatMap((spec) => this.toolToCount(spec));
+    const bare = provider?.writeBody({ ...BARE_BODY, model, tools, settings });
     yield;
-    return {
-      ...written,
-      frame: yield* priceInSlices(prices.weigh, (weigh) => meter.countFrame(counted, model, weigh)),
-    };
+    const frame = yield* priceInSlices(prices.weigh, (weigh) =>
+      bare
+        ? meter.countRequest(bare, model, weigh) - prices.system(weigh(BARE_BODY.system))
+        : meter.countFrame(tools, model, weigh),
+    );
+    return { ...written, frame };
   }
 
-  markCache(item: JsonObject | Message): JsonObject | Message {
-    return this.provider?.markCache(item as JsonObject, this.model) ?? item;
+  /** A run's items with a cache mark on one of them. */
+  markCache(items: WrittenMessages["items"]): WrittenMessages["items"] {
+    return this.provider?.markCache(items as readonly JsonObject[], this.model, this.cacheTtl) ?? items;
   }
 
-  private toolToCount(spec: ToolSpec): readonly JsonObject[] {
+  private toolToCount({ strict: _strict, ...spec }: ToolSpec): readonly JsonObject[] {
     try {
       return this.meter.writeTools([spec], this.model).items;
     } catch (error) {
@@ -145,12 +166,16 @@ const renderers = new WeakMap<Version, Cache<Renderer>>();
 let made = 0;
 
 /** The same renderer for the same plan, since exchanges and tools remember their renderings by it. */
-export function rendererFor({ version, target, model }: Plan, tools: OfferedTools): Renderer {
+export function rendererFor(
+  { version, target, model }: Plan,
+  tools: OfferedTools,
+  settings?: WrittenSettings,
+): Renderer {
   const { format, layout, conversation } = target;
-  const hasTools = tools.declared.length + tools.added.length > 0;
+  const { hasTools = tools.declared.length + tools.added.length > 0, cacheTtl } = settings ?? {};
   let cache = renderers.get(version);
   if (!cache) renderers.set(version, (cache = new Cache({ maxBytes: RENDERERS_OF_A_VERSION * 1000 })));
-  const key = `${format} ${conversation} ${hasTools} ${model.name ?? ""} ${layout}`;
+  const key = `${format} ${conversation} ${hasTools} ${cacheTtl} ${JSON.stringify(model.row?.body)} ${model.name ?? ""} ${layout}`;
   let renderer = cache.get(key);
   if (!renderer) {
     renderer = new Renderer(
@@ -159,6 +184,7 @@ export function rendererFor({ version, target, model }: Plan, tools: OfferedTool
       { format, layout, conversation },
       version.definition.tools,
       hasTools,
+      cacheTtl,
     );
     cache.set(key, renderer, 800);
   }

@@ -1,9 +1,12 @@
 import type { Pausable } from "../../base/pace.js";
-import type { Repair } from "../../core/receipt.js";
+import { pointer } from "../../core/defect.js";
+import type { Repair, Warning } from "../../core/receipt.js";
 import type { OfferedTools } from "../../core/tools.js";
 import { TEXT_REPAIRED, wellFormed } from "../../core/well-formed.js";
 import { type ListPiece, listPiece } from "../../base/rope.js";
 import { fingerprint } from "../../base/fingerprint.js";
+import { stringifyExact } from "../../base/json.js";
+import type { ToolPath, WrittenSettings } from "../../providers/provider.js";
 import type { Renderer } from "./renderer.js";
 
 /** A turn's tools, serialised: the definition's in a fixed piece, then the request's in a piece of its own. */
@@ -13,7 +16,9 @@ export interface RenderedTools {
   readonly wire: readonly ListPiece[];
   readonly repairs: readonly Repair[];
   readonly repairsPiece: ListPiece;
-  /** With the request's fixed framing. */
+  readonly settings?: WrittenSettings;
+  readonly warnings: readonly Warning[];
+  /** With the settings and the request's fixed framing. */
   readonly cost: number;
   readonly print: string;
 }
@@ -27,16 +32,24 @@ export function* renderTools(
   cache: ToolCache,
   renderer: Renderer,
   { declared, added }: OfferedTools,
+  settings: WrittenSettings | undefined,
 ): Pausable<RenderedTools> {
   const addedRef = added.length === 0 ? "" : listPiece(added).ref;
-  const key = `${renderer.key} ${addedRef} ${declared.map(({ name }) => `${name.length} ${name}`).join("")}`;
+  const settingsJson = stringifyExact(settings ?? {});
+  const key = `${renderer.key} ${addedRef} ${settingsJson} ${declared.map(({ name }) => `${name.length} ${name}`).join("")}`;
   const cached = cache.get(key);
   if (cached) return cached;
 
   const given = [...declared, ...added];
   const all = wellFormed(given);
-  const written = yield* renderer.writeTools(all);
-  const repairs = [...(all === given ? [] : [TEXT_REPAIRED]), ...written.repairs];
+  const pathOf: ToolPath = ({ name }, index) =>
+    pointer("tools", index < declared.length ? name : index - declared.length);
+  const written = yield* renderer.writeTools(all, pathOf, settings);
+  const repairs = [
+    ...(all === given ? [] : [TEXT_REPAIRED]),
+    ...written.repairs,
+    ...(settings?.repairs ?? []),
+  ];
   const split = (items: readonly unknown[]): ListPiece[] => [
     listPiece(items.slice(0, declared.length), true),
     listPiece(items.slice(declared.length)),
@@ -48,8 +61,13 @@ export function* renderTools(
     wire: split(written.items),
     repairs,
     repairsPiece: listPiece(repairs, added.length === 0),
+    settings,
+    warnings: [...written.warnings, ...(settings?.warnings ?? [])],
     cost: written.frame,
-    print: fingerprint(specs.map(({ ref }) => ref).join()),
+    print: fingerprint(
+      (renderer.hasTools ? specs : split([])).map(({ ref }) => ref).join() +
+        listPiece(settings?.tools ?? []).json,
+    ),
   };
   const chars = [...specs, ...tools.wire].reduce((sum, { json }) => sum + json.length, key.length);
   cache.set(key, tools, 4 * chars + 1000);

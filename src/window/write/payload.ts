@@ -73,6 +73,7 @@ function providerBody(provider: Provider, window: Window, messages: readonly unk
     messages,
     outputTokens: budget.outputTokens,
     cache: layout.marksCache ? { key: cacheKey(inputs) } : undefined,
+    settings: window.tools.settings,
   });
 }
 

@@ -1,5 +1,7 @@
 import { itemsOf, listPiece, type OpenObject } from "../../base/rope.js";
+import { figure } from "../../core/defect.js";
 import { type ReceiptHead, type Spend, type Warning, warningsFor } from "../../core/receipt.js";
+import { rulesOf } from "../../providers/rules/index.js";
 import { estimate } from "../../tokens/estimate.js";
 import { modelWarnings } from "../../tokens/models.js";
 import { limitOf } from "../plan.js";
@@ -21,6 +23,8 @@ export function write(window: Window): Reply {
   const runs = [...window.past, ...window.turn];
   const { plan, calibration } = inputs;
   const counted = (tokens: number): number => estimate(tokens, plan.model, calibration).inputTokens;
+  const reused = counted(Math.min(reuse.tokens, trace.raw.total));
+  const spend = apportion(window.spend, counted);
   const repairLists = [tools.repairs, ...runs.map(({ sent }) => sent.repairs), window.repairs];
   const repairPieces = [tools.repairsPiece, ...runs.map(({ sent }) => sent.repairsPiece)];
   return {
@@ -31,12 +35,20 @@ export function write(window: Window): Reply {
       ...estimate(trace.raw.total, plan.model, calibration),
       limitTokens: limitOf(plan),
       reserveTokens: (inputs.step === undefined && plan.budget.reserveTokens) || undefined,
-      spend: apportion(window.spend, counted),
+      spend,
       calibration,
       history: window.history,
       folding: folded && { calls: folded.calls, savedTokens: counted(folded.savedTokens) },
-      cache: { reusedTokens: counted(Math.min(reuse.tokens, trace.raw.total)), brokenBy: reuse.brokenBy },
-      warnings: [...window.warnings, ...targetWarnings(window), ...warningsFor(repairLists)],
+      cache: {
+        reusedTokens: reused < rulesOf(plan.model).minCachedTokens ? 0 : reused,
+        brokenBy: reuse.brokenBy,
+      },
+      warnings: [
+        ...window.warnings,
+        ...targetWarnings(window),
+        ...toolWarnings(window, spend.tools),
+        ...warningsFor(repairLists),
+      ],
     },
     repairs: [...itemsOf(repairPieces), ...itemsOf([listPiece(window.repairs)])],
   };
@@ -45,7 +57,9 @@ export function write(window: Window): Reply {
 /** Calibrates the parts so that they still add up to the calibrated whole. */
 function apportion(raw: Spend, counted: (tokens: number) => number): Spend {
   let reached = 0;
-  const next = (tokens: number): number => -counted(reached) + counted((reached += tokens));
+  // Nova's fixed framing is a rebate, which the next part takes.
+  const upTo = (tokens: number): number => counted(Math.max(0, tokens));
+  const next = (tokens: number): number => -upTo(reached) + upTo((reached += tokens));
   return {
     tools: next(raw.tools),
     system: next(raw.system),
@@ -60,4 +74,13 @@ function targetWarnings({ renderer: { model, provider } }: Window): Warning[] {
   const message =
     "No model is named, so the body names none, and the counts use OpenAI's framing with no margin.";
   return [{ code: "model-missing", message }];
+}
+
+function toolWarnings({ renderer, inputs }: Window, tokens: number): Warning[] {
+  const { contextTokens } = inputs.plan.budget;
+  if (!renderer.hasTools || tokens <= contextTokens / 4) return [];
+  const message =
+    `The tools take ${figure(tokens)} of the window's ${figure(contextTokens)} tokens. ` +
+    "Shorten their schemas, or list them under offerTools so that only those that bear on the brief are loaded.";
+  return [{ code: "tools-large", message }];
 }

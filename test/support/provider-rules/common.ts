@@ -1,3 +1,5 @@
+import { findAll } from "./media.js";
+
 export const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 export const hasText = (text) => typeof text === "string" && text.trim() !== "";
 export const matches = (pattern, text) => typeof text === "string" && pattern.test(text);
@@ -22,8 +24,12 @@ export function checkJson(value, need, depth = 0) {
   for (const part of Object.entries(value).flat()) checkJson(part, need, depth + 1);
 }
 
-/** `tools` are `{name, schema}`, or absent. */
-export function checkTools(tools, { name = PLAIN_NAME, most = Infinity, property = /(?:)/ }, need) {
+/** `tools` are `{name, schema, strict}`, or absent. */
+export function checkTools(
+  tools,
+  { name = PLAIN_NAME, most = Infinity, property = /(?:)/, plainPatterns = false },
+  need,
+) {
   if (tools === undefined) return;
   need(tools.length > 0, "the list of tools is empty");
   need(tools.length <= most, "too many tools");
@@ -35,6 +41,16 @@ export function checkTools(tools, { name = PLAIN_NAME, most = Infinity, property
       need(tool.schema?.[keyword] === undefined, `a schema's root has ${keyword}`);
     }
     checkSchema(tool.schema, tool.schema, property, need);
+    const nodes = findAll(tool.schema, isRecord);
+    need(
+      !plainPatterns || nodes.every(({ pattern }) => !matches(/(?<!\\)\\p\{/i, pattern)),
+      "a pattern uses \\p",
+    );
+    const objects = nodes.filter(({ type }) => type === "object");
+    need(
+      !tool.strict || objects.every((each) => each.additionalProperties === false),
+      "a strict object is open",
+    );
   }
 }
 
@@ -70,3 +86,6 @@ export function checkTurns(turns, { alternate }, need) {
     need(same(results, before?.calls ?? []), "results do not match the calls before them");
   });
 }
+
+/** The Claude models that refuse a forced call. */
+export const NEVER_FORCED = /claude-(opus|sonnet|fable|mythos)-5[-.][1-9]\b/;

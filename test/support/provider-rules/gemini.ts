@@ -18,6 +18,8 @@ const PARTS = {
   fileData: ({ fileUri }) => hasText(fileUri),
   functionCall: ({ name, args = {} }) => matches(NAME, name) && isRecord(args),
   functionResponse: ({ name, response }) => matches(NAME, name) && isRecord(response),
+  toolCall: isRecord,
+  toolResponse: isRecord,
   executableCode: isRecord,
   codeExecutionResult: isRecord,
 };
@@ -26,10 +28,16 @@ const membersOf = (content, kind) =>
   (content?.parts ?? []).filter((part) => part[kind]).map((part) => part[kind]);
 
 export function checkGemini(body, need, model) {
-  onlyKeys(body, ["systemInstruction", "tools", "contents", "generationConfig"], "the body", need);
+  onlyKeys(
+    body,
+    ["systemInstruction", "tools", "toolConfig", "contents", "generationConfig"],
+    "the body",
+    need,
+  );
   need(isOptionalCap(body.generationConfig?.maxOutputTokens), "an output cap below 1");
   need(body.systemInstruction?.parts.every(({ text }) => hasText(text)) ?? true, "the system text is blank");
-  const declared = body.tools?.flatMap((tool) => tool.functionDeclarations);
+  need(!/gemma-3/.test(model) || !body.systemInstruction, "this model takes no system text");
+  const declared = body.tools?.find((tool) => tool.functionDeclarations)?.functionDeclarations;
   const tools = declared?.map(({ name, parametersJsonSchema }) => ({ name, schema: parametersJsonSchema }));
   checkTools(tools, { name: NAME, most: 512 }, need);
 
@@ -63,9 +71,11 @@ export function checkGemini(body, need, model) {
     const firstCall = parts.find((part) => part.functionCall);
     if (third && firstCall && index > turnStart) need(firstCall.thoughtSignature, "a call has no signature");
 
+    need(!firstCall || body.contents[index - 1]?.role === "user", "a call follows no user turn");
+
     const calls = membersOf(content, "functionCall");
     const ids = (list, at) => list.map(({ id }, place) => id ?? `${at}.${place}`);
     return { role, calls: ids(calls, index), results: ids(results, index - 1) };
   });
-  checkTurns(turns, { alternate: true }, need);
+  checkTurns(turns, { alternate: false }, need);
 }

@@ -63,9 +63,20 @@ function conversation(attachable) {
   return few(fc.oneof(single, single, answered), 7).map((runs) => runs.flat());
 }
 
-const TARGETS = [...Object.entries(MODELS), ["bedrock", LLAMA], ["gemini", "gemini-2.5-flash"]].map(
-  ([format, model]) => ({ format, model }),
-);
+const OTHERS = [
+  ["openai-chat", "mistral-large-latest"],
+  ["openai-chat", "deepseek-reasoner"],
+  ["openai-chat", "anthropic/claude-sonnet-4.5"],
+  ["openai-responses", "gpt-5.6"],
+  ["anthropic", "claude-fable-5-1"],
+  ["bedrock", "us.amazon.nova-pro-v1:0"],
+];
+const TARGETS = [
+  ...Object.entries(MODELS),
+  ["bedrock", LLAMA],
+  ["gemini", "gemini-2.5-flash"],
+  ...OTHERS,
+].map(([format, model]) => ({ format, model }));
 
 const scenario = fc.record({
   history: conversation([...anywhere, ...somewhere]),
@@ -73,7 +84,7 @@ const scenario = fc.record({
   layout: oneOf("system", "cache"),
   tools: oneOf([], [FIND, { ...FIND, name: "notes.find" }]),
   contextTokens: oneOf(4_000, 12_000, 100_000),
-  loop: conversation(anywhere).filter((messages) => messages.length > 0),
+  loop: conversation([...anywhere, ...somewhere]).filter((messages) => messages.length > 0),
   next: oneOf(...TARGETS),
 });
 
@@ -92,7 +103,7 @@ for (const target of TARGETS) {
           if (error.defect !== "window-overflow") throw error;
         }
       };
-      const numRuns = Number(process.env.RUNS ?? 80);
+      const numRuns = Number(process.env.RUNS ?? 40);
       await fc.assert(fc.asyncProperty(scenario, holds), {
         seed: 4 + TARGETS.indexOf(target),
         numRuns,

@@ -1,5 +1,5 @@
-import { pointer } from "../../core/defect.js";
-import { isObject, type JsonObject } from "../../base/json.js";
+import { pointer } from "./defect.js";
+import { isObject, type JsonObject } from "../base/json.js";
 
 /** Keywords that hold a schema, or a list of them. All else (`enum`, `default`, `const`) is data. */
 export const HOLDS_SCHEMAS = new Set([
@@ -35,6 +35,15 @@ export type Move = (from: string, to: string) => void;
 export type Change = (schema: JsonObject, move: Move) => JsonObject;
 
 export const membersOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
+
+export const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
+
+/** A schema and each one inside it, with its JSON Pointer. */
+export function subschemasOf(root: JsonObject): [schema: JsonObject, at: string][] {
+  const found: [JsonObject, string][] = [];
+  walk(root, "", (schema, at) => (found.push([schema, at]), schema));
+  return found;
+}
 
 /** Applies `change` to a schema and to each subschema, and keeps references to whatever moves. */
 export function changeSchemas(root: JsonObject, change: Change): JsonObject {
