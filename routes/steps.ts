@@ -1,12 +1,10 @@
-import { z } from "zod";
-import { Name, PageQuery } from "../schemas/common.js";
+import { PageQuery, ResultParams, StepParams, TurnParams } from "../schemas/common.js";
 import { Step, StepPage, WholeText } from "../schemas/turn.js";
 import { listSteps, readHandle, readStep } from "../src/runtime/turns/index.js";
 import { callOf, type Routes, sendJson } from "./route.js";
 
 const tags = ["Turns"];
 const config = { access: "read", defects: ["not-found"] } as const;
-const params = z.object({ id: Name.describe("The turn's id.") });
 
 /** Reading a long turn a part at a time. */
 export const stepRoutes: Routes = async (app, { runtime }) => {
@@ -19,7 +17,7 @@ export const stepRoutes: Routes = async (app, { runtime }) => {
         tags,
         summary: "List a turn's steps",
         description: "Each with its receipt and without its window, oldest first.",
-        params,
+        params: TurnParams,
         querystring: PageQuery,
         response: { 200: StepPage },
       },
@@ -36,7 +34,7 @@ export const stepRoutes: Routes = async (app, { runtime }) => {
         tags,
         summary: "Read one step",
         description: "Its window as it was answered, with the text of its sections and its input.",
-        params: params.extend({ step: z.coerce.number().int().min(0).describe("0 is the opening.") }),
+        params: StepParams,
         response: { 200: Step },
       },
     },
@@ -55,9 +53,7 @@ export const stepRoutes: Routes = async (app, { runtime }) => {
         tags,
         summary: "Read a folded or cut text",
         description: "All of the text that `read_result` would page through.",
-        params: params.extend({
-          handle: Name.describe("From a stub or a cut in one of the turn's windows."),
-        }),
+        params: ResultParams,
         response: { 200: WholeText },
       },
     },
