@@ -26,6 +26,7 @@ tags:
     description: What a change would do to turns that were recorded.
   - name: Tokens
     description: Counts for bodies that were built elsewhere.
+  - name: Usage
   - name: Operations
     description: Probes, metrics and keys.
   - name: Studio
@@ -322,6 +323,54 @@ paths:
             items:
               type: string
               minLength: 1
+        - name: model
+          in: query
+          required: false
+          description: Turns with a window for this model.
+          schema:
+            type: string
+            minLength: 1
+        - name: version
+          in: query
+          required: false
+          description: A version or, where the app is known, a label.
+          schema:
+            type: string
+            minLength: 1
+        - name: cut
+          in: query
+          required: false
+          description: Whether any of a turn's windows cut or dropped a section, history or a result.
+          schema:
+            type: boolean
+        - name: warning
+          in: query
+          required: false
+          description: The code of a warning in any of a turn's receipts.
+          schema:
+            type: string
+            minLength: 1
+        - name: traceId
+          in: query
+          required: false
+          description: The trace id in the `traceparent` of its opening or of a step.
+          schema:
+            type: string
+            minLength: 1
+        - name: feedback
+          in: query
+          required: false
+          description: "`name`, or `name:value`."
+          schema:
+            type: string
+            minLength: 1
+        - name: q
+          in: query
+          required: false
+          description: Words that the brief must all hold, in any order and case.
+          schema:
+            type: string
+            maxLength: 256
         - name: since
           in: query
           required: false
@@ -2823,6 +2872,170 @@ paths:
           $ref: "#/components/responses/Refused503"
         default:
           $ref: "#/components/responses/Refused"
+  /turns/{id}/feedback:
+    post:
+      operationId: addFeedback
+      tags:
+        - Usage
+      summary: Rate a turn
+      description: |-
+        At any time, finished or not. It replaces the turn's earlier feedback of the same name.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: id
+          in: path
+          required: true
+          description: The turn's id.
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/FeedbackRequest"
+            example:
+              name: thumbs
+              value: 1
+      responses:
+        "201":
+          description: Recorded.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Feedback"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
+  /apps/{app}/usage:
+    get:
+      operationId: readUsage
+      tags:
+        - Usage
+      summary: Total an app's tokens, cost and feedback
+      description: |-
+        The sum of the turns that are kept. Each counts whole, at the time that it opened.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: groupBy
+          in: query
+          required: false
+          description: "`agent`, `model`, `version`, `day`, `subject`, `session` or `tag:<key>`. `day` unless given."
+          schema:
+            type: string
+            pattern: ^(agent|model|version|day|subject|session|tag:[^]+)$
+        - name: agent
+          in: query
+          required: false
+          description: Only this agent's turns.
+          schema:
+            type: string
+            minLength: 1
+        - name: model
+          in: query
+          required: false
+          description: Only what `groupBy=model` puts under this model.
+          schema:
+            type: string
+            minLength: 1
+        - name: version
+          in: query
+          required: false
+          description: Only the turns of this version or label.
+          schema:
+            type: string
+            minLength: 1
+        - name: since
+          in: query
+          required: false
+          description: Turns opened from this time on. RFC 3339.
+          schema:
+            type: string
+            format: date-time
+        - name: until
+          in: query
+          required: false
+          description: Turns opened before this time. RFC 3339.
+          schema:
+            type: string
+            format: date-time
+        - name: limit
+          in: query
+          required: false
+          description: Groups a page. 1,000 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 10000
+        - name: cursor
+          in: query
+          required: false
+          description: The `nextCursor` of the page before.
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UsageReport"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
   /healthz:
     get:
       operationId: getHealth
@@ -3903,6 +4116,50 @@ components:
       required:
         - session
         - messages
+    Feedback:
+      type: object
+      properties:
+        name:
+          type: string
+        value:
+          type: number
+        comment:
+          type: string
+        createdAt:
+          type: string
+          format: date-time
+      required:
+        - name
+        - value
+        - createdAt
+    FeedbackRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          description: What is rated, such as `thumbs`. It replaces the turn's earlier feedback of this name.
+        value:
+          type: number
+          minimum: -1000000
+          maximum: 1000000
+        comment:
+          type: string
+          maxLength: 10000
+      required:
+        - name
+        - value
+      additionalProperties: false
+    FeedbackTotal:
+      type: object
+      properties:
+        count:
+          type: integer
+        mean:
+          type: number
+      required:
+        - count
+        - mean
     Finish:
       type: object
       properties:
@@ -4248,6 +4505,32 @@ components:
         - toolCalls
         - message
       description: What the model said. Nothing is recorded.
+    ModelPrices:
+      type: object
+      properties:
+        input:
+          type: number
+          minimum: 0
+          maximum: 100000
+        output:
+          type: number
+          minimum: 0
+          maximum: 100000
+        cacheRead:
+          description: As `input` unless given.
+          type: number
+          minimum: 0
+          maximum: 100000
+        cacheWrite:
+          description: As `input` unless given.
+          type: number
+          minimum: 0
+          maximum: 100000
+      required:
+        - input
+        - output
+      additionalProperties: false
+      description: US dollars for a million tokens.
     ModelQuestion:
       type: object
       properties:
@@ -4290,6 +4573,8 @@ components:
           maximum: 8
         margin:
           $ref: "#/components/schemas/Margin"
+        prices:
+          $ref: "#/components/schemas/ModelPrices"
         traits:
           description: "For Gemini and Bedrock: switches these four rules of `body` on, and those not listed off."
           type: array
@@ -4433,6 +4718,16 @@ components:
             additionalProperties: {}
       additionalProperties: false
       description: "By format: the provider's own tools, sent as written."
+    Rating:
+      type: object
+      properties:
+        name:
+          type: string
+        value:
+          type: number
+      required:
+        - name
+        - value
     Reasoning:
       type: object
       properties:
@@ -4579,6 +4874,15 @@ components:
           type: object
           additionalProperties: {}
           description: The request that opened the turn.
+        usage:
+          $ref: "#/components/schemas/Usage"
+        costUsd:
+          description: The sum over its priced calls. Absent where it has none.
+          type: number
+        feedback:
+          type: array
+          items:
+            $ref: "#/components/schemas/Feedback"
         stepCount:
           description: With `steps=none`, in place of `steps`.
           type: integer
@@ -5036,6 +5340,38 @@ components:
         - budgetTokens
         - usedTokens
         - fit
+    SectionTotals:
+      type: object
+      properties:
+        prompt:
+          type: integer
+          minimum: 0
+        skills:
+          type: integer
+          minimum: 0
+        state:
+          type: integer
+          minimum: 0
+        memory:
+          type: integer
+          minimum: 0
+        recall:
+          type: integer
+          minimum: 0
+        documents:
+          type: integer
+          minimum: 0
+        summary:
+          type: integer
+          minimum: 0
+      required:
+        - prompt
+        - skills
+        - state
+        - memory
+        - recall
+        - documents
+        - summary
     SeqRange:
       type: object
       properties:
@@ -5874,6 +6210,33 @@ components:
       required:
         - name
       additionalProperties: false
+    TotalSpend:
+      type: object
+      properties:
+        tools:
+          type: integer
+          minimum: 0
+          description: Tool schemas and the request's fixed framing.
+        system:
+          type: integer
+          minimum: 0
+        history:
+          type: integer
+          minimum: 0
+          description: Past messages outside the system text.
+        context:
+          type: integer
+          minimum: 0
+        turn:
+          type: integer
+          minimum: 0
+          description: The brief, its attachments and the tool loop.
+      required:
+        - tools
+        - system
+        - history
+        - context
+        - turn
     Turn:
       type: object
       properties:
@@ -6025,6 +6388,28 @@ components:
           type: integer
         finished:
           type: boolean
+        model:
+          description: That of its opening.
+          type: string
+        calls:
+          type: integer
+          description: Calls whose usage was recorded.
+        usage:
+          $ref: "#/components/schemas/Usage"
+        costUsd:
+          description: The sum over its priced calls. Absent where it has none.
+          type: number
+        unpricedCalls:
+          type: integer
+        cut:
+          type: boolean
+          description: Whether `losses` has anything cut or dropped.
+        losses:
+          $ref: "#/components/schemas/TurnLosses"
+        feedback:
+          type: array
+          items:
+            $ref: "#/components/schemas/Rating"
       required:
         - id
         - app
@@ -6039,7 +6424,45 @@ components:
         - cache
         - steps
         - finished
-      description: A recorded turn in brief. The figures are of its opening.
+        - calls
+        - unpricedCalls
+        - cut
+        - losses
+        - feedback
+      description: A recorded turn in brief. `inputTokens` to `cache` are of its opening.
+    TurnLosses:
+      type: object
+      properties:
+        cut:
+          type: array
+          items:
+            type: string
+          description: Sections that were cut; also the messages' `results`, `arguments` or `texts`.
+        dropped:
+          type: array
+          items:
+            type: string
+          description: Sections that were dropped; also `history`, or the loop's oldest `calls`.
+        droppedMessages:
+          type: integer
+          description: The most past messages that any window left out.
+        cacheBrokenBy:
+          type: array
+          items:
+            type: string
+          description: Each `receipt.cache.brokenBy`.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: The codes of the receipts' warnings.
+      required:
+        - cut
+        - dropped
+        - droppedMessages
+        - cacheBrokenBy
+        - warnings
+      description: What any of a turn's windows lost, from its opening to its last step.
     TurnPage:
       type: object
       properties:
@@ -6244,16 +6667,162 @@ components:
         inputTokens:
           type: integer
           minimum: 0
-          description: The total, cached tokens included.
+          description: The total, with those read from the cache and written to it.
         outputTokens:
+          description: The total, reasoning included.
+          type: integer
+          minimum: 0
+        cachedTokens:
+          description: Input that was read from the cache.
+          type: integer
+          minimum: 0
+        cacheWriteTokens:
+          description: Input that was written to the cache.
+          type: integer
+          minimum: 0
+        cacheWriteHourTokens:
+          description: Those of `cacheWriteTokens` that are kept for an hour.
+          type: integer
+          minimum: 0
+        reasoningTokens:
+          type: integer
+          minimum: 0
+        webSearches:
+          description: Searches that the provider ran.
+          type: integer
+          minimum: 0
+      required:
+        - inputTokens
+      description: What the provider billed.
+    UsageItem:
+      type: object
+      properties:
+        key:
+          nullable: true
+          description: A name, or a date in UTC. Null for the turns that have none.
+          type: string
+        turns:
+          type: integer
+        calls:
+          type: integer
+          description: Calls whose usage was recorded.
+        inputTokens:
           type: integer
           minimum: 0
         cachedTokens:
           type: integer
           minimum: 0
+        cacheWriteTokens:
+          type: integer
+          minimum: 0
+        outputTokens:
+          type: integer
+          minimum: 0
+        reasoningTokens:
+          type: integer
+          minimum: 0
+        costUsd:
+          type: number
+          description: Of the priced calls.
+        unpricedCalls:
+          type: integer
+        cutTurns:
+          type: integer
+        spend:
+          $ref: "#/components/schemas/TotalSpend"
+        sections:
+          $ref: "#/components/schemas/SectionTotals"
+        feedback:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/FeedbackTotal"
+          description: By name.
       required:
+        - key
+        - turns
+        - calls
         - inputTokens
-      description: What the provider billed for the last call.
+        - cachedTokens
+        - cacheWriteTokens
+        - outputTokens
+        - reasoningTokens
+        - costUsd
+        - unpricedCalls
+        - cutTurns
+        - spend
+        - sections
+        - feedback
+    UsageReport:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/UsageItem"
+          description: Days in order; other groups dearest first. Empty groups are left out.
+        total:
+          $ref: "#/components/schemas/UsageTotal"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - items
+        - total
+        - nextCursor
+    UsageTotal:
+      type: object
+      properties:
+        turns:
+          type: integer
+        calls:
+          type: integer
+          description: Calls whose usage was recorded.
+        inputTokens:
+          type: integer
+          minimum: 0
+        cachedTokens:
+          type: integer
+          minimum: 0
+        cacheWriteTokens:
+          type: integer
+          minimum: 0
+        outputTokens:
+          type: integer
+          minimum: 0
+        reasoningTokens:
+          type: integer
+          minimum: 0
+        costUsd:
+          type: number
+          description: Of the priced calls.
+        unpricedCalls:
+          type: integer
+        cutTurns:
+          type: integer
+        spend:
+          $ref: "#/components/schemas/TotalSpend"
+        sections:
+          $ref: "#/components/schemas/SectionTotals"
+        feedback:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/FeedbackTotal"
+          description: By name.
+      required:
+        - turns
+        - calls
+        - inputTokens
+        - cachedTokens
+        - cacheWriteTokens
+        - outputTokens
+        - reasoningTokens
+        - costUsd
+        - unpricedCalls
+        - cutTurns
+        - spend
+        - sections
+        - feedback
     VersionItem:
       type: object
       properties:

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { BodyRules } from "./body-rules.js";
 import { Name, ProviderFormat } from "./common.js";
+import { ModelPrices } from "./usage.js";
 
 export const ModelRow = z
   .strictObject({
@@ -17,6 +18,7 @@ export const ModelRow = z
       .optional()
       .describe("`maxInputTokens` is `inputTokens` times `ratio`, plus `tokens`.")
       .meta({ id: "Margin" }),
+    prices: ModelPrices.optional(),
     traits: z
       .array(z.enum(["cache-marks", "call-signatures", "result-status", "media-in-results"]))
       .optional()

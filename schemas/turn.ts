@@ -4,6 +4,7 @@ import { toolFields } from "./definition.js";
 import { Attachment, incomingFields, Message, ProviderMessages, Summary } from "./message.js";
 import { CacheReceipt, HistoryReceipt, Receipt, sectionFields } from "./receipt.js";
 import { settingsFields } from "./settings.js";
+import { Feedback, TurnUsage, TurnUsageFilters, Usage } from "./usage.js";
 
 export const ToolSpec = z
   .strictObject({
@@ -20,14 +21,6 @@ export const Document = z
 export const Deliverable = z
   .strictObject({ description: z.string(), schema: JsonObject.describe("The JSON Schema of the result.") })
   .meta({ id: "Deliverable", description: "Adds delivery instructions and the tool `submit_deliverable`." });
-
-export const Usage = z
-  .strictObject({
-    inputTokens: Tokens.describe("The total, cached tokens included."),
-    outputTokens: Tokens.optional(),
-    cachedTokens: Tokens.optional(),
-  })
-  .meta({ id: "Usage", description: "What the provider billed for the last call." });
 
 const Tags = z.record(Name, z.string());
 
@@ -164,6 +157,9 @@ export const RecordedTurn = z
     traceparent: z.string().optional(),
     sections: z.array(Section),
     input: JsonObject.describe("The request that opened the turn."),
+    usage: TurnUsage.shape.usage,
+    costUsd: TurnUsage.shape.costUsd,
+    feedback: z.array(Feedback).optional(),
     stepCount: z.int().optional().describe("With `steps=none`, in place of `steps`."),
     steps: z.array(Step).optional().describe("Absent only with `steps=none`."),
     finish: z
@@ -210,8 +206,12 @@ export const TurnItem = z
     cache: CacheReceipt,
     steps: z.int(),
     finished: z.boolean(),
+    ...TurnUsage.shape,
   })
-  .meta({ id: "TurnItem", description: "A recorded turn in brief. The figures are of its opening." });
+  .meta({
+    id: "TurnItem",
+    description: "A recorded turn in brief. `inputTokens` to `cache` are of its opening.",
+  });
 
 export const TurnPage = pageOf(TurnItem).meta({ id: "TurnPage" });
 
@@ -224,6 +224,7 @@ export const TurnQuery = PageQuery.extend({
     .preprocess((tag) => (typeof tag === "string" ? [tag] : tag), z.array(Name))
     .optional()
     .describe("`key:value` (or `key=value`), or `key` alone for any value. Repeat it to require several."),
+  ...TurnUsageFilters.shape,
   since: Time.optional().describe("RFC 3339; inclusive."),
   until: Time.optional().describe("RFC 3339; exclusive."),
 });
@@ -231,7 +232,7 @@ export const TurnQuery = PageQuery.extend({
 export type TurnRequest = z.infer<typeof TurnRequest>;
 export type StepRequest = z.infer<typeof StepRequest>;
 export type FinishRequest = z.infer<typeof FinishRequest>;
-export type Usage = z.infer<typeof Usage>;
+export { Usage };
 export type Turn = z.infer<typeof Turn>;
 export type Section = z.infer<typeof Section>;
 export type Step = z.infer<typeof Step>;

@@ -43,8 +43,12 @@ export const Feedback = z
 
 export const TurnLosses = z
   .object({
-    cut: z.array(z.string()).describe("Sections that were cut, and `results` where a tool's result was."),
-    dropped: z.array(z.string()).describe("Sections that were dropped, and `history` where messages were."),
+    cut: z
+      .array(z.string())
+      .describe("Sections that were cut; also the messages' `results`, `arguments` or `texts`."),
+    dropped: z
+      .array(z.string())
+      .describe("Sections that were dropped; also `history`, or the loop's oldest `calls`."),
     droppedMessages: z.int().describe("The most past messages that any window left out."),
     cacheBrokenBy: z.array(z.string()).describe("Each `receipt.cache.brokenBy`."),
     warnings: z.array(z.string()).describe("The codes of the receipts' warnings."),
@@ -55,17 +59,18 @@ export const TurnLosses = z
   });
 
 /** What a listed turn tells of all its windows and calls. */
-export const turnUsageFields = {
+export const TurnUsage = z.object({
   model: z.string().optional().describe("That of its opening."),
   calls: z.int().describe("Calls whose usage was recorded."),
   usage: Usage.optional().describe("The sum over its calls."),
   costUsd: z.number().optional().describe("The sum over its priced calls. Absent where it has none."),
   unpricedCalls: z.int(),
+  cut: z.boolean().describe("Whether `losses` has anything cut or dropped."),
   losses: TurnLosses,
   feedback: z.array(Feedback.pick({ name: true, value: true }).meta({ id: "Rating" })),
-};
+});
 
-export const turnUsageFilters = {
+export const TurnUsageFilters = z.object({
   model: Name.optional().describe("Turns with a window for this model."),
   version: Name.optional().describe("A version or, where the app is known, a label."),
   cut: z
@@ -76,7 +81,7 @@ export const turnUsageFilters = {
   traceId: Name.optional().describe("The trace id in the `traceparent` of its opening or of a step."),
   feedback: Name.optional().describe("`name`, or `name:value`."),
   q: z.string().max(256).optional().describe("Words that the brief must all hold, in any order and case."),
-};
+});
 
 export const UsageQuery = z.strictObject({
   groupBy: z
@@ -112,6 +117,20 @@ export const UsageTotal = z
       .meta({ id: "TotalSpend" })
       .describe(
         "The sum of `receipt.spend` over all windows: our own counts, whether or not usage was reported.",
+      ),
+    sections: z
+      .object({
+        prompt: Tokens,
+        skills: Tokens,
+        state: Tokens,
+        memory: Tokens,
+        recall: Tokens,
+        documents: Tokens,
+        summary: Tokens,
+      })
+      .meta({ id: "SectionTotals" })
+      .describe(
+        "The sum of `usedTokens` over all windows. These lie within `spend.system` and `spend.context`.",
       ),
     feedback: z
       .record(z.string(), z.object({ count: z.int(), mean: z.number() }).meta({ id: "FeedbackTotal" }))
@@ -173,6 +192,8 @@ export type Usage = z.infer<typeof Usage>;
 export type FeedbackRequest = z.infer<typeof FeedbackRequest>;
 export type Feedback = z.infer<typeof Feedback>;
 export type TurnLosses = z.infer<typeof TurnLosses>;
+export type TurnUsage = z.infer<typeof TurnUsage>;
+export type TurnUsageFilters = z.infer<typeof TurnUsageFilters>;
 export type UsageQuery = z.infer<typeof UsageQuery>;
 export type UsageTotal = z.infer<typeof UsageTotal>;
 export type UsageItem = z.infer<typeof UsageItem>;

@@ -17,6 +17,7 @@ import { type ModelEndpoint, studioRoutes } from "../routes/studio.js";
 import { subjectRoutes } from "../routes/subjects.js";
 import { tokenRoutes } from "../routes/tokens.js";
 import { turnRoutes } from "../routes/turns.js";
+import { usageRoutes } from "../routes/usage.js";
 import { readBody } from "./request/read-body.js";
 import type { Runtime } from "./runtime/runtime.js";
 
@@ -97,6 +98,7 @@ export function buildApp(options: AppOptions): FastifyInstance {
   app.register(subjectRoutes, { runtime });
   app.register(replayRoutes, { runtime });
   app.register(tokenRoutes, { runtime });
+  app.register(usageRoutes, { runtime });
   app.register(operationRoutes, { runtime, metrics });
   app.register(referenceRoutes, { operations, keys: auth.mode === "keys" });
   app.register(studioRoutes, { runtime, model });

@@ -1,6 +1,6 @@
 import { Defect } from "../core/defect.js";
 
-export type Query = Readonly<Record<string, string | number | readonly string[] | undefined>>;
+export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
 
 /** A path in which each name stays one segment, whatever it holds: path`/apps/${app}`. */
 export function path(fixed: TemplateStringsArray, ...names: readonly string[]): string {

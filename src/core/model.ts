@@ -1,6 +1,7 @@
 import type { OwnRules } from "./body-rules.js";
 import type { Attachment, Count } from "./message.js";
 import type { ProviderFormat } from "./settings.js";
+import type { ModelPrices } from "./usage.js";
 
 export type Tokenizer = "o200k_base" | "cl100k_base";
 
@@ -65,6 +66,8 @@ export interface Model {
   readonly framing: Framing;
   /** `maxInputTokens` is `inputTokens` times `ratio`, rounded up, plus `tokens`. */
   readonly margin: { readonly ratio: number; readonly tokens: number };
+  /** The definition's own, in place of the table's. */
+  readonly prices?: ModelPrices;
   /** The estimate for an image or a file. It ignores the caller's own figure, which no body carries. */
   readonly mediaTokens: (attachment: Attachment, count: Count) => number;
 }

@@ -12,6 +12,14 @@ export interface Usage {
   readonly webSearches?: number;
 }
 
+/** US dollars for a million tokens. The cache costs as `input` does unless it has a price. */
+export interface ModelPrices {
+  readonly input: number;
+  readonly output: number;
+  readonly cacheRead?: number;
+  readonly cacheWrite?: number;
+}
+
 /** A figure that no call gave stays absent. */
 export function sumUsage(calls: readonly Usage[]): Usage | undefined {
   if (calls.length <= 1) return calls[0];

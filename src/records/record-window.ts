@@ -6,7 +6,7 @@ import type { Window } from "../window/window.js";
 import type { Reply } from "../window/write/write.js";
 import type { Packer } from "./pack.js";
 import { previewOf } from "./preview.js";
-import { type Snapshot, writeRecord } from "./window-record.js";
+import { type Content, type Snapshot, writeRecord } from "./window-record.js";
 
 /** What is recorded beside a reply. */
 export interface Recording {
@@ -17,13 +17,14 @@ export interface Recording {
   readonly seen?: Snapshot;
   /** At a step: the messages that it added. */
   readonly messages?: readonly Message[];
+  readonly usage?: Content["usage"];
 }
 
 /** A window as the store takes it: a record, and the pieces that are new. */
 export function* packWindow(
   packer: Packer,
   { window, payload, receipt, repairs }: Reply,
-  { createdAt, input, traceparent, seen, messages }: Recording,
+  { createdAt, input, traceparent, seen, messages, usage }: Recording,
 ): Pausable<Pick<WindowWrite, "window" | "appPieces" | "ownPieces">> {
   const request = ropeOf(input);
   yield;
@@ -44,6 +45,7 @@ export function* packWindow(
       seen,
     },
     messages: added && packer.pack(added),
+    usage,
   });
   const { refs, appPieces, ownPieces } = packer;
   return { window: { step: window.inputs.step ?? 0, createdAt, record, refs }, appPieces, ownPieces };

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../base/json.js";
 import type { ReceiptHead, SectionReceipt } from "../core/receipt.js";
+import type { Usage } from "../core/usage.js";
 import type { StoredSubject, StoredWindow } from "../store/store.js";
 import type { HistoryStart, Trace } from "../window/trace.js";
 import type { Packed } from "./pack.js";
@@ -41,6 +42,8 @@ export interface Content {
   };
   /** At a step: the messages that it added. */
   readonly messages?: Packed;
+  /** At a step: what the window before was billed, or null. Earlier releases kept it only in `input`. */
+  readonly usage?: Usage | null;
 }
 
 /** Most sections are kept whole, and are stored as their id, their tokens and any budget. */

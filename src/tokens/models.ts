@@ -14,6 +14,7 @@ export interface ModelRow extends OwnRules {
   readonly tokenizer?: Tokenizer;
   readonly textRatio?: number;
   readonly margin?: { readonly ratio?: number; readonly tokens?: number };
+  readonly prices?: Model["prices"];
 }
 
 /** By name. A name that ends in `*` stands for all that start so. */
@@ -66,6 +67,7 @@ function describe(name: string | undefined, rows: ModelRows, asked: ProviderForm
   const described: Family = {
     ...family,
     contextTokens: row?.contextTokens ?? family.contextTokens,
+    prices: row?.prices,
     tokenizer: row?.tokenizer ?? family.tokenizer,
     textRatio: row?.textRatio ?? family.textRatio,
     margin: {
@@ -73,12 +75,13 @@ function describe(name: string | undefined, rows: ModelRows, asked: ProviderForm
       tokens: row?.margin?.tokens ?? family.margin.tokens,
     },
   };
-  // A `like` that names nothing is likely a slip, and keeps the warning.
+  // A `like` that names nothing is likely a slip, and prices say nothing of a window: both keep the warning.
+  const isDescribed = row !== undefined && row.like === undefined && Object.keys(row).join() !== "prices";
   return toModel(described, {
     name,
     words,
     row,
-    known: known || (row !== undefined && row.like === undefined),
+    known: known || isDescribed,
   });
 }
 

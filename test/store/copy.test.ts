@@ -74,8 +74,8 @@ const expected = await contents(live);
 await t.test("backs up a file that is in use, with progress, and restores by opening the copy", async (t) => {
   const backup = newFile();
   const progress = [];
-  t.equal(await copyStore(source, backup, (step) => progress.push(step)), 717);
-  t.strictSame(progress.at(-1), { table: "claims", copied: 717, total: 717 });
+  t.equal(await copyStore(source, backup, (step) => progress.push(step)), 718);
+  t.strictSame(progress.at(-1), { table: "claims", copied: 718, total: 718 });
   t.ok(progress.filter(({ table }) => table === "messages").length > 1, "in batches");
   t.equal(await contents(await opened(t, backup)), expected);
   await t.rejects(copyStore(source, backup), { message: /already holds apps. Copy into a new file/ });
@@ -115,8 +115,8 @@ await t.test("PostgreSQL", needsPostgres(), async (t) => {
         source,
         withPassword,
       ]);
-      t.equal(stdout, `Copied 717 rows to ${url.replace("postgres@", "")}.\n`);
-      t.match(stderr, "100%  717 of 717 rows");
+      t.equal(stdout, `Copied 718 rows to ${url.replace("postgres@", "")}.\n`);
+      t.match(stderr, "100%  718 of 718 rows");
       t.equal(await contents(await opened(t, url)), expected);
     },
   );

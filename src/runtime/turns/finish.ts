@@ -15,7 +15,7 @@ import { checkDelivered } from "./deliverable.js";
 import { readLoopMessages } from "./loop-messages.js";
 import { dropProgress, progressOf } from "./progress.js";
 import { RecordedTurn } from "./recorded.js";
-import { reportUsage } from "../usage/report-usage.js";
+import { reportUsage, usageIn } from "../usage/report-usage.js";
 
 /** What is stored of a finish. */
 interface FinishRecord {
@@ -59,7 +59,7 @@ export function finishTurn(
     const record: FinishRecord = {
       messages: appends ? messages.length : messages,
       appended: exchange.length,
-      usage: request.usage,
+      usage: usageIn(request),
       deliverable,
     };
     const written = { at: runtime.now(), json: stringifyExact(record) };
@@ -79,7 +79,7 @@ export function finishTurn(
       throw defectAt("conflict", "/ifUnchanged", message);
     }
     dropProgress(runtime, turn);
-    const warning = await reportUsage(runtime, turn, request.usage);
+    const warning = await reportUsage(runtime, turn, request);
     const warnings = [...(warning ? [warning] : []), ...stopWarnings(request.providerMessages?.messages)];
     return { ...finishedOf(id, { ...written, ...outcome }), ...(warnings.length > 0 && { warnings }) };
   });

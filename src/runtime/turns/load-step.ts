@@ -11,7 +11,7 @@ import type { Trace } from "../../window/trace.js";
 import { NO_TRIMS } from "../../window/trim/trim.js";
 import { withBuiltinAnswers } from "../builtins/index.js";
 import type { Runtime } from "../runtime.js";
-import { implausibleUsage } from "../usage/calibrations.js";
+import { whyUnusable } from "../usage/report-usage.js";
 import { readLoopMessages } from "./loop-messages.js";
 import { toolCacheFor } from "./opening-inputs.js";
 import { type Progress, progressOf } from "./progress.js";
@@ -111,9 +111,10 @@ export function stepInputs(runtime: Runtime, head: TurnHead, progress: Progress,
   };
 }
 
-function stepWarnings({ usage, format, model }: StepRequest, { target, raw }: Trace): Warning[] {
+function stepWarnings(request: StepRequest, { target, raw }: Trace): Warning[] {
+  const { format, model } = request;
   if (target.model === undefined) return [];
-  const warnings = usage ? [implausibleUsage(raw.total, usage.inputTokens) ?? []].flat() : [];
+  const warnings = [whyUnusable(request, raw.total) ?? []].flat();
   const vendorOf = (name: string): string | undefined => name.split("-")[0];
   const [from = "messages", to = from] = [target.format, format];
   if (model === undefined && from !== "messages" && to !== "messages" && vendorOf(from) !== vendorOf(to)) {

@@ -10,6 +10,7 @@ import type { Call } from "../access.js";
 import { textBehind } from "../builtins/text-behind.js";
 import { readPage, toPage } from "../cursor.js";
 import type { Runtime } from "../runtime.js";
+import { outcomeOf } from "../usage/turn-usage.js";
 import { recordedReply, sectionsOf } from "./answer.js";
 import { describeFinish } from "./finish.js";
 import { progressOf } from "./progress.js";
@@ -52,6 +53,7 @@ async function describeTurn(
   return (await describeOpening(turn)).with({
     stepCount: query?.steps === "none" ? stored.latestStep : undefined,
     finish,
+    ...(await outcomeOf(runtime, stored.id)),
   });
 }
 

@@ -8,7 +8,7 @@ import type { PendingClaim } from "../idempotency.js";
 import type { Runtime } from "../runtime.js";
 import { keepCopy } from "../sources/session-copy.js";
 import { AGAIN } from "../until-written.js";
-import { reportUsage } from "../usage/report-usage.js";
+import { reportUsage, usageIn } from "../usage/report-usage.js";
 import { Answer, unrecordedAnswer } from "./answer.js";
 import { KnownPieces } from "./known-pieces.js";
 import type { LoadedOpening } from "./load-opening.js";
@@ -67,7 +67,13 @@ export async function recordStep(
     turn.opening.stored,
     turn.latest.stored,
   ]);
-  const recording = { createdAt: runtime.now(), input: request, traceparent, messages: added };
+  const recording = {
+    createdAt: runtime.now(),
+    input: request,
+    traceparent,
+    messages: added,
+    usage: usageIn(request) ?? null,
+  };
   const outcome = await runtime.store.turns.step(id, {
     ...(await paced(packWindow(known.packer, reply, recording))),
     epoch,
@@ -76,6 +82,6 @@ export async function recordStep(
   if (outcome !== "written") return AGAIN;
   known.rememberWritten();
   keepProgress(runtime, turn, advanced(progress, reply.window, added), reply.window);
-  await reportUsage(runtime, turn, request.usage);
+  await reportUsage(runtime, turn, request);
   return Answer.to(reply);
 }

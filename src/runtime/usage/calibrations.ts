@@ -91,6 +91,6 @@ export function implausibleUsage(raw: number, billed: number): Warning | undefin
   );
 }
 
-function ignored(why: string): Warning {
+export function ignored(why: string): Warning {
   return { code: "usage-ignored", message: `usage.inputTokens was not used for calibration: ${why}` };
 }

@@ -1,5 +1,6 @@
 import type { Outcome } from "../contract/common.js";
 import type { FinishWrite, TurnStore, WindowWrite } from "../contract/turns.js";
+import { noteChange } from "../usage/untallied.js";
 import { discardUnpublished, stageEdit, stageMessages } from "./add-messages.js";
 import { insert, select } from "./by-columns.js";
 import { lockClaim, putClaim } from "./claims.js";
@@ -55,6 +56,7 @@ export async function stepTurn(tx: Transaction, write: WindowWrite & { turnId: s
   await tx.end([
     ...insert("steps", [{ turn_id: turnId, step, created_at: createdAt, refs: joinRefs(refs), record }]),
     putClaim(claim),
+    noteChange({ id: turnId }),
     ...(large ? [] : putPieces(turn, write)),
   ]);
   return "written";
@@ -70,7 +72,7 @@ export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnTyp
       ? undefined
       : await rowOf(tx, select("sessions", { id: turn.session_id }));
   if (!session) {
-    await tx.end([...insert("finishes", [finish]), putClaim(write.claim)]);
+    await tx.end([...insert("finishes", [finish]), putClaim(write.claim), noteChange({ id: write.turnId })]);
     return {};
   }
 
@@ -88,6 +90,7 @@ export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnTyp
     ...insert("finishes", [{ ...finish, last_seq: lastSeq, edits: session.edits + (edit ? 1 : 0) }]),
     ...(write.jobs ?? []).map((job) => putJob(session.id, job, now)),
     putClaim(write.claim),
+    noteChange({ id: write.turnId }),
   ];
   await (edit ? tx.run(queries).then(() => discardUnpublished(tx, session.id)) : tx.end(queries));
   return lastSeq === undefined ? {} : { lastSeq };

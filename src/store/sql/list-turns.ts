@@ -1,4 +1,5 @@
 import { sql, type RawBuilder, type SqlBool } from "kysely";
+import { letOthersRun } from "../../base/pace.js";
 import type { Page } from "../contract/common.js";
 import type { TurnQuery } from "../contract/turn-list.js";
 import type { StoredTurn } from "../contract/turns.js";
@@ -6,7 +7,7 @@ import { rowsOf, type Reader } from "./database.js";
 import { pageOf, readTimePosition } from "./pages.js";
 import { toBound } from "./rows.js";
 import { query, type Builder } from "./statement.js";
-import { nameKey, tagKey } from "./text.js";
+import { markKey, nameKey, tagKey } from "./text.js";
 import { toTurn, turnsWithProgress } from "./turn-rows.js";
 
 /** Each has an index on (its column, app, time, id). */
@@ -16,7 +17,7 @@ interface Filter {
 }
 
 /** Those likely to match the fewest turns come first. */
-function filtersOf({ session, subject, agent, tags = [] }: TurnQuery): Filter[] {
+function filtersOf({ session, subject, agent, tags = [], marks = [] }: TurnQuery): Filter[] {
   const named = (column: Filter["column"], name?: string) =>
     name === undefined ? [] : [{ column, value: nameKey(name) }];
   const tagged = (withValue: boolean) =>
@@ -27,6 +28,7 @@ function filtersOf({ session, subject, agent, tags = [] }: TurnQuery): Filter[] 
     ...named("session", session),
     ...named("subject", subject),
     ...tagged(true),
+    ...marks.map((mark): Filter => ({ column: "tag", value: markKey(mark) })),
     ...named("agent", agent),
     ...tagged(false),
   ];
@@ -50,7 +52,7 @@ function appsWith(db: Builder, lead: Filter) {
 
 function newestMatches(db: Builder, turns: TurnQuery, [lead, ...others]: Filter[], app: string | undefined) {
   const id = sql.ref<string>(lead?.column === "tag" ? "hit.turn_id" : "hit.id");
-  let matches = hits(db, lead).select(["hit.created_at", id.as("id")]);
+  let matches = hits(db, lead).select(["hit.created_at", id.as("id"), passes(db, turns, id).as("passes")]);
   if (app !== undefined) matches = matches.where("hit.app", "=", app);
   if (turns.since !== undefined) matches = matches.where("hit.created_at", ">=", toBound(turns.since));
 
@@ -76,6 +78,28 @@ function holds(db: Builder, { column, value }: Filter, id: RawBuilder<string>): 
   return sql`${found} = ${value}`;
 }
 
+/** The filters that no index serves. Turns are read for them a stretch at a time, so that none holds up others. */
+function passes(
+  db: Builder,
+  { words = [], withoutMark }: TurnQuery,
+  id: RawBuilder<string>,
+): RawBuilder<number> {
+  const kept = db.selectFrom("brief_words").select("words").where("turn_id", "=", id);
+  const tests = words.map((word) => sql`${kept} like ${`%${word}%`}`);
+  if (withoutMark)
+    tests.push(sql`(${holds(db, { column: "tag", value: markKey(withoutMark) }, id)}) is null`);
+  return sql`case when ${sql.join([sql`true`, ...tests], sql` and `)} then 1 else 0 end`;
+}
+
+const TURNS_A_LOOK = 1000;
+
+interface Match {
+  readonly created_at: number;
+  readonly id: string;
+}
+
+const positionOf = (match: Match): string => `${match.created_at} ${match.id}`;
+
 export async function listTurns(reader: Reader, turns: TurnQuery): Promise<Page<StoredTurn>> {
   const filters = filtersOf(turns);
   const [lead] = filters;
@@ -84,11 +108,21 @@ export async function listTurns(reader: Reader, turns: TurnQuery): Promise<Page<
       ? (await rowsOf(reader, (db) => appsWith(db, lead))).map(({ app }) => app)
       : [turns.app === undefined ? undefined : nameKey(turns.app)];
 
-  const results = await reader.run(apps.map((app) => query((db) => newestMatches(db, turns, filters, app))));
-  const newest = results
-    .flatMap(({ rows }) => rows)
-    .sort((a, b) => b.created_at - a.created_at || (a.id < b.id ? 1 : -1));
-  const page = pageOf(newest, turns.limit, (row) => `${row.created_at} ${row.id}`);
+  const found: Match[] = [];
+  const limit = turns.words?.length || turns.withoutMark ? TURNS_A_LOOK : turns.limit;
+  for (let { after } = turns; ; await letOthersRun()) {
+    const part = { ...turns, after, limit };
+    const results = await reader.run(apps.map((app) => query((db) => newestMatches(db, part, filters, app))));
+    const newest = results
+      .flatMap(({ rows }) => rows)
+      .sort((a, b) => b.created_at - a.created_at || (a.id < b.id ? 1 : -1))
+      .slice(0, limit + 1);
+    found.push(...newest.filter(({ passes }) => passes));
+    const last = newest[limit];
+    if (!last || found.length > turns.limit) break;
+    after = positionOf(last);
+  }
+  const page = pageOf(found, turns.limit, positionOf);
   const ids = page.items.map(({ id }) => id);
   if (ids.length === 0) return { items: [] };
 

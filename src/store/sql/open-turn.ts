@@ -1,6 +1,7 @@
 import { sql, type RawBuilder, type SqlBool } from "kysely";
 import type { Outcome } from "../contract/common.js";
 import type { TurnWrite } from "../contract/turns.js";
+import { noteChange } from "../usage/untallied.js";
 import { put } from "./by-columns.js";
 import { liveClaim, lockClaim, putClaim } from "./claims.js";
 import type { Transaction } from "./database.js";
@@ -113,6 +114,7 @@ export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outco
     insertTurn(row),
     session && put("sessions", session, { ifTurn }),
     putClaim(claim, ifTurn),
+    noteChange({ id: turn.id }),
     ...tags.map((tag) => put("tags", tag, { ifTurn })),
     ...(large ? [] : putPieces(turn, write)),
   ]);

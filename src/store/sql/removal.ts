@@ -1,5 +1,6 @@
 /** What goes with a turn, a session or a subject is read from the tables' layouts. */
 import { sql } from "kysely";
+import { noteChange, noteChanges } from "../usage/untallied.js";
 import { matching, remove, select, update } from "./by-columns.js";
 import { rowOf, rowsOf, type Transaction } from "./database.js";
 import { drain } from "./drain.js";
@@ -36,7 +37,11 @@ async function removeOne(tx: Transaction, owner: Owner, id: string): Promise<boo
     for (const { drainAhead } of OWNED[owner]) await drainAhead?.(tx, { id });
   }
   const owned = OWNED[owner].map(({ table, column }) => remove(table, { [column]: id }));
-  const [{ changed }] = await tx.run([remove(owner, { id }), ...owned]);
+  const [, { changed }] = await tx.run([
+    owner === "turns" ? noteChange({ id }) : undefined,
+    remove(owner, { id }),
+    ...owned,
+  ]);
   await tx.pause();
   return changed === 1;
 }
@@ -52,7 +57,8 @@ async function removeAll(tx: Transaction, owner: Owner, where: Record<string, st
     const owned = OWNED[owner].map(({ table, column }) =>
       query((db) => db.deleteFrom(table).where(sql.ref(column), "in", ids(db))),
     );
-    return void (await tx.run([...owned, remove(owner, where)]));
+    const note = owner === "turns" ? query((db) => noteChanges(db, ids(db))) : undefined;
+    return void (await tx.run([note, ...owned, remove(owner, where)]));
   }
   for (let some; (some = await rowsOf(tx, (db) => ids(db).limit(64))).length > 0;) {
     for (const { id } of some) await removeOne(tx, owner, id);

@@ -33,6 +33,11 @@ export function tagKey(key: string, value?: string): string {
   return digest(JSON.stringify([key, value]));
 }
 
+/** What the tag index holds for one of a tally's marks. No tag can have the same. */
+export function markKey(mark: string): string {
+  return digest(`mark ${mark}`);
+}
+
 function digest(text: string): string {
   return createHash("sha256").update(text, "utf16le").digest("base64url").slice(0, 22);
 }

@@ -1,0 +1,24 @@
+const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const LETTER = String.raw`[\p{L}\p{M}\p{N}]`;
+const WORD = new RegExp(
+  `(?:(?=${LETTER})[${UNSPACED}]){1,1000}|(?:(?![${UNSPACED}])${LETTER}){1,1000}`,
+  "gu",
+);
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
+
+const CHARS_READ = 200_000;
+const CHARS_KEPT = 20_000;
+
+function split(text: string): string[] {
+  return [...new Set(text.slice(0, CHARS_READ).normalize("NFKC").toLowerCase().match(WORD))];
+}
+
+/** What is kept of a brief to find it by: each word once, between spaces. */
+export function wordsOf(brief: string): string {
+  return ` ${split(brief).join(" ").slice(0, CHARS_KEPT)} `;
+}
+
+/** What those words must hold to match a query. Where a script has no spaces, any part of a run may be a word. */
+export function soughtIn(query: string): string[] {
+  return split(query).map((word) => (IS_UNSPACED.test(word) ? word : ` ${word} `));
+}

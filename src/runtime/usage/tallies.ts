@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { letOthersRun } from "../../base/pace.js";
+import { Defect } from "../../core/defect.js";
+import type { Share, TallySource, TallyWrite } from "../../store/contract/usage.js";
+import type { Runtime } from "../runtime.js";
+import { wordsOf } from "./brief-words.js";
+import { marksOf, sharesOf, type Tally } from "./tally.js";
+import { type Tallied, tallyTurn } from "./tally-turn.js";
+
+export const TALLY_EVERY_MS = 1000;
+const TURNS_A_BATCH = 100;
+const PATIENCE_MS = 20_000;
+const RETRY_MS = 20;
+
+export function parseTally(json: string): Tally {
+  return JSON.parse(json) as Tally;
+}
+
+/** The tallies of these turns as they now stand, in order. It writes nothing. A turn that is gone has none. */
+export async function currentTallies(
+  runtime: Runtime,
+  ids: readonly string[],
+): Promise<(Tally | undefined)[]> {
+  const tallies = [];
+  for (const source of await runtime.store.usage.readTallies(ids)) {
+    const before = source.json === undefined ? undefined : parseTally(source.json);
+    tallies.push(source.changes === 0 ? before : (await renew(runtime, source, before))?.tally);
+  }
+  return tallies;
+}
+
+/** One batch, for work in the background. Answers whether more may remain. */
+export async function tallySome(runtime: Runtime): Promise<boolean> {
+  const ids = await runtime.store.usage.listUntallied("", TURNS_A_BATCH);
+  return (await tallyBatch(runtime, ids)).length < ids.length && ids.length === TURNS_A_BATCH;
+}
+
+/** Resolves once totals and marks hold every write that was answered before it was called. */
+export async function tallyAll(runtime: Runtime): Promise<void> {
+  const deadline = performance.now() + PATIENCE_MS;
+  for (let after: string | undefined = ""; after !== undefined;) {
+    const ids = await runtime.store.usage.listUntallied(after, TURNS_A_BATCH);
+    for (let left = ids; left.length > 0; await (left.length > 0 ? sleep(RETRY_MS) : letOthersRun())) {
+      if (performance.now() > deadline) {
+        const detail =
+          "Many turns are still being counted, as after an upgrade or a large deletion. Try again shortly.";
+        throw new Defect("store-unavailable", detail);
+      }
+      left = await tallyBatch(runtime, left);
+    }
+    after = ids[TURNS_A_BATCH - 1];
+  }
+}
+
+/** Answers the ids that are still behind. */
+async function tallyBatch(runtime: Runtime, ids: readonly string[]): Promise<string[]> {
+  const writes: TallyWrite[] = [];
+  for (const source of await runtime.store.usage.readTallies(ids)) {
+    if (source.changes === 0) continue;
+    const before = source.json === undefined ? undefined : parseTally(source.json);
+    writes.push(writeFor(source, before, await renew(runtime, source, before)));
+  }
+  return writes.length === 0 ? [] : runtime.store.usage.putTallies(writes);
+}
+
+async function renew(
+  runtime: Runtime,
+  source: TallySource,
+  before: Tally | undefined,
+): Promise<Tallied | undefined> {
+  try {
+    return source.turn && (await tallyTurn(runtime, source.turn, source, before));
+  } catch (error) {
+    // It was removed while it was being read.
+    if (error instanceof Defect && error.defect === "not-found") return undefined;
+    throw error;
+  }
+}
+
+function writeFor({ turnId, revision, changes }: TallySource, before?: Tally, after?: Tallied): TallyWrite {
+  const { app = "", createdAt = 0 } = after?.tally ?? before ?? {};
+  const had = new Set(before ? marksOf(before) : []);
+  const has = new Set(after ? [...marksOf(after.tally), ...after.marks] : []);
+  return {
+    turnId,
+    revision,
+    changes,
+    json: after && JSON.stringify(after.tally),
+    app,
+    createdAt,
+    shares: [...(before ? sharesOf(before).map(negated) : []), ...(after ? sharesOf(after.tally) : [])],
+    addMarks: [...has].filter((mark) => !had.has(mark)),
+    dropMarks: after ? [...had].filter((mark) => !has.has(mark)) : [],
+    words: after?.brief && wordsOf(after.brief),
+  };
+}
+
+function negated(share: Share): Share {
+  return {
+    ...share,
+    sums: Object.fromEntries(Object.entries(share.sums).map(([measure, sum = 0]) => [measure, -sum])),
+  };
+}

@@ -1,0 +1,115 @@
+import { sql, type SqlBool } from "kysely";
+import type { Page } from "../contract/common.js";
+import type { Period, StoredTally, TalliedTurn, TallySource, TallyWrite } from "../contract/usage.js";
+import { insert, put, remove } from "../sql/by-columns.js";
+import { rowsOf, type Reader, type Transaction } from "../sql/database.js";
+import { mapPage, pageByTime } from "../sql/pages.js";
+import { withoutNulls } from "../sql/rows.js";
+import { query, type Builder, type Query } from "../sql/statement.js";
+import { markKey, nameKey } from "../sql/text.js";
+import { toTurn, turnsWithProgress } from "../sql/turn-rows.js";
+import { toFeedback } from "./additions.js";
+import { addToTotals } from "./totals.js";
+
+type Ids = readonly string[];
+
+const talliesOf = (ids: Ids) =>
+  query((db) => db.selectFrom("tallies").selectAll().where("turn_id", "in", ids));
+const notesOf = (db: Builder, ids: Ids) => db.selectFrom("untallied").selectAll().where("turn_id", "in", ids);
+
+function byTurn<Row extends { turn_id: string }>(rows: readonly Row[]): (id: string) => Row[] {
+  const groups = new Map<string, Row[]>();
+  for (const row of rows) {
+    const group = groups.get(row.turn_id);
+    if (group) group.push(row);
+    else groups.set(row.turn_id, [row]);
+  }
+  return (id) => groups.get(id) ?? [];
+}
+
+/** In the order of `ids`, from one snapshot. Only a tally that is behind comes with its turn. */
+export async function readTallies(reader: Reader, ids: Ids): Promise<TallySource[]> {
+  if (ids.length === 0) return [];
+  const behind = (db: Builder) => notesOf(db, ids).clearSelect().select("turn_id");
+  const results = await reader.run([
+    talliesOf(ids),
+    query((db) => notesOf(db, ids)),
+    query((db) => turnsWithProgress(db).where("turns.id", "in", behind(db))),
+    query((db) => db.selectFrom("calls").selectAll().where("turn_id", "in", behind(db)).orderBy("id")),
+    query((db) => db.selectFrom("feedback").selectAll().where("turn_id", "in", behind(db)).orderBy("entry")),
+  ]);
+  const [tallies, notes] = [byTurn(results[0].rows), byTurn(results[1].rows)];
+  const turns = new Map(results[2].rows.map((row) => [row.id, toTurn(row)]));
+  const [calls, feedback] = [byTurn(results[3].rows), byTurn(results[4].rows)];
+  return ids.map((turnId) => ({
+    turnId,
+    revision: tallies(turnId)[0]?.revision ?? 0,
+    json: tallies(turnId)[0]?.json,
+    changes: notes(turnId)[0]?.changes ?? 0,
+    turn: turns.get(turnId),
+    calls: calls(turnId).map(({ json }) => json),
+    feedback: feedback(turnId).map(toFeedback),
+  }));
+}
+
+/** Answers the ids that it passed over: their turns are being written or removed, or were tallied meanwhile. */
+export async function putTallies(tx: Transaction, writes: readonly TallyWrite[]): Promise<string[]> {
+  const ids = writes.map(({ turnId }) => turnId);
+  tx.lock("exclusive", "tallies");
+  const [notes, tallies, turns] = await tx.run([
+    query((db) => (tx.dialect === "postgres" ? notesOf(db, ids).forUpdate().skipLocked() : notesOf(db, ids))),
+    query((db) => db.selectFrom("tallies").select(["turn_id", "revision"]).where("turn_id", "in", ids)),
+    query((db) => db.selectFrom("turns").select("id as turn_id").where("id", "in", ids)),
+  ]);
+  const [noteOf, tallyOf, turnOf] = [byTurn(notes.rows), byTurn(tallies.rows), byTurn(turns.rows)];
+  const holds = ({ turnId, revision, json }: StoredTally): boolean =>
+    noteOf(turnId).length > 0 &&
+    (tallyOf(turnId)[0]?.revision ?? 0) === revision &&
+    turnOf(turnId).length === (json === undefined ? 0 : 1);
+
+  const sound = writes.filter(holds);
+  const words = sound.flatMap(({ turnId, words }) => (words ? [{ turn_id: turnId, words }] : []));
+  await tx.end([...sound.flatMap(rowsFor), ...insert("brief_words", words), ...addToTotals(sound)]);
+  return writes.filter((write) => !holds(write)).map(({ turnId }) => turnId);
+}
+
+function rowsFor({ turnId: turn_id, revision, changes, json, ...write }: TallyWrite): Query[] {
+  const place = { turn_id, app: nameKey(write.app), created_at: write.createdAt };
+  return [
+    // A note that has grown since it was read stays, for the next tally.
+    remove("untallied", { turn_id, changes }),
+    json === undefined
+      ? remove("tallies", { turn_id })
+      : put("tallies", { turn_id, revision: revision + 1, json }, { replace: ["revision", "json"] }),
+    ...write.dropMarks.map((mark) => remove("tags", { turn_id, tag: markKey(mark) })),
+    ...write.addMarks.map((mark) => put("tags", { ...place, tag: markKey(mark) })),
+  ];
+}
+
+export async function listUntallied(reader: Reader, after: string, limit: number): Promise<string[]> {
+  const rows = await rowsOf(reader, (db) =>
+    db.selectFrom("untallied").select("turn_id").where("turn_id", ">", after).orderBy("turn_id").limit(limit),
+  );
+  return rows.map((row) => row.turn_id);
+}
+
+export async function listTallied(
+  reader: Reader,
+  { app, since, until }: Period,
+  { limit, after = `${until} ` }: { readonly limit: number; readonly after?: string },
+): Promise<Page<TalliedTurn>> {
+  const page = await pageByTime(reader, { limit, after }, ["created_at", "id"], (db) =>
+    db
+      .selectFrom("turns")
+      .select(["id", "created_at", "session", "subject", "details"])
+      .select((eb) => eb.selectFrom("tallies").select("json").whereRef("turn_id", "=", "turns.id").as("json"))
+      .where("app", "=", nameKey(app))
+      .where(sql<SqlBool>`created_at >= ${since}`),
+  );
+  const tallied = { ...page, items: page.items.filter(({ json }) => json !== null) };
+  return mapPage(tallied, ({ session, subject, details, json }) => ({
+    ...withoutNulls({ session, subject }),
+    ...(JSON.parse(details) as Partial<TalliedTurn>),
+    json: json as string,
+  }));
+}
