@@ -5,8 +5,10 @@ import type { Summary } from "../../schemas/message.js";
 import type * as Replays from "../../schemas/replay.js";
 import type * as Sessions from "../../schemas/session.js";
 import type * as Subjects from "../../schemas/subject.js";
+import type * as Summaries from "../../schemas/summary.js";
 import type { TokenCount, TokensRequest } from "../../schemas/tokens.js";
 import type * as Turns from "../../schemas/turn.js";
+import type * as Usage from "../../schemas/usage.js";
 import { Listing } from "./listing.js";
 import { path, type Query, queryString } from "./target.js";
 import { type CallOptions, type ClientOptions, Transport } from "./transport.js";
@@ -114,8 +116,21 @@ export class Client {
 
   // Sessions
 
+  listSessions(app: string, query?: Sessions.SessionQuery, call?: CallOptions) {
+    return this.list<Sessions.SessionItem>(path`/apps/${app}/sessions`, query, call);
+  }
+
   async getSession(app: string, session: string, call?: CallOptions) {
     return this.get<Sessions.Session>(path`/apps/${app}/sessions/${session}`, {}, call);
+  }
+
+  async updateSession(app: string, session: string, body: Sessions.SessionChange, call?: CallOptions) {
+    const route = { method: "PATCH", path: path`/apps/${app}/sessions/${session}`, body } as const;
+    return this.transport.send<Sessions.Session>(route, call);
+  }
+
+  async forkSession(app: string, session: string, request: Sessions.ForkRequest, call?: CallOptions) {
+    return this.write<Sessions.Session>(path`/apps/${app}/sessions/${session}/forks`, request, call);
   }
 
   listMessages(app: string, session: string, query?: Sessions.MessageQuery, call?: CallOptions) {
@@ -130,7 +145,13 @@ export class Client {
     return this.get<Summary>(path`/apps/${app}/sessions/${session}/summary`, {}, call);
   }
 
-  async setSummary(app: string, session: string, summary: Summary, call?: CallOptions) {
+  /** A body that asks a model for the next summary. Nothing is stored. */
+  async requestSummary(app: string, session: string, request: Summaries.SummaryAsk, call?: CallOptions) {
+    const target = path`/apps/${app}/sessions/${session}/summary/requests`;
+    return this.ask<Summaries.SummaryRequest>(target, request, call);
+  }
+
+  async setSummary(app: string, session: string, summary: Summaries.SummaryChange, call?: CallOptions) {
     return this.put<Summary>(path`/apps/${app}/sessions/${session}/summary`, summary, call);
   }
 
@@ -139,6 +160,10 @@ export class Client {
   }
 
   // Subjects
+
+  listSubjects(app: string, query?: Sessions.NameQuery, call?: CallOptions) {
+    return this.list<Subjects.SubjectItem>(path`/apps/${app}/subjects`, query, call);
+  }
 
   listMemory(app: string, subject: string, query?: PageQuery, call?: CallOptions) {
     return this.list<Subjects.MemoryEntry>(path`/apps/${app}/subjects/${subject}/memory`, query, call);
@@ -188,6 +213,16 @@ export class Client {
 
   async eraseSubject(app: string, subject: string, call?: CallOptions): Promise<void> {
     await this.delete(path`/apps/${app}/subjects/${subject}`, call);
+  }
+
+  // Usage
+
+  async addFeedback(id: string, feedback: Usage.FeedbackRequest, call?: CallOptions) {
+    return this.write<Usage.Feedback>(path`/turns/${id}/feedback`, feedback, call);
+  }
+
+  async getUsage(app: string, query?: Usage.UsageQuery, call?: CallOptions) {
+    return this.get<Usage.UsageReport>(path`/apps/${app}/usage`, query, call);
   }
 
   // Operations

@@ -2,9 +2,10 @@ import type { z } from "zod";
 import { LabelParams, LabelRequest, RegisterQuery, VersionQuery, SkillParams } from "../../schemas/app.js";
 import type { App, Label, NamedSkill, Registered } from "../../schemas/app.js";
 import { PageQuery, ResultParams, StepParams, TurnParams, type Page } from "../../schemas/common.js";
-import { Summary } from "../../schemas/message.js";
+import type { Summary } from "../../schemas/message.js";
 import * as Sessions from "../../schemas/session.js";
 import * as Subjects from "../../schemas/subject.js";
+import { SummaryAsk, SummaryChange, type SummaryRequest } from "../../schemas/summary.js";
 import { TokensRequest, type TokenCount } from "../../schemas/tokens.js";
 import * as Turns from "../../schemas/turn.js";
 import type { TurnWithoutSteps } from "../client/client.js";
@@ -14,16 +15,14 @@ import type { AppConfig, PrivatePath, Schema } from "../definition/index.js";
 import { readApp, readSkill, setLabel } from "../runtime/apps/apps.js";
 import type { Runtime } from "../runtime/runtime.js";
 import type { Call } from "../runtime/access.js";
-import {
-  appendMessages,
-  deleteSession,
-  listMessages,
-  putSummary,
-  readSession,
-} from "../runtime/sessions/sessions.js";
+import { forkSession } from "../runtime/sessions/forks.js";
+import { appendMessages, listMessages } from "../runtime/sessions/messages.js";
+import { changeSession, deleteSession, listSessions, readSession } from "../runtime/sessions/sessions.js";
 import { addMemory, deleteMemory, editMemory, listMemory } from "../runtime/subjects/memory.js";
 import { deleteState, listState, putState, readState } from "../runtime/subjects/state.js";
-import { eraseSubject, exportSubject } from "../runtime/subjects/subjects.js";
+import { eraseSubject, exportSubject, listSubjects } from "../runtime/subjects/subjects.js";
+import { requestSummary } from "../runtime/summaries/request.js";
+import { putSummary, readSummary } from "../runtime/summaries/summary.js";
 import { countTokens } from "../runtime/usage/count-tokens.js";
 import * as turns from "../runtime/turns/index.js";
 import type { Lifetime, Listener, ListenOptions } from "./lifetime.js";
@@ -148,8 +147,28 @@ export class AppRuntime<Scope = JsonObject> {
 
   // Sessions
 
+  listSessions(query?: Sessions.SessionQuery): Listing<Sessions.SessionItem> {
+    return this.#list(Sessions.SessionQuery, query, (runtime, page) => listSessions(runtime, this.app, page));
+  }
+
   getSession(session: string): Promise<Sessions.Session> {
     return this.#use((runtime) => readSession(runtime, this.#session(session)));
+  }
+
+  updateSession(session: string, change: Sessions.SessionChange): Promise<Sessions.Session> {
+    return this.#use((runtime) =>
+      changeSession(runtime, this.#session(session), this.#read(Sessions.SessionChange, change)),
+    );
+  }
+
+  forkSession(
+    session: string,
+    fork: Sessions.ForkRequest,
+    options?: WriteOptions,
+  ): Promise<Sessions.Session> {
+    return this.#use((runtime) =>
+      forkSession(runtime, this.#session(session), this.#read(Sessions.ForkRequest, fork), options),
+    );
   }
 
   listMessages(session: string, query?: Sessions.MessageQuery): Listing<Sessions.SessionMessage> {
@@ -164,8 +183,20 @@ export class AppRuntime<Scope = JsonObject> {
     );
   }
 
-  setSummary(session: string, summary: Summary): Promise<Summary> {
-    return this.#use((runtime) => putSummary(runtime, this.#session(session), this.#read(Summary, summary)));
+  getSummary(session: string): Promise<Summary> {
+    return this.#use((runtime) => readSummary(runtime, this.#session(session)));
+  }
+
+  requestSummary(session: string, ask: SummaryAsk): Promise<SummaryRequest> {
+    return this.#use((runtime) =>
+      requestSummary(runtime, this.#session(session), this.#read(SummaryAsk, ask)),
+    );
+  }
+
+  setSummary(session: string, summary: SummaryChange): Promise<Summary> {
+    return this.#use((runtime) =>
+      putSummary(runtime, this.#session(session), this.#read(SummaryChange, summary)),
+    );
   }
 
   deleteSession(session: string): Promise<void> {
@@ -173,6 +204,10 @@ export class AppRuntime<Scope = JsonObject> {
   }
 
   // Subjects
+
+  listSubjects(query?: Sessions.NameQuery): Listing<Subjects.SubjectItem> {
+    return this.#list(Sessions.NameQuery, query, (runtime, page) => listSubjects(runtime, this.app, page));
+  }
 
   listMemory(subject: string, query?: PageQuery): Listing<Subjects.MemoryEntry> {
     return this.#list(PageQuery, query, (runtime, page) => listMemory(runtime, this.#subject(subject), page));

@@ -41,8 +41,14 @@ t.test("every route of the service works through the client, with awkward names"
   const messages = [said("user", "Hi"), said("assistant", "Hello")];
   t.match(await client.appendMessages(APP, SESSION, { subject: SUBJECT, messages }), { lastSeq: 2 });
   const summary = { text: "They met.", throughSeq: 2 };
-  t.same(await client.setSummary(APP, SESSION, summary), summary);
+  const ask = { format: "openai-chat", model: "gpt-4o", throughSeq: 2 };
+  const { basedOn } = await client.requestSummary(APP, SESSION, ask);
+  t.same(await client.setSummary(APP, SESSION, { ...summary, basedOn }), summary);
   t.same(await client.getSummary(APP, SESSION), summary);
+  t.match(await client.updateSession(APP, SESSION, { title: "Tea" }), { title: "Tea" });
+  t.match(await client.listSessions(APP, { subject: SUBJECT }).all(), [{ session: SESSION, title: "Tea" }]);
+  t.match(await client.forkSession(APP, SESSION, { session: "fork" }), { session: "fork", lastSeq: 2 });
+  t.match(await client.listSubjects(APP).all(), [{ subject: SUBJECT, sessions: 2 }]);
 
   const request = { app: APP, agent: "a", subject: SUBJECT, session: SESSION, brief: "Find it" };
   const turn = await client.turn(request);

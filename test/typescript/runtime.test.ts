@@ -167,3 +167,22 @@ t.test("reads a long turn a part at a time", async (t) => {
   const [, handle] = /handle=([\w-]+)/.exec((await runtime.getStep(id, 1)).loop.at(-1).content);
   t.strictSame(await runtime.getResult(id, handle), { text: content });
 });
+
+t.test("lists, names, forks and summarises chats", async (t) => {
+  const runtime = await open(t, {});
+  const messages = ["user", "assistant"].map((role) => ({ role, content: "Hi" }));
+  await runtime.appendMessages("s", { subject: "ada", messages });
+  await runtime.updateSession("s", { title: "Greeting" });
+  t.match(await runtime.listSessions({ subject: "ada" }).all(), [{ session: "s", title: "Greeting" }]);
+  t.match(await runtime.forkSession("s", { session: "fork" }), { lastSeq: 2 });
+  t.match(await runtime.listSubjects().all(), [{ subject: "ada", sessions: 2 }]);
+
+  const { basedOn } = await runtime.requestSummary("s", {
+    format: "openai-chat",
+    model: "gpt-4o",
+    throughSeq: 2,
+  });
+  await runtime.setSummary("s", { text: "They met.", throughSeq: 2, basedOn });
+  await t.rejects(runtime.setSummary("s", { text: "Late.", throughSeq: 2, basedOn }), { defect: "conflict" });
+  t.match(await runtime.getSummary("s"), { text: "They met." });
+});
