@@ -5,6 +5,21 @@ import { checkedWindows } from "./windows.js";
 
 const OUTPUT_TOKENS = 100;
 
+t.test("527 tools are taken as their MCP servers list them", needsData(), async (t) => {
+  const { open } = await checkedWindows(t);
+  const { tools } = readData("catalogues/mcp.json");
+  const listed = tools.map(({ server: _server, ...tool }, n) => ({ ...tool, name: `${n}.${tool.name}` }));
+  const doubts = new Set();
+  for (const format of FORMATS) {
+    for (let start = 0; start < listed.length; start += 100) {
+      const turn = { format, model: MODELS[format], tools: listed.slice(start, start + 100), dryRun: true };
+      const { warnings } = (await open(turn)).receipt;
+      for (const { code, message } of warnings) if (code === "schema-doubtful") doubts.add(message);
+    }
+  }
+  t.strictSame([...doubts], []);
+});
+
 for (const format of FORMATS) {
   const using = { format, model: MODELS[format], dryRun: true };
 

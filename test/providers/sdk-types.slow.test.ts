@@ -24,14 +24,15 @@ function statement({ format, model, request }) {
   }
   const literal = JSON.stringify(argument)
     .replace(/"(bytes|redactedContent)":"[^"]*"/g, "$1: new Uint8Array()")
-    .replace('"language":"PYTHON"', "language: Language.PYTHON");
+    .replace('"language":"PYTHON"', "language: Language.PYTHON")
+    .replace('"mode":"ANY"', "mode: FunctionCallingConfigMode.ANY");
   return `(${literal}) satisfies ${TYPES[format]};`;
 }
 
 /** The compiler's complaints, by statement. */
 function typeErrors(statements) {
   const path = fileURLToPath(new URL("bodies.generated.ts", import.meta.url));
-  const source = [...statements, 'import { Language } from "@google/genai";'].join("\n");
+  const source = [...statements, 'import { FunctionCallingConfigMode, Language } from "@google/genai";'].join("\n");
   const options = {
     strict: true,
     skipLibCheck: true,
@@ -75,6 +76,13 @@ t.test("bodies type-check against the official SDKs", needsData(), async (t) => 
   const spoiled = turns
     .map((turn) => ({ ...turn, request: { ...turn.request, stray: 1 } }))
     .filter((_, n) => n % 5 === 0);
+  for (const format of FORMATS) {
+    const model = format.startsWith("openai") ? "gpt-5.6" : MODELS[format];
+    const tools = [{ name: "find", strict: true }];
+    const settings = { toolChoice: { mode: "tool", name: "find" }, layout: "cache", cacheTtl: "1h" };
+    const { id, ...opened } = await open({ format, model, history, tools, ...settings });
+    turns.push(opened, await step(id, { messages: [calling(call("c1")), answer] }));
+  }
 
   const errors = typeErrors([...turns, ...spoiled].map(statement));
   turns.forEach(({ format }, n) => t.strictSame(errors[n], [], format));

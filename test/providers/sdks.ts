@@ -44,7 +44,7 @@ export const SEND = {
       config: { ...config, ...generationConfig },
     });
     return {
-      messages: [response.candidates[0].content],
+      messages: [response],
       inputTokens: response.usageMetadata.promptTokenCount,
     };
   },
@@ -60,8 +60,8 @@ export const SEND = {
     });
     for (const message of request.messages) message.content.forEach(decodeBytes);
     try {
-      const { output, usage } = await client.send(new ConverseCommand({ modelId: model, ...request }));
-      return { messages: [output.message], inputTokens: usage.inputTokens };
+      const response = await client.send(new ConverseCommand({ modelId: model, ...request }));
+      return { messages: [response], inputTokens: response.usage.inputTokens };
     } finally {
       client.destroy();
     }
