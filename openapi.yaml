@@ -4198,7 +4198,7 @@ components:
         deliverable:
           description: The result. Unless given, the arguments of the last `submit_deliverable` call.
         ifUnchanged:
-          description: A conflict if the session grew since the turn opened.
+          description: A conflict if the session changed since the turn opened.
           type: boolean
       additionalProperties: false
     Finished:
@@ -6534,6 +6534,10 @@ components:
           description: Which stored conversation to continue.
           type: string
           minLength: 1
+        afterSeq:
+          description: "Edit or regenerate: the turn sees the session through this message, and its finish replaces the rest."
+          type: integer
+          minimum: 0
         history:
           description: A conversation that you hold, in place of the stored one.
           type: array

@@ -35,6 +35,13 @@ export const TurnRequest = z
     parent: Name.optional().describe("A turn whose app, version, scope and subject this one takes."),
     subject: Name.optional().describe("Whose memory and state to use."),
     session: Name.optional().describe("Which stored conversation to continue."),
+    afterSeq: z
+      .int()
+      .min(0)
+      .optional()
+      .describe(
+        "Edit or regenerate: the turn sees the session through this message, and its finish replaces the rest.",
+      ),
     history: z
       .array(Message)
       .optional()
@@ -77,7 +84,7 @@ export const FinishRequest = z
       .unknown()
       .optional()
       .describe("The result. Unless given, the arguments of the last `submit_deliverable` call."),
-    ifUnchanged: z.boolean().optional().describe("A conflict if the session grew since the turn opened."),
+    ifUnchanged: z.boolean().optional().describe("A conflict if the session changed since the turn opened."),
   })
   .meta({ id: "FinishRequest" });
 

@@ -6,7 +6,7 @@ import { describeError } from "../routes/pipeline/log.js";
 import { watchProcess } from "../routes/pipeline/metrics.js";
 import { buildApp } from "./app.js";
 import { type Config, ConfigError, exposureFaults, readConfig } from "./config.js";
-import { startRetention } from "./runtime/sessions/retention.js";
+import { startBackground } from "./runtime/background/start.js";
 import { type Runtime, startRuntime } from "./runtime/runtime.js";
 import { openStore } from "./store/index.js";
 import { counterFor } from "./tokens/counter.js";
@@ -56,14 +56,15 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   }
 
   watchProcess();
-  const retention = startRetention(runtime, {
+  const background = startBackground(runtime, {
     maxAgeMs: config.retentionMs,
-    onError: (error) => log.warn({ error: describeError(error) }, "retention failed and will be tried again"),
+    onError: (error) =>
+      log.warn({ error: describeError(error) }, "background work failed and will be tried again"),
   });
   let closing: Promise<void> | undefined;
   async function close(): Promise<void> {
     log.info("draining");
-    await Promise.all([app.close(), retention.stop()]);
+    await Promise.all([app.close(), background.stop()]);
     await release();
     log.info("stopped");
   }

@@ -43,6 +43,15 @@ export interface Message {
   readonly isError?: boolean;
   readonly attachments?: readonly Attachment[];
   readonly reasoning?: Reasoning;
+  /** On one that will be stored: when it was said, if the caller told. */
+  readonly createdAt?: number;
+}
+
+/** No window shows a message's time, and the store keeps it in a column. */
+export function withoutTime(message: Message): Message {
+  if (message.createdAt === undefined) return message;
+  const { createdAt: _, ...rest } = message;
+  return rest;
 }
 
 /** The provider's own name for a message that none of our roles describes. It is stored, so its shape is permanent. */

@@ -1,6 +1,6 @@
 import { Defect } from "../core/defect.js";
 import type { Limits } from "../core/limits.js";
-import { startRetention } from "../runtime/sessions/retention.js";
+import { startBackground } from "../runtime/background/start.js";
 import type { Runtime } from "../runtime/runtime.js";
 
 /** What is left out is read from its `MULLION_*` variable, as `mullion serve` reads it. */
@@ -25,7 +25,7 @@ export class Lifetime {
   readonly limits: Limits;
   private readonly inFlight = new Set<Promise<unknown>>();
   private readonly listeners: Listener[] = [];
-  private readonly retention;
+  private readonly background;
   private closing?: Promise<void>;
 
   constructor(
@@ -34,8 +34,8 @@ export class Lifetime {
   ) {
     this.limits = runtime.limits;
     const onError = (error: unknown): void =>
-      process.emitWarning(`Mullion could not remove expired records and will try again. ${String(error)}`);
-    this.retention = startRetention(runtime, { maxAgeMs: retentionMs, onError });
+      process.emitWarning(`Mullion's background work failed, and will be tried again. ${String(error)}`);
+    this.background = startBackground(runtime, { maxAgeMs: retentionMs, onError });
   }
 
   async use<T>(work: (runtime: Runtime) => Promise<T>): Promise<T> {
@@ -71,7 +71,7 @@ export class Lifetime {
   private async release(): Promise<void> {
     await Promise.allSettled(this.inFlight);
     try {
-      await Promise.all([this.retention.stop(), ...this.listeners.map((listener) => listener.close())]);
+      await Promise.all([this.background.stop(), ...this.listeners.map((listener) => listener.close())]);
     } finally {
       await this.runtime.store.close();
     }

@@ -12,6 +12,10 @@ import type { Packed } from "./pack.js";
 export interface Snapshot {
   /** Messages in the conversation, stored or held. */
   readonly length: number;
+  /** How often the stored session had been edited. Absent for 0. */
+  readonly edits?: number;
+  /** With `afterSeq`: the length of the whole session. */
+  readonly fullLength?: number;
   /** The latest stored summary. */
   readonly summaryRevision?: number;
   readonly subject?: StoredSubject;

@@ -4,7 +4,17 @@ import { defectAt } from "../core/defect.js";
 import type { Page as StorePage, PageQuery as StorePageQuery } from "../store/store.js";
 
 /** A cursor is good only for the kind of list that gave it. */
-export type ListName = "turns" | "steps" | "usage" | "apps" | "versions" | "messages" | "memory" | "state";
+export type ListName =
+  | "turns"
+  | "steps"
+  | "usage"
+  | "apps"
+  | "versions"
+  | "sessions"
+  | "subjects"
+  | "messages"
+  | "memory"
+  | "state";
 
 const DEFAULT_PAGE_SIZE = 50;
 const CHECK_BYTES = 6;

@@ -1,22 +1,17 @@
 /** How a turn sees its stored session, and what its finish does to it. With `afterSeq`, that is an edit. */
 import { paced } from "../../base/pace.js";
 import { type Defect, defectAt, figure } from "../../core/defect.js";
+import type { Message } from "../../core/message.js";
 import type { Summary } from "../../core/summary.js";
+import type { Snapshot } from "../../records/window-record.js";
 import type { FinishWrite, StoredSession, TurnHead } from "../../store/store.js";
+import type { HistoryStart } from "../../window/trace.js";
 import type { Runtime } from "../runtime.js";
-import { type TimedMessage, toStoredMessages } from "./incoming.js";
+import { toStoredMessages } from "./incoming.js";
 import { exchangeStart, pastTheEnd, readSessionSummary } from "./reading.js";
 import { firstWordsIn } from "./title.js";
 
-/** What a turn saw of its stored session. It is recorded with the turn. */
-export interface SessionSeen {
-  readonly length: number;
-  /** Absent for 0. */
-  readonly edits?: number;
-  readonly summaryRevision?: number;
-  /** With `afterSeq`: the length of the whole session. */
-  readonly fullLength?: number;
-}
+type SessionSeen = Pick<Snapshot, "length" | "edits" | "summaryRevision" | "fullLength">;
 
 export function checkEditable(
   { afterSeq, session }: { afterSeq?: number; session?: string },
@@ -47,13 +42,13 @@ export async function seeSession(
   return { ...whole, length: afterSeq, summaryRevision, fullLength: length };
 }
 
-/** Whether an older summary that the window before still held may stay in effect: it may cover replaced messages. */
-export function mayKeepSummary(
-  start: Pick<SessionSeen, "edits" | "summaryRevision">,
+/** A start may hold on to an older summary, but not to one that an edit ends. */
+export function startAfterEdits(
+  start: HistoryStart | undefined,
   seen: SessionSeen,
-): boolean {
-  if (start.summaryRevision === undefined || start.summaryRevision === seen.summaryRevision) return true;
-  return seen.fullLength === undefined && start.edits === seen.edits;
+): HistoryStart | undefined {
+  if (start?.summaryRevision === undefined || start.summaryRevision === seen.summaryRevision) return start;
+  return seen.summaryRevision === undefined || seen.fullLength !== undefined ? undefined : start;
 }
 
 type Addition = Pick<FinishWrite, "messages" | "firstWords" | "ifLength" | "ifEdits" | "edit">;
@@ -63,7 +58,7 @@ export async function additionOf(
   runtime: Runtime,
   { app, session: name = "" }: TurnHead,
   seen: SessionSeen,
-  exchange: readonly TimedMessage[],
+  exchange: readonly Message[],
   ifUnchanged = false,
 ): Promise<Addition> {
   const { length: afterSeq, fullLength = afterSeq, edits = 0 } = seen;

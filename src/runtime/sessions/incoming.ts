@@ -1,7 +1,7 @@
 import type { Message as WireMessage, ProviderMessages } from "../../../schemas/message.js";
 import { defectFrom, type Issue } from "../../core/defect.js";
 import { stringifyExact } from "../../base/json.js";
-import type { Message } from "../../core/message.js";
+import { type Message, withoutTime } from "../../core/message.js";
 import { parseTime } from "../../core/time.js";
 import type { Provider } from "../../providers/provider.js";
 import { providerFor } from "../../providers/index.js";
@@ -23,8 +23,6 @@ export interface IncomingOptions {
   readonly keepTimes?: boolean;
 }
 
-export type TimedMessage = Message & { readonly createdAt?: number };
-
 const USUAL_PATHS = { messages: "/messages", providerMessages: "/providerMessages" };
 const MOST_ISSUES = 100;
 
@@ -32,7 +30,7 @@ const MOST_ISSUES = 100;
 export function* readIncoming(
   { messages = [], providerMessages }: Incoming,
   options: IncomingOptions = {},
-): Pausable<TimedMessage[]> {
+): Pausable<Message[]> {
   const { paths = USUAL_PATHS, toolNames = [], keepTimes } = options;
   const issues: Issue[] = [];
   for (const [index, message] of messages.entries()) {
@@ -47,7 +45,7 @@ export function* readIncoming(
   if (issues.length > 0)
     throw defectFrom("request-invalid", "A message has a field of another role.", issues);
 
-  const own = messages.map((message, index): TimedMessage => {
+  const own = messages.map((message, index): Message => {
     if (message.createdAt === undefined) return canonical(message);
     const createdAt = parseTime(message.createdAt, `${paths.messages}/${index}/createdAt`);
     return keepTimes ? { ...canonical(message), createdAt } : canonical(message);
@@ -111,14 +109,10 @@ export function withOwnToolNames(
   });
 }
 
-export function withoutTime(message: TimedMessage): Message {
-  return message.createdAt === undefined ? message : canonical(message);
-}
-
 const FRAMING_TOKENS = 4;
 
 /** Messages with their counts, which are kept so that no later turn has to make them. */
-export function* toStoredMessages(messages: readonly TimedMessage[]): Pausable<NewMessage[]> {
+export function* toStoredMessages(messages: readonly Message[]): Pausable<NewMessage[]> {
   const { count } = counterFor();
   const stored: NewMessage[] = [];
   for (const message of messages) {

@@ -10,7 +10,7 @@ import { notFound } from "../../core/not-found.js";
 import type { ListedSession } from "../../store/store.js";
 import type { Call } from "../access.js";
 import { requireApp } from "../apps/apps.js";
-import { type ListName, readPage, toPage } from "../cursor.js";
+import { readPage, toPage } from "../cursor.js";
 import type { Runtime } from "../runtime.js";
 import { pageMatching } from "./matching.js";
 import { findSession, readSessionSummary } from "./reading.js";
@@ -29,11 +29,11 @@ export async function listSessions(
   await requireApp(runtime, app, call);
   const page = await pageMatching(
     (wanted) => runtime.store.sessions.list(app, query.subject, wanted),
-    readPage(query, "sessions" as ListName),
+    readPage(query, "sessions"),
     query.q,
     (session) => [session.name, session.subject, titleOf(session)],
   );
-  return toPage(page, toItem, "sessions" as ListName);
+  return toPage(page, toItem, "sessions");
 }
 
 export async function readSession(runtime: Runtime, name: SessionParams, call?: Call): Promise<Session> {

@@ -1,5 +1,5 @@
 import { paced } from "../../base/pace.js";
-import type { StoredSession, StoredWindow } from "../../store/store.js";
+import type { Sources, StoredSession, StoredWindow } from "../../store/store.js";
 import type { Owner } from "../caches.js";
 import type { Runtime } from "../runtime.js";
 import { copyOf, type SessionCopy, summaryOf } from "./session-copy.js";
@@ -10,6 +10,7 @@ export interface StoredSources {
   readonly session?: StoredSession;
   readonly copy?: SessionCopy;
   readonly lastWindow?: StoredWindow;
+  readonly failedJobs?: Sources["failedJobs"];
   readonly entries: SubjectEntries;
 }
 
@@ -34,6 +35,7 @@ export async function readSources(runtime: Runtime, owner: Owner, tokens: number
     tokens: Math.min(tokens, TOKENS_A_READ),
     have: known && {
       sessionId: known.id,
+      edits: known.edits,
       length: known.length,
       summaryRevision: known.summary?.revision ?? 0,
     },
@@ -47,10 +49,10 @@ export async function readSources(runtime: Runtime, owner: Owner, tokens: number
   if (!read.subject || !entries) entries = SubjectEntries.NONE;
   if (!read.session) return { entries };
 
-  const { id, length } = read.session;
-  const still = known?.id === id ? known : undefined;
+  const { id, edits, length } = read.session;
+  const still = known?.id === id && known.edits === edits ? known : undefined;
   const { exchanges } = await paced(grownTo(still ?? NO_CONVERSATION, length, read.messages));
   const summary = read.summary ? summaryOf(read.summary) : still?.summary;
-  const copy = { id, length, exchanges, summary, heldSummary: still?.heldSummary };
-  return { session: read.session, copy, lastWindow: read.lastWindow, entries };
+  const copy = { id, edits, length, exchanges, summary, heldSummary: still?.heldSummary };
+  return { session: read.session, copy, lastWindow: read.lastWindow, failedJobs: read.failedJobs, entries };
 }

@@ -4,9 +4,10 @@ import type { Conversation } from "../../window/inputs.js";
 import { bytesOfExchange, type Owner } from "../caches.js";
 import type { Runtime } from "../runtime.js";
 
-/** What a process keeps of a stored session. None of it changes while the id, length and revisions hold. */
+/** What a process keeps of a stored session. None of it changes while the id, edits, length and revisions hold. */
 export interface SessionCopy extends Conversation {
   readonly id: string;
+  readonly edits: number;
   readonly summary?: Summary;
   /** An older summary that is still in effect. */
   readonly heldSummary?: Summary;
@@ -35,7 +36,7 @@ export function keepCopy(runtime: Runtime, owner: Owner, copy: SessionCopy, from
 /** A session's summary at a revision. It is read only where `copy` has neither. */
 export async function summaryAt(
   { store }: Runtime,
-  copy: Omit<SessionCopy, keyof Conversation>,
+  copy: Pick<SessionCopy, "id" | "summary" | "heldSummary">,
   revision = 0,
 ): Promise<Summary | undefined> {
   if (revision === 0) return undefined;

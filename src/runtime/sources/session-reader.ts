@@ -20,7 +20,7 @@ export class SessionReader implements Conversation {
   /** `known` is what has been read of the session before, at any length. Its exchanges keep their renderings. */
   constructor(
     private readonly store: SessionStore,
-    readonly session: { readonly id: string; readonly name: string },
+    readonly session: { readonly id: string; readonly name: string; readonly edits: number },
     readonly length: number,
     known: Conversation = NO_CONVERSATION,
   ) {
@@ -36,8 +36,9 @@ export class SessionReader implements Conversation {
       const throughSeq = (this.exchanges[0]?.firstSeq ?? this.length + 1) - 1;
       if (throughSeq === 0) return;
       if (left < tokens) await letOthersRun();
-      const earlier = await this.store.readTail(this.session.id, throughSeq, Math.min(left, TOKENS_A_READ));
-      if (earlier.length === 0) throw notFound("session", this.session.name);
+      const { id, name, edits } = this.session;
+      const earlier = await this.store.readTail(id, throughSeq, Math.min(left, TOKENS_A_READ), edits);
+      if (earlier.length === 0) throw notFound("session", name);
       this.exchanges = meet(await paced(exchangesOf(earlier)), this.exchanges);
     }
   }

@@ -7,7 +7,7 @@ import { letOthersRun } from "../../base/pace.js";
 import { requireApp } from "../apps/apps.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
-import { type ListName, readPage, toPage } from "../cursor.js";
+import { readPage, toPage } from "../cursor.js";
 import { pageMatching } from "../sessions/matching.js";
 import { MESSAGES_A_READ, readMessages, readSessionSummary, toSessionMessage } from "../sessions/reading.js";
 import { titleOf } from "../sessions/title.js";
@@ -26,9 +26,7 @@ export async function listSubjects(
 ): Promise<WirePage<SubjectItem>> {
   await requireApp(runtime, app, call);
   const read = (wanted: PageQuery) => runtime.store.subjects.list(app, wanted);
-  const page = await pageMatching(read, readPage(query, "subjects" as ListName), query.q, ({ name }) => [
-    name,
-  ]);
+  const page = await pageMatching(read, readPage(query, "subjects"), query.q, ({ name }) => [name]);
   return toPage(
     page,
     ({ name, sessions, activeAt }) => ({
@@ -36,7 +34,7 @@ export async function listSubjects(
       sessions,
       updatedAt: new Date(activeAt).toISOString(),
     }),
-    "subjects" as ListName,
+    "subjects",
   );
 }
 

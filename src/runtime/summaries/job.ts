@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../base/json.js";
 import { Defect } from "../../core/defect.js";
 import { providerFor } from "../../providers/index.js";
+import { stopWarnings } from "../../providers/output.js";
 import type { TakenJob } from "../../store/store.js";
 import { ask } from "../../upstream/index.js";
 import type { JobKind } from "../background/jobs.js";
@@ -10,7 +11,15 @@ import { finishTurn } from "../turns/finish.js";
 import { type AppSession, fitSummaryTurn, openSummaryTurn } from "./request.js";
 import { SUMMARY_JOB, type SummaryOrder } from "./schedule.js";
 
-export const summaryJob: JobKind = { kind: SUMMARY_JOB, atOnce: 8, run: summarise };
+export const summaryJob: JobKind = {
+  kind: SUMMARY_JOB,
+  atOnce: 8,
+  run: (runtime, job, signal) =>
+    summarise(runtime, job, signal).catch(async (error: unknown) => {
+      // Whatever came of its session's deletion is no failure.
+      if (await readSession(runtime, job)) throw error;
+    }),
+};
 
 /** A session that is far ahead of its summary takes several calls. */
 async function summarise(runtime: Runtime, job: TakenJob, signal: AbortSignal): Promise<void> {
@@ -88,11 +97,10 @@ async function extendSummary(
     .map(({ content }) => content)
     .join("\n")
     .trim();
-  if (text === "")
-    throw new Defect(
-      "model-unavailable",
-      `The model's reply holds no text. It is recorded in the turn ${answer.id}.`,
-    );
+  if (text === "" || stopWarnings([reply]).length > 0) {
+    const fault = text === "" ? "holds no text" : "ran past the output cap";
+    throw new Defect("model-unavailable", `The reply in the turn ${answer.id} ${fault}. Try another model.`);
+  }
 
   const { throughSeq } = fitted;
   const basis = { edits: session.edits, summaryRevision: session.summaryRevision, throughSeq, aside: true };

@@ -69,6 +69,7 @@ export async function fitSummaryTurn(
     session: session.name,
     format: ask.format,
     model: ask.model,
+    layout: "system",
     conversation: "system",
     budget: { ...ask.budget, summaryTokens: Math.max(0, limit) },
     summary: summary && { text: summary.text, throughSeq: 0 },

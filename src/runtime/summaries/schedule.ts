@@ -1,7 +1,9 @@
-import type { ReceiptHead, Warning } from "../../core/receipt.js";
+import type { Warning } from "../../core/receipt.js";
 import type { Settings } from "../../core/settings.js";
-import type { JobRequest, Sources } from "../../store/store.js";
-import type { Plan } from "../../window/plan.js";
+import type { JobRequest, NewMessage, Sources } from "../../store/store.js";
+import { type PlanRequest, planWindow } from "../../window/plan.js";
+import type { Runtime } from "../runtime.js";
+import type { RecordedTurn } from "../turns/recorded.js";
 
 export const SUMMARY_JOB = "summary";
 
@@ -24,24 +26,31 @@ const DUE_AT = 0.7;
 const KEPT = 0.2;
 const EVICTED = 0.5;
 
-export interface FinishedTurn {
-  readonly plan: Plan;
-  readonly seen: { readonly length: number; readonly summaryRevision?: number };
-  readonly opening: ReceiptHead;
-  /** Its whole exchange: the `spend.turn` of its latest window and the finish's own messages. */
-  readonly added: { readonly tokens: number; readonly messages: number };
-}
-
-/** The job to store with a finish, where the next eviction is near and no summary is ready for it. */
-export function summaryJobs({ plan, seen, opening, added }: FinishedTurn): JobRequest[] {
+/**
+ * The job to store with a finish, where the next eviction is near and no summary is ready for it. `exchange` is
+ * what the finish appends, of which it brought the last `brought` itself.
+ */
+export async function summaryJobs(
+  runtime: Runtime,
+  turn: RecordedTurn,
+  opened: PlanRequest,
+  exchange: readonly NewMessage[],
+  brought: number,
+): Promise<JobRequest[]> {
+  const plan = planWindow(await runtime.versions.resolve(turn.stored.app, turn.stored.version), opened);
   const { summarise } = plan.settings;
   if (!summarise) return [];
+  const [{ seen }, opening] = [turn, turn.opening.record.receipt];
   const { history, spend, sections } = opening;
+  // The loop counts as its latest window showed it, since folding may have made it far shorter.
+  const added = exchange
+    .slice(exchange.length - brought)
+    .reduce((sum, { tokens }) => sum + tokens, turn.latest.record.receipt.spend.turn);
   const held = spend.history + (sections.find(({ id }) => id === "conversation")?.usedTokens ?? 0);
   const room = opening.limitTokens - plan.budget.reserveTokens - (opening.maxInputTokens - held);
   const shareOf = (tokens: number, messages: number): number =>
     Math.max(tokens / Math.max(1, room), messages / Math.max(1, plan.memoryWindow ?? Infinity));
-  const [before, growth] = [shareOf(held, history.kept), shareOf(added.tokens, added.messages)];
+  const [before, growth] = [shareOf(held, history.kept), shareOf(added, exchange.length)];
 
   const fromSeq = seen.length - history.kept + 1;
   const waitingThrough = history.pendingThroughSeq ?? 0;

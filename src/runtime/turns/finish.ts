@@ -1,12 +1,12 @@
 import type { Finished, FinishRequest, Usage } from "../../../schemas/turn.js";
-import { Defect, defectAt } from "../../core/defect.js";
+import { Defect } from "../../core/defect.js";
 import { parseExact, RawJson, stringifyExact } from "../../base/json.js";
-import { paced } from "../../base/pace.js";
-import type { Message } from "../../core/message.js";
+import { type Message, withoutTime } from "../../core/message.js";
 import { stopWarnings } from "../../providers/output.js";
 import type { StoredTurn } from "../../store/store.js";
 import { claimFor, firstResult } from "../idempotency.js";
-import { toStoredMessages } from "../sessions/incoming.js";
+import { additionOf, sessionChanged } from "../sessions/edits.js";
+import { summaryJobs } from "../summaries/schedule.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
 import { holdsHistory } from "../../window/plan.js";
@@ -54,11 +54,13 @@ export function finishTurn(
     const loop = [...progress.loop.messages, ...messages];
     const deliverable = await checkDelivered(opened.deliverable, request.deliverable, loop, runtime.limits);
     const appends = sessionId !== undefined && !holdsHistory(opened);
-    const exchange = appends ? await paced(toStoredMessages(loop)) : [];
+    const addition = appends
+      ? await additionOf(runtime, turn.stored, turn.seen, loop, request.ifUnchanged)
+      : { messages: [] };
 
     const record: FinishRecord = {
-      messages: appends ? messages.length : messages,
-      appended: exchange.length,
+      messages: appends ? messages.length : messages.map(withoutTime),
+      appended: addition.messages.length,
       usage: usageIn(request),
       deliverable,
     };
@@ -67,17 +69,13 @@ export function finishTurn(
       turnId: id,
       step,
       json: written.json,
-      messages: exchange,
-      ifLength: appends && request.ifUnchanged ? turn.seen.length : undefined,
+      ...addition,
+      jobs: appends ? await summaryJobs(runtime, turn, opened, addition.messages, messages.length) : [],
       now: written.at,
       claim: claim && { ...claim, resultId: id },
     });
     if (outcome === "stale" || outcome === "claimed") return AGAIN;
-    if (outcome === "grown") {
-      const message =
-        "The session grew after this turn opened, and nothing was added. Open a new turn, or finish without ifUnchanged.";
-      throw defectAt("conflict", "/ifUnchanged", message);
-    }
+    if (outcome === "grown") throw sessionChanged(turn.seen);
     dropProgress(runtime, turn);
     const warning = await reportUsage(runtime, turn, request);
     const warnings = [...(warning ? [warning] : []), ...stopWarnings(request.providerMessages?.messages)];
@@ -97,7 +95,9 @@ export async function describeFinish(
   const { id: _id, ...finished } = finishedOf(id, finish);
   if (typeof held !== "number") return { ...finished, messages: held, usage };
   const stored =
-    held === 0 ? [] : await store.sessions.listMessages(sessionId, (finish.lastSeq ?? 0) - held, held);
+    held === 0
+      ? []
+      : await store.sessions.listMessages(sessionId, (finish.lastSeq ?? 0) - held, held, finish.edits ?? 0);
   return { ...finished, messages: stored.map(({ json }) => new RawJson(json)), usage };
 }
 

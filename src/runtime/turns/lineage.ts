@@ -11,6 +11,8 @@ export interface Lineage {
   readonly version?: string;
   readonly scope?: JsonObject;
   readonly subject?: string;
+  /** For a summary's turn, which sees only its own request and the app's views. */
+  readonly aside?: true;
 }
 
 const INHERITED = ["app", "version", "scope", "subject"] as const;

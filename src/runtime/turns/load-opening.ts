@@ -7,9 +7,13 @@ import { limitOf, type Plan } from "../../window/plan.js";
 import { bindingStart } from "../../window/trace.js";
 import type { Call } from "../access.js";
 import type { Runtime } from "../runtime.js";
+import { checkEditable, seeSession, startAfterEdits } from "../sessions/edits.js";
 import { type HeldConversation, heldConversation } from "../sources/held-conversation.js";
 import { readSources, type StoredSources } from "../sources/read-sources.js";
 import { NO_CONVERSATION, SessionReader } from "../sources/session-reader.js";
+import { SubjectEntries } from "../sources/subject-entries.js";
+import { bareVersion } from "../summaries/bare-version.js";
+import { summaryWarnings } from "../summaries/schedule.js";
 import { checkFor } from "./deliverable.js";
 import type { Lineage } from "./lineage.js";
 import { admitTurn, openingInputs } from "./opening-inputs.js";
@@ -23,6 +27,8 @@ export interface LoadedOpening extends TurnInputs {
   readonly held?: HeldConversation;
 }
 
+const NOTHING_ASIDE = { entries: SubjectEntries.NONE, lastWindow: undefined, failedJobs: undefined };
+
 /** Loads a new turn from its request and the store. */
 export async function loadOpening(
   runtime: Runtime,
@@ -31,29 +37,38 @@ export async function loadOpening(
   call?: Call,
 ): Promise<LoadedOpening> {
   const { session, parent } = request;
-  const { app, subject } = lineage;
+  const { app, subject, aside } = lineage;
   const owner = { app, subject, session };
-  const version = await runtime.versions.resolve(app, lineage.version, call);
+  const named = await runtime.versions.resolve(app, lineage.version, call);
+  const version = aside ? bareVersion(named) : named;
   const { plan, scope } = await admitTurn(version, request, lineage.scope);
+  checkEditable(request, plan.isHeld);
   if (request.deliverable) await checkFor(request.deliverable, runtime.limits);
   const held = plan.isHeld ? await heldConversation(runtime, owner, request, version.definition) : undefined;
 
   const stored = await readSources(runtime, owner, held ? 0 : tokensToRead(plan));
-  const { copy, entries, lastWindow } = stored;
+  const { copy, entries, lastWindow, failedJobs } = aside ? { ...stored, ...NOTHING_ASIDE } : stored;
   if (stored.session && stored.session.subject !== subject) throw notTheOwner(stored.session.subject);
+  const view = held
+    ? { length: held.length }
+    : await seeSession(runtime, stored.session, copy?.summary, request.afterSeq);
   const reader =
     copy &&
-    new SessionReader(runtime.store.sessions, { id: copy.id, name: session ?? "" }, copy.length, copy);
+    new SessionReader(
+      runtime.store.sessions,
+      { id: copy.id, name: session ?? "", edits: copy.edits },
+      view.length,
+      copy,
+    );
   const conversation = held ?? reader ?? NO_CONVERSATION;
   checkSummary(request, conversation.length);
 
   const previous = lastWindow && parseTrace(lastWindow);
   const seen: Snapshot = {
-    length: conversation.length,
-    summaryRevision: held ? undefined : copy?.summary?.revision,
+    ...view,
     subject: entries.subject,
     scope: parent === undefined ? undefined : lineage.scope,
-    cut: bindingStart(plan, previous?.cut, conversation),
+    cut: bindingStart(plan, startAfterEdits(previous?.cut, view), conversation),
   };
   const head: TurnHead = {
     id: runtime.newId(),
@@ -63,6 +78,7 @@ export async function loadOpening(
     sessionId: session === undefined ? undefined : (copy?.id ?? runtime.newId()),
     parent,
     tags: request.tags,
+    aside,
     createdAt: runtime.now(),
   };
   const calibration = await runtime.calibrations.factor(app, plan.model);
@@ -78,7 +94,15 @@ export async function loadOpening(
     calibration,
     previous,
   });
-  return { ...inputs, request, head, seen, stored, held };
+  return {
+    ...inputs,
+    warnings: [...inputs.warnings, ...summaryWarnings(failedJobs)],
+    request,
+    head,
+    seen,
+    stored,
+    held,
+  };
 }
 
 const TOKENS_IN_A_LONG_MESSAGE = 300;

@@ -5,10 +5,12 @@ import type { Conversation, TurnInputs } from "../../window/inputs.js";
 import type { Plan, Version } from "../../window/plan.js";
 import { bindingStart, type Trace } from "../../window/trace.js";
 import type { Runtime } from "../runtime.js";
+import { startAfterEdits } from "../sessions/edits.js";
 import { heldConversation } from "../sources/held-conversation.js";
 import { copyOf } from "../sources/session-copy.js";
 import { NO_CONVERSATION, SessionReader } from "../sources/session-reader.js";
 import { SubjectEntries } from "../sources/subject-entries.js";
+import { bareVersion } from "../summaries/bare-version.js";
 import { admitTurn, openingInputs } from "./opening-inputs.js";
 import type { RecordedTurn } from "./recorded.js";
 
@@ -28,12 +30,15 @@ export async function loadRecorded(
 ): Promise<TurnInputs> {
   const { stored: head } = turn;
   const request = await turn.request();
-  const version = changes.version ?? (await runtime.versions.resolve(head.app, head.version));
+  const named = changes.version ?? (await runtime.versions.resolve(head.app, head.version));
+  const version = head.aside ? bareVersion(named) : named;
   const { plan, scope } = await admitTurn(version, request, await turn.scope(), changes.settings);
   const { subject } = turn.seen;
   const { previous } = changes;
   const conversation = await conversationOf(runtime, turn, request, plan);
-  const seen = previous ? { ...turn.seen, cut: bindingStart(plan, previous.cut, conversation) } : turn.seen;
+  const seen = previous
+    ? { ...turn.seen, cut: bindingStart(plan, startAfterEdits(previous.cut, turn.seen), conversation) }
+    : turn.seen;
   return openingInputs(runtime, {
     head,
     request,
@@ -60,7 +65,7 @@ export async function calibrationSeen(
   return runtime.calibrations.factor(plan.version.app, plan.model);
 }
 
-/** The conversation as it stood when the turn opened, whatever the session has gained since. */
+/** The conversation as it stood when the turn opened, whatever has become of the session since. */
 export async function conversationOf(
   runtime: Runtime,
   { stored, seen }: RecordedTurn,
@@ -70,11 +75,12 @@ export async function conversationOf(
   const { session: name, sessionId: id } = stored;
   if (plan.isHeld) return heldConversation(runtime, stored, request, plan.version.definition);
   if (name === undefined || id === undefined) return NO_CONVERSATION;
+  const { edits = 0 } = seen;
   const copy = copyOf(runtime, stored);
   return new SessionReader(
     runtime.store.sessions,
-    { id, name },
+    { id, name, edits },
     seen.length,
-    copy?.id === id ? copy : undefined,
+    copy?.id === id && copy.edits === edits ? copy : undefined,
   );
 }

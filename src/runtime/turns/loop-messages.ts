@@ -12,7 +12,7 @@ export async function readLoopMessages(
   request: Incoming,
   { loop, tools }: Progress,
 ): Promise<Message[]> {
-  let messages = await paced(readIncoming(request));
+  let messages = await paced(readIncoming(request, { keepTimes: true }));
   const format = turn.latest.record.target.format ?? "messages";
   const mappedBy = format === "messages" ? request.providerMessages?.format : format;
   if (mappedBy && messages.some(({ role, toolCalls }) => role === "tool" || toolCalls)) {

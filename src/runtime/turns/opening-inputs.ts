@@ -39,7 +39,7 @@ export interface Opening {
   readonly seen: Snapshot;
   readonly entries: SubjectEntries;
   readonly conversation: Conversation;
-  readonly copy?: Omit<SessionCopy, keyof Conversation>;
+  readonly copy?: Pick<SessionCopy, "id" | "summary" | "heldSummary">;
   readonly calibration: number;
   readonly previous?: Trace;
 }

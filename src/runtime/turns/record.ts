@@ -6,6 +6,7 @@ import { briefText } from "../../window/write/payload.js";
 import type { Reply } from "../../window/write/write.js";
 import type { PendingClaim } from "../idempotency.js";
 import type { Runtime } from "../runtime.js";
+import { firstWordsOf } from "../sessions/title.js";
 import { keepCopy } from "../sources/session-copy.js";
 import { AGAIN } from "../until-written.js";
 import { reportUsage, usageIn } from "../usage/report-usage.js";
@@ -28,7 +29,7 @@ export async function recordOpening(
   { claim, traceparent }: CallFacts,
 ): Promise<Answer | typeof AGAIN> {
   const { request, head, seen, stored, held, conversation, contents } = inputs;
-  if (stored.copy && !held && !isFrozen(contents)) {
+  if (stored.copy?.length === seen.length && !held && !isFrozen(contents)) {
     const copy = {
       ...stored.copy,
       exchanges: conversation.exchanges,
@@ -46,6 +47,7 @@ export async function recordOpening(
       packWindow(known.packer, reply, { createdAt: head.createdAt, input, traceparent, seen }),
     )),
     head,
+    firstWords: firstWordsOf(request.brief),
     epoch,
     subjectId: seen.subject?.id,
     summaryRevision: seen.cut?.summaryRevision ?? seen.summaryRevision,

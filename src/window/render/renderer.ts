@@ -9,7 +9,7 @@ import type { Tool } from "../../core/definition.js";
 import type { Shown } from "../../core/exchange.js";
 import type { JsonObject } from "../../base/json.js";
 import type { Prices } from "../../core/ledger.js";
-import type { Message, ToolSpec } from "../../core/message.js";
+import { type Message, type ToolSpec, withoutTime } from "../../core/message.js";
 import type { Model } from "../../core/model.js";
 import type { Repair } from "../../core/receipt.js";
 import type { Shape } from "../../core/settings.js";
@@ -79,7 +79,7 @@ export class Renderer {
   }
 
   write(shown: readonly Shown[], position: Position, context?: string): WrittenMessages {
-    const messages = shown.map(({ message }) => message);
+    const messages = shown.map(({ message }) => withoutTime(message));
     if (!this.provider || messages.length === 0) return { items: messages, repairs: [] };
     const lead = position === "round" ? [LEAD] : [];
     const written = this.provider.writeMessages(
