@@ -2635,7 +2635,7 @@ paths:
         - Replay
       summary: Compare two turns
       description: |-
-        What changed from the opening window of `against` to this turn's, section by section.
+        What changed from a window of `against` to one of this turn, by content.
 
         Needs the role `read` or `admin`.
       x-access: read
@@ -2658,10 +2658,24 @@ paths:
         - name: against
           in: query
           required: true
-          description: The turn to take as before.
+          description: The turn to take as before. It may be this one.
           schema:
             type: string
             minLength: 1
+        - name: step
+          in: query
+          required: false
+          description: Which window of this turn. The opening, 0, unless given.
+          schema:
+            type: integer
+            minimum: 0
+        - name: againstStep
+          in: query
+          required: false
+          description: Which window of `against`. The opening unless given.
+          schema:
+            type: integer
+            minimum: 0
       responses:
         "200":
           description: Done.
@@ -3682,6 +3696,22 @@ components:
       required:
         - kind
       description: An image or a file.
+    AttachmentChange:
+      type: object
+      properties:
+        change:
+          type: string
+          enum:
+            - added
+            - removed
+            - changed
+            - unchanged
+        description:
+          type: string
+          description: Its kind, name and type, and its address or a hash of its content.
+      required:
+        - change
+        - description
     BodyParameters:
       type: object
       properties:
@@ -3928,12 +3958,16 @@ components:
           type: string
         version:
           type: string
+        step:
+          type: integer
+          description: The window that was compared; 0 is the opening.
         inputTokens:
           type: integer
           minimum: 0
       required:
         - id
         - version
+        - step
         - inputTokens
     Defaults:
       type: object
@@ -4467,6 +4501,38 @@ components:
           type: integer
       required:
         - role
+    MessageChange:
+      type: object
+      properties:
+        part:
+          type: string
+          enum:
+            - history
+            - loop
+          description: Before the brief, or after it.
+        change:
+          type: string
+          enum:
+            - added
+            - removed
+            - changed
+            - unchanged
+        role:
+          type: string
+        position:
+          type: integer
+          description: From 1, in that part of the later window; of the earlier where it was removed.
+        edits:
+          type: array
+          items:
+            $ref: "#/components/schemas/Edit"
+          description: Its text, then a line for each of its attachments and calls.
+      required:
+        - part
+        - change
+        - role
+        - position
+        - edits
     MessagePage:
       type: object
       properties:
@@ -5504,7 +5570,7 @@ components:
       properties:
         name:
           type: string
-          description: "`format`, `model`, `layout`, `limitTokens`, `sectionOrder` or `toolOrder`."
+          description: "`format`, `model`, `layout`, `limitTokens`, `reserveTokens`, `budget.<section>`, `sectionOrder`, `toolOrder`, `request.<field>`, or `encoding` where nothing else explains a difference."
         before:
           nullable: true
           type: string
@@ -6328,6 +6394,16 @@ components:
             $ref: "#/components/schemas/ToolChange"
         history:
           $ref: "#/components/schemas/HistoryChange"
+        messages:
+          type: array
+          items:
+            $ref: "#/components/schemas/MessageChange"
+          description: Only those that differ. A transcript is the section `conversation`.
+        attachments:
+          type: array
+          items:
+            $ref: "#/components/schemas/AttachmentChange"
+          description: The brief's, where they differ.
         settings:
           type: array
           items:
@@ -6341,8 +6417,10 @@ components:
         - sections
         - tools
         - history
+        - messages
+        - attachments
         - settings
-      description: How the opening window of one turn differs from another's.
+      description: How one window differs from another.
     TurnItem:
       type: object
       properties:

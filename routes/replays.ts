@@ -1,13 +1,7 @@
 import { AppParams } from "../schemas/app.js";
 import { TurnParams as params } from "../schemas/common.js";
-import {
-  DiffQuery,
-  ReplayedTurn,
-  ReplayReport,
-  ReplayRequest,
-  TurnDiff,
-  TurnReplayRequest,
-} from "../schemas/replay.js";
+import { DiffQuery, TurnDiff } from "../schemas/diff.js";
+import { ReplayedTurn, ReplayReport, ReplayRequest, TurnReplayRequest } from "../schemas/replay.js";
 import { diffTurns } from "../src/runtime/replay/diff.js";
 import { replayTurn, replayTurns } from "../src/runtime/replay/replay.js";
 import { callOf, OPENING_DEFECTS, type Routes, sendJson } from "./route.js";
@@ -23,13 +17,13 @@ export const replayRoutes: Routes = async (app, { runtime }) => {
         operationId: "diffTurns",
         tags,
         summary: "Compare two turns",
-        description: "What changed from the opening window of `against` to this turn's, section by section.",
+        description: "What changed from a window of `against` to one of this turn, by content.",
         params,
         querystring: DiffQuery,
         response: { 200: TurnDiff },
       },
     },
-    (request) => diffTurns(runtime, request.params.id, request.query.against, callOf(request)),
+    (request) => diffTurns(runtime, request.params.id, request.query, callOf(request)),
   );
 
   app.post(

@@ -1,67 +1,8 @@
 import { z } from "zod";
 import { JsonObject, Name, PageQuery, Problem, Time, Tokens, Warning } from "./common.js";
-import { HistoryReceipt, SectionReceipt } from "./receipt.js";
+import { HistoryChange, SectionChange, SettingChange, TokenDelta, ToolChange, TurnDiff } from "./diff.js";
 import { Budget } from "./settings.js";
 import { Section, Turn } from "./turn.js";
-
-const Change = z.enum(["added", "removed", "changed", "unchanged"]);
-const TokenDelta = z.int().describe("After, less before.");
-
-export const Edit = z.object({ op: z.enum(["keep", "add", "remove"]), text: z.string() }).meta({
-  id: "Edit",
-  description: "A run of words. All but `add` spell the old text; all but `remove`, the new.",
-});
-
-const edits = z.array(Edit).optional().describe("In a diff, where the text differs: how, word by word.");
-
-export const SectionChange = z
-  .object({
-    id: z.string(),
-    change: Change,
-    tokenDelta: TokenDelta,
-    before: SectionReceipt.optional(),
-    after: SectionReceipt.optional(),
-    edits,
-  })
-  .meta({ id: "SectionChange" });
-
-export const ToolChange = z.object({ name: z.string(), change: Change, edits }).meta({ id: "ToolChange" });
-
-export const HistoryChange = z
-  .object({
-    changed: z.boolean().describe("Whether the window holds other past messages, or shows them another way."),
-    tokenDelta: TokenDelta,
-    before: HistoryReceipt,
-    after: HistoryReceipt,
-  })
-  .meta({ id: "HistoryChange" });
-
-export const SettingChange = z
-  .object({
-    name: z.string().describe("`format`, `model`, `layout`, `limitTokens`, `sectionOrder` or `toolOrder`."),
-    before: z.string().nullable(),
-    after: z.string().nullable(),
-  })
-  .meta({ id: "SettingChange" });
-
-const ComparedTurn = z
-  .object({ id: z.string(), version: z.string(), inputTokens: Tokens })
-  .meta({ id: "ComparedTurn" });
-
-export const DiffQuery = z.strictObject({ against: Name.describe("The turn to take as before.") });
-
-export const TurnDiff = z
-  .object({
-    before: ComparedTurn,
-    after: ComparedTurn,
-    changed: z.boolean(),
-    tokenDelta: TokenDelta,
-    sections: z.array(SectionChange).describe("Every section of either window, in order."),
-    tools: z.array(ToolChange),
-    history: HistoryChange,
-    settings: z.array(SettingChange).describe("What else differs."),
-  })
-  .meta({ id: "TurnDiff", description: "How the opening window of one turn differs from another's." });
 
 const candidateFields = {
   definition: JsonObject.optional().describe("A candidate definition. It is checked and not stored."),
@@ -131,12 +72,6 @@ export const ReplayedTurn = Turn.extend({ sections: z.array(Section), diff: Turn
   description: "A recorded turn, assembled again. It is not recorded.",
 });
 
-export type Edit = z.infer<typeof Edit>;
-export type SectionChange = z.infer<typeof SectionChange>;
-export type ToolChange = z.infer<typeof ToolChange>;
-export type HistoryChange = z.infer<typeof HistoryChange>;
-export type SettingChange = z.infer<typeof SettingChange>;
-export type TurnDiff = z.infer<typeof TurnDiff>;
 export type ReplayRequest = z.infer<typeof ReplayRequest>;
 export type ReplayRefusal = z.infer<typeof ReplayRefusal>;
 export type ReplayItem = z.infer<typeof ReplayItem>;

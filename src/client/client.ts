@@ -2,6 +2,7 @@ import type * as Apps from "../../schemas/app.js";
 import type { Page, PageQuery } from "../../schemas/common.js";
 import type { Caller } from "../../schemas/keys.js";
 import type { Summary } from "../../schemas/message.js";
+import type { DiffQuery, TurnDiff } from "../../schemas/diff.js";
 import type * as Replays from "../../schemas/replay.js";
 import type * as Sessions from "../../schemas/session.js";
 import type * as Subjects from "../../schemas/subject.js";
@@ -65,9 +66,13 @@ export class Client {
     await this.delete(path`/turns/${id}`, call);
   }
 
-  /** How the turn `id` differs from the turn `against`. */
-  async diffTurns(id: string, against: string, call?: CallOptions) {
-    return this.get<Replays.TurnDiff>(path`/turns/${id}/diff`, { against }, call);
+  /** How the turn `id` differs from the turn `against`. A query can choose a step of each. */
+  async diffTurns(id: string, against: string | DiffQuery, call?: CallOptions) {
+    return this.get<TurnDiff>(
+      path`/turns/${id}/diff`,
+      typeof against === "string" ? { against } : against,
+      call,
+    );
   }
 
   async replayTurn(id: string, request: Replays.TurnReplayRequest, call?: CallOptions) {

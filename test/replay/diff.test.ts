@@ -1,5 +1,5 @@
 import t from "tap";
-import { TurnDiff } from "../../schemas/replay.js";
+import { TurnDiff } from "../../schemas/diff.js";
 import { diffTurns } from "../../src/runtime/replay/diff.js";
 import { bodyOf, chatter, SHOP, startShop, withClerk } from "../resources/fixture.js";
 
@@ -93,6 +93,10 @@ t.test("either turn must exist, and be the caller's", async (t) => {
   const [mine, theirs] = [await shop.turn(), await shop.turn({ app: "bank" })];
   t.equal((await shop.get(`/turns/${mine.id}/diff?against=nope`)).status, 404);
   t.has(await shop.get(`/turns/${mine.id}/diff`), { status: 400, body: { issues: [{ path: "/against" }] } });
-  await t.rejects(diffTurns(shop.runtime, mine.id, theirs.id, { onlyApp: "shop" }), { defect: "not-found" });
-  await t.rejects(diffTurns(shop.runtime, theirs.id, mine.id, { onlyApp: "shop" }), { defect: "not-found" });
+  await t.rejects(diffTurns(shop.runtime, mine.id, { against: theirs.id }, { onlyApp: "shop" }), {
+    defect: "not-found",
+  });
+  await t.rejects(diffTurns(shop.runtime, theirs.id, { against: mine.id }, { onlyApp: "shop" }), {
+    defect: "not-found",
+  });
 });

@@ -169,7 +169,7 @@ t.test("gives way between turns, and skips one that is deleted meanwhile", async
 t.test("a store that fails is not the candidate's fault", async (t) => {
   const shop = await startShop(t);
   await shop.turn();
-  t.capture(shop.runtime.store.turns, "read", async () => {
+  t.capture(shop.runtime.store.turns, "readEnds", async () => {
     throw new Defect("store-unavailable", "The store is down.");
   });
   t.equal((await shop.post("/apps/shop/replays", { version: "live" })).status, 503);

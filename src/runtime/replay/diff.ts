@@ -1,81 +1,97 @@
-import type { SectionReceipt } from "../../../schemas/receipt.js";
 import type {
+  DiffQuery,
   Edit,
   HistoryChange,
-  ReplayedTurn,
   SectionChange,
-  SettingChange,
   ToolChange,
   TurnDiff,
-} from "../../../schemas/replay.js";
+} from "../../../schemas/diff.js";
+import type { SectionReceipt } from "../../../schemas/receipt.js";
 import type { Section, Turn } from "../../../schemas/turn.js";
-import { parseExact, stringifyExact } from "../../base/json.js";
-import { readJson } from "../../request/read-json.js";
+import { fingerprint } from "../../base/fingerprint.js";
+import { stringifyExact } from "../../base/json.js";
 import { paced, type Pausable } from "../../base/pace.js";
-import type { Runtime } from "../runtime.js";
+import { readJson } from "../../request/read-json.js";
 import type { Call } from "../access.js";
-import { readOpening } from "../turns/index.js";
+import type { Runtime } from "../runtime.js";
+import { readStep } from "../turns/index.js";
+import { bodyOf, contentOf, type Window } from "./content.js";
+import { compareAttachments, compareMessages, sameMessages } from "./message-diff.js";
+import { compareSettings } from "./setting-diff.js";
 import { diffWords } from "./word-diff.js";
 
 /** For all the texts of one diff together. */
-const WORD_DIFF_MS = 50;
+const WORD_DIFF_STEPS = 500_000;
 
-/** The opening of a turn, recorded or assembled again. It may hold `RawJson`. */
-export type Window = ReplayedTurn;
 type Tool = Turn["tools"][number];
 type DiffText = (before: string, after: string) => Edit[];
 
-export async function parseWindow(json: string): Promise<Window> {
-  return (await readJson(json)) as Window;
+export async function readWindow(runtime: Runtime, id: string, step = 0, call?: Call): Promise<Window> {
+  return (await readJson((await readStep(runtime, id, step, call)).json)) as Window;
 }
 
-/** How the turn `id` differs from the turn `against`. */
+/** How a window of the turn `id` differs from one of the turn `against`. */
 export async function diffTurns(
   runtime: Runtime,
   id: string,
-  against: string,
+  query: DiffQuery,
   call?: Call,
 ): Promise<TurnDiff> {
-  const after = await parseWindow(await readOpening(runtime, id, call));
-  const before = await parseWindow(await readOpening(runtime, against, call));
-  return diffWindows(before, after);
+  const after = await readWindow(runtime, id, query.step, call);
+  return diffWindows(await readWindow(runtime, query.against, query.againstStep, call), after);
 }
 
-export function diffWindows(before: Window, after: Window): TurnDiff | Promise<TurnDiff> {
-  const deadline = performance.now() + WORD_DIFF_MS;
-  return paced(compareWindows(before, after, (old, text) => diffWords(old, text, deadline)));
+/** `inBrief`, it says which sections and tools differ, and not how. */
+export function diffWindows(before: Window, after: Window, { inBrief = false } = {}): Promise<TurnDiff> {
+  return paced(compareWindows(before, after, inBrief));
 }
 
-/** Without `diffText`, says what differs and not how. */
-export function* compareWindows(before: Window, after: Window, diffText?: DiffText): Pausable<TurnDiff> {
+function* compareWindows(before: Window, after: Window, inBrief: boolean): Pausable<TurnDiff> {
+  const effort = { steps: WORD_DIFF_STEPS };
+  const diffText: DiffText | undefined = inBrief ? undefined : (old, text) => diffWords(old, text, effort);
   const sections = pairUp(before.sections, after.sections, ({ id }) => id).map(([id, old, now]) =>
     compareSection(id, old, now, diffText),
   );
   const tools = pairUp(before.tools, after.tools, ({ name }) => name).map(([name, old, now]) =>
     compareTool(name, old, now, diffText),
   );
-  const settings = compareSettings(before, after);
-  const partsDiffer = [...sections, ...tools].some(({ change }) => change !== "unchanged");
   yield;
-  const sent = whatIsSent(before);
+  const [old, oldBytes] = [contentOf(before), printOfSent(before)];
   yield;
-  const sentDiffers = sent !== whatIsSent(after);
+  const [now, newBytes] = [contentOf(after), printOfSent(after)];
   yield;
-  const history = compareHistory(before, after);
+  const history = compareHistory(before, after, sameMessages(old.history, now.history));
+  const attachments = compareAttachments(old.attachments, now.attachments, effort);
+  const messages = inBrief
+    ? []
+    : [
+        ...(yield* compareMessages("history", old.history, now.history, effort)),
+        ...(yield* compareMessages("loop", old.loop, now.loop, effort)),
+      ];
+  const settings = compareSettings([before, old], [after, now], tools);
+  const partsDiffer =
+    history.changed ||
+    [...sections, ...tools, ...attachments].some(({ change }) => change !== "unchanged") ||
+    !sameMessages(old.loop, now.loop);
+  // What is left when all else is the same: call ids, reasoning, signatures or cache marks.
+  if (oldBytes !== newBytes && !partsDiffer && settings.length === 0)
+    settings.push({ name: "encoding", before: oldBytes, after: newBytes });
   return {
-    before: { id: before.id, version: before.version, inputTokens: before.receipt.inputTokens },
-    after: { id: after.id, version: after.version, inputTokens: after.receipt.inputTokens },
-    changed: sentDiffers || partsDiffer || history.changed,
+    before: headOf(before),
+    after: headOf(after),
+    changed: partsDiffer || oldBytes !== newBytes,
     tokenDelta: after.receipt.inputTokens - before.receipt.inputTokens,
     sections,
     tools,
-    // A body's past messages are in its provider's shape. They are what is left when all else is the same.
-    history: {
-      ...history,
-      changed: history.changed || (sentDiffers && !partsDiffer && settings.length === 0),
-    },
+    history,
+    messages,
+    attachments,
     settings,
   };
+}
+
+function headOf({ id, version, step = 0, receipt }: Window): TurnDiff["before"] {
+  return { id, version, step, inputTokens: receipt.inputTokens };
 }
 
 /** The items of `after` in order, with each that only `before` has just after the one that it followed. */
@@ -123,7 +139,14 @@ function compareTool(name: string, before?: Tool, after?: Tool, diffText?: DiffT
 }
 
 function describeTool(tool?: Tool): string {
-  return tool ? `${tool.description}\n${stringifyExact(tool.inputSchema)}` : "";
+  if (!tool) return "";
+  const { name: _name, description, inputSchema, ...flags } = tool;
+  const lines = [
+    description,
+    stringifyExact(inputSchema),
+    ...Object.entries(flags).map((flag) => flag.join(": ")),
+  ];
+  return lines.join("\n");
 }
 
 function nameChange(before: unknown, after: unknown, differs: boolean): SectionChange["change"] {
@@ -132,17 +155,15 @@ function nameChange(before: unknown, after: unknown, differs: boolean): SectionC
   return differs ? "changed" : "unchanged";
 }
 
-function compareHistory(before: Window, after: Window): HistoryChange {
-  const [old, now] = [before.receipt, after.receipt];
-  const tokenDelta = pastTokens(after) - pastTokens(before);
-  const countedAlike = before.model === after.model && old.calibration === now.calibration;
+/** Token counts say nothing here: calibration and rounding move them while the messages stay. */
+function compareHistory(before: Window, after: Window, holdsSameMessages: boolean): HistoryChange {
+  const [old, now] = [before.receipt.history, after.receipt.history];
   const changed =
-    old.history.kept !== now.history.kept ||
-    old.history.dropped !== now.history.dropped ||
-    (countedAlike && tokenDelta !== 0) ||
-    transcriptOf(before)?.text !== transcriptOf(after)?.text ||
-    stringifyExact(before.history ?? []) !== stringifyExact(after.history ?? []);
-  return { changed, tokenDelta, before: old.history, after: now.history };
+    !holdsSameMessages ||
+    old.kept !== now.kept ||
+    old.dropped !== now.dropped ||
+    transcriptOf(before)?.text !== transcriptOf(after)?.text;
+  return { changed, tokenDelta: pastTokens(after) - pastTokens(before), before: old, after: now };
 }
 
 function transcriptOf(window: Window): Section | undefined {
@@ -153,33 +174,10 @@ function pastTokens(window: Window): number {
   return window.receipt.spend.history || (transcriptOf(window)?.usedTokens ?? 0);
 }
 
-function compareSettings(before: Window, after: Window): SettingChange[] {
-  const [old, now] = [settingsOf(before, after), settingsOf(after, before)];
-  return Object.entries(old)
-    .map(([name, value]) => ({ name, before: value ?? null, after: now[name] ?? null }))
-    .filter((setting) => setting.before !== setting.after);
-}
-
-function settingsOf(window: Window, other: Window): Record<string, string | undefined> {
-  const sectionIds = ({ sections }: Window) => sections.map(({ id }) => id);
-  const toolNames = ({ tools }: Window) => tools.map(({ name }) => name);
-  return {
-    format: window.format,
-    model: window.model,
-    layout: window.context === undefined ? "system" : "cache",
-    limitTokens: String(window.receipt.limitTokens),
-    sectionOrder: orderOfShared(sectionIds(window), sectionIds(other)),
-    toolOrder: orderOfShared(toolNames(window), toolNames(other)),
-  };
-}
-
-function orderOfShared(names: readonly string[], others: readonly string[]): string {
-  const shared = new Set(others);
-  return names.filter((name) => shared.has(name)).join(", ");
-}
-
-function whatIsSent(window: Window): string {
-  const { model, system, brief, attachments, tools, history, context, requestJson } = window;
-  const request = requestJson === undefined ? window.request : parseExact(requestJson);
-  return stringifyExact({ model, system, brief, attachments, tools, history, context, request });
+function printOfSent(window: Window): string {
+  const { model, system, brief, attachments, tools, history, context, loop } = window;
+  const request = bodyOf(window);
+  return fingerprint(
+    stringifyExact({ model, system, brief, attachments, tools, history, context, loop, request }),
+  );
 }

@@ -1,9 +1,10 @@
-import type { ReplayItem, SectionChange, TurnDiff } from "../../../schemas/replay.js";
+import type { SectionChange, TurnDiff } from "../../../schemas/diff.js";
+import type { ReplayItem } from "../../../schemas/replay.js";
 import { Defect, type DefectName } from "../../core/defect.js";
-import { compareWindows, parseWindow, type Window } from "./diff.js";
-import { paced, letOthersRun } from "../../base/pace.js";
+import type { Window } from "./content.js";
+import { diffWindows, readWindow } from "./diff.js";
+import { letOthersRun } from "../../base/pace.js";
 import type { Runtime } from "../runtime.js";
-import { readOpening } from "../turns/index.js";
 import { reassembleTurn } from "./reassemble.js";
 import { unlessDeleted } from "../unless-deleted.js";
 import type { LoadedVersion } from "../apps/versions.js";
@@ -25,13 +26,13 @@ export async function replayItem(
     baseline && baseline.version !== version ? await assembleUnder(runtime, id, baseline) : undefined;
   await letOthersRun();
   // Read last: a turn that is still there was there for the above, so their refusals are real.
-  const recorded = await unlessDeleted(readOpening(runtime, id));
+  const recorded = await unlessDeleted(readWindow(runtime, id));
   if (recorded === undefined) return undefined;
 
-  const before = !base || base instanceof Defect ? await parseWindow(recorded) : base;
+  const before = !base || base instanceof Defect ? recorded : base;
   const head = { id, agent, version, createdAt, beforeTokens: before.receipt.inputTokens };
   if (!(after instanceof Defect)) {
-    const diff = await paced(compareWindows(before, after));
+    const diff = await diffWindows(before, after, { inBrief: true });
     return { ...head, ...summarise(diff) };
   }
   return {

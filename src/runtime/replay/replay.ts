@@ -2,13 +2,14 @@ import type { ReplayItem, ReplayReport, ReplayRequest, TurnReplayRequest } from 
 import { Defect, defectAt, defectFrom } from "../../core/defect.js";
 import { notFound } from "../../core/not-found.js";
 import { requireApp } from "../apps/apps.js";
-import { diffWindows, parseWindow, type Window } from "./diff.js";
+import type { Window } from "./content.js";
+import { diffWindows, readWindow } from "./diff.js";
 import { LazyJson } from "../../base/lazy-json.js";
 import { reassembleTurn } from "./reassemble.js";
 import { replayItem } from "./replay-item.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
-import { listTurns, readOpening } from "../turns/index.js";
+import { listTurns } from "../turns/index.js";
 import { RecordedTurn } from "../turns/recorded.js";
 import type { LoadedVersion } from "../apps/versions.js";
 
@@ -62,7 +63,7 @@ export async function replayTurn(
   const version = await loadCandidate(runtime, stored.app, request);
   const answer = await reassembleTurn(runtime, id, { version, settings: { budget: request.budget } });
   if (!request.diff) return answer;
-  const recorded = await parseWindow(await readOpening(runtime, id, call));
+  const recorded = await readWindow(runtime, id, 0, call);
   return new LazyJson(answer.value.with({ diff: await diffWindows(recorded, answer.toData() as Window) }));
 }
 

@@ -1,5 +1,5 @@
-import { diffArrays } from "diff";
-import type { Edit } from "../../../schemas/replay.js";
+import { type ArrayChange, diffArrays } from "diff";
+import type { Edit } from "../../../schemas/diff.js";
 
 // Scripts written without spaces are compared by character, or a whole sentence would be one word.
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
@@ -9,19 +9,24 @@ const WORD = new RegExp(
 );
 const LINE = /[^\n]*\n|[^\n]+/g;
 
-/** Of one text. Only the search can be stopped at a deadline, so the work around it is bounded by size. */
+/** Of one text. */
 const MOST_UNITS = 10_000;
 
+/** The work that is left for all the texts of one diff. A search that finds N edits takes N² steps. */
+export interface Effort {
+  steps: number;
+}
+
 /**
- * How `before` becomes `after`. The search is quadratic at worst, so it stops at `deadline` (on the clock
- * of `performance.now`), and what it has not reached is given as whole lines replaced: coarser, still exact.
+ * How `before` becomes `after`. What `effort` does not reach is given as whole lines replaced: coarser, still
+ * exact.
  */
-export function diffWords(before: string, after: string, deadline: number): Edit[] {
-  const byLine = diffBy(LINE, before, after, deadline);
+export function diffWords(before: string, after: string, effort: Effort): Edit[] {
+  const byLine = diffBy(LINE, before, after, effort);
   const edits: Edit[] = [];
   const changed = { remove: "", add: "" };
   const refine = (): void => {
-    for (const edit of diffBy(WORD, changed.remove, changed.add, deadline)) {
+    for (const edit of diffBy(WORD, changed.remove, changed.add, effort)) {
       append(edits, edit);
     }
     changed.remove = changed.add = "";
@@ -36,10 +41,19 @@ export function diffWords(before: string, after: string, deadline: number): Edit
   return edits;
 }
 
-function diffBy(unit: RegExp, before: string, after: string, deadline: number): Edit[] {
-  const old = performance.now() < deadline && split(before, unit);
+/** The runs that two lists share and do not share, unless finding them takes over half of the effort left. */
+export function align(before: string[], after: string[], effort: Effort): ArrayChange<string>[] | undefined {
+  const maxEditLength = Math.floor(Math.sqrt(Math.max(0, effort.steps) / 2));
+  const runs = diffArrays(before, after, { maxEditLength });
+  const edits = runs?.reduce((sum, run) => sum + (run.added || run.removed ? run.count : 0), 0);
+  effort.steps -= (edits ?? maxEditLength) ** 2 + before.length + after.length;
+  return runs;
+}
+
+function diffBy(unit: RegExp, before: string, after: string, effort: Effort): Edit[] {
+  const old = effort.steps > 0 && before !== "" && after !== "" && split(before, unit);
   const now = old && split(after, unit);
-  const runs = now && diffArrays(old, now, { timeout: deadline - performance.now() });
+  const runs = now && align(old, now, effort);
   if (!runs) {
     return [
       { op: "remove", text: before },

@@ -129,11 +129,6 @@ export async function readHandle(
   return { text: found.text };
 }
 
-/** A turn's JSON without `steps` and `finish`. */
-export async function readOpening(runtime: Runtime, id: string, call?: Call): Promise<string> {
-  return new LazyJson(await describeOpening(await RecordedTurn.find(runtime, id, call))).json;
-}
-
 async function describeOpening({ opening, stored }: RecordedTurn): Promise<OpenObject> {
   const { session, subject, parent, tags } = stored;
   const sections = sectionsOf(opening.record.receipt.sections, await opening.sectionTexts());

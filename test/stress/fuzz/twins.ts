@@ -1,8 +1,6 @@
 const ID = /[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}/g;
 const CURSOR = /(?<="nextCursor":")[^"]+/g;
 const STAMP = /(?<="(?:created|updated|finished)At":")[^"]+/g;
-// How finely a diff is split depends on the time that it had.
-const EDITS = /"edits":\[(?:\{"op":"\w+","text":"(?:[^"\\]|\\.)*"\},?)*\]/g;
 
 /** A server whose ids and cursors go by aliases such as `@12@`, which are the same on its twin. */
 export class Twin {
@@ -15,11 +13,7 @@ export class Twin {
   async send({ method, url, body, headers }) {
     const answer = await this.server.send(method, this.#reveal(url), body && this.#reveal(body), headers);
     const alias = (value) => this.#aliasOf(value);
-    const shared = answer.text
-      .replace(CURSOR, alias)
-      .replace(ID, alias)
-      .replace(STAMP, "")
-      .replace(EDITS, '"edits":[]');
+    const shared = answer.text.replace(CURSOR, alias).replace(ID, alias).replace(STAMP, "");
     return Object.assign(answer, { shared });
   }
 
