@@ -32,7 +32,9 @@ function statement({ format, model, request }) {
 /** The compiler's complaints, by statement. */
 function typeErrors(statements) {
   const path = fileURLToPath(new URL("bodies.generated.ts", import.meta.url));
-  const source = [...statements, 'import { FunctionCallingConfigMode, Language } from "@google/genai";'].join("\n");
+  const source = [...statements, 'import { FunctionCallingConfigMode, Language } from "@google/genai";'].join(
+    "\n",
+  );
   const options = {
     strict: true,
     skipLibCheck: true,

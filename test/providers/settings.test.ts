@@ -203,6 +203,7 @@ t.test("a schema that strict mode would refuse is a defect with its path", async
     ["anthropic", bounded, "/properties/a/minimum"],
     ["anthropic", closed({ año: text }), "/properties/año"],
     ["bedrock", recursive, ""],
+    ["openai-chat", closed({ a: { type: "dict" } }), "/properties/a/type"],
   ];
   for (const [format, schema, path] of cases) {
     t.strictSame(pathsOf(await refusal(strict(format, schema))), [

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, RawJson } from "../../base/json.js";
+import type { Issue } from "../../core/defect.js";
 import { listOf, membersOf, pointerOf, resolve, subschemasOf } from "../../core/schema-walk.js";
 
 const TYPES: readonly unknown[] = ["object", "array", "string", "number", "integer", "boolean", "null"];
@@ -30,18 +31,19 @@ const EXPECTED = new Map(
   EXPECTATIONS.flatMap(([keywords, what, holds]) => keywords.split(" ").map((key) => [key, { what, holds }])),
 );
 
-/** The first thing in an adapted schema that a provider may refuse or a model misread. It is sent all the same. */
-export function doubtAbout(root: JsonObject): string | undefined {
+/** The first thing in an adapted schema that a provider may refuse or a model misread. */
+export function doubtAbout(root: JsonObject): Issue | undefined {
   for (const [schema, at] of subschemasOf(root)) {
     for (const [keyword, value] of Object.entries(schema)) {
       const expected = EXPECTED.get(keyword);
       if (expected && value !== undefined && !expected.holds(value))
-        return `${at}/${keyword} should be ${expected.what}`;
+        return { path: `${at}/${keyword}`, message: `should be ${expected.what}` };
     }
     const target = pointerOf(schema.$ref);
-    if (target !== undefined && resolve(root, target) === undefined) return `${at}/$ref leads nowhere`;
+    if (target !== undefined && resolve(root, target) === undefined)
+      return { path: `${at}/$ref`, message: "leads nowhere" };
   }
   const isUnlisted = (name: unknown) => !Object.hasOwn(membersOf(root.properties), String(name));
   const unlisted = "patternProperties" in root ? -1 : listOf(root.required).findIndex(isUnlisted);
-  return unlisted < 0 ? undefined : `/required/${unlisted} names no property`;
+  return unlisted < 0 ? undefined : { path: `/required/${unlisted}`, message: "names no property" };
 }

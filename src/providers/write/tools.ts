@@ -15,6 +15,8 @@ import { doubtAbout } from "./schema-doubts.js";
 import { adaptSchema, PLAIN_PROPERTY } from "./schema.js";
 import { unlessBlank } from "./text.js";
 
+const MOST_LISTED = 20;
+
 export function declareTools(
   tools: readonly ToolSpec[],
   dialect: Dialect,
@@ -31,16 +33,21 @@ export function declareTools(
     if (tool.written?.format === dialect.format) return tool.written.item;
     const path = `${pathOf(tool, index)}/inputSchema`;
     const strict = isStrict(tool);
-    if (strict) checkStrict(tool, path, rules);
-    else if (tool.strict) report("strict-omitted", `The model has no strict mode for ${quote(tool.name)}.`);
+    if (tool.strict && !strict)
+      report("strict-omitted", `The model has no strict mode for ${quote(tool.name)}.`);
 
     const name = rename(tool.name, dialect.toolName, "tool-name-mapped", report);
     const { schema, changes } = adaptSchema(tool, path, rules);
     const about = `In the schema of ${quote(tool.name)},`;
     if (changes.length > 0) report("schema-adapted", `${about} ${changes.join("; ")}.`);
     const doubt = doubtAbout(schema);
-    if (doubt)
-      doubts.push({ code: "schema-doubtful", message: `${about} ${doubt}. It is sent as it is.`, path });
+    if (strict) checkStrict(tool, doubt, path, rules);
+    else if (doubt)
+      doubts.push({
+        code: "schema-doubtful",
+        message: `${about} ${doubt.path} ${doubt.message}. It is sent as it is.`,
+        path,
+      });
 
     return dialect.writeTool({
       name,
@@ -52,12 +59,16 @@ export function declareTools(
   return { items, repairs, warnings: doubts.slice(0, MOST_LISTED) };
 }
 
-const MOST_LISTED = 20;
-
-function checkStrict({ name, inputSchema }: ToolSpec, path: string, rules: BodyRules): void {
+function checkStrict(
+  { name, inputSchema }: ToolSpec,
+  doubt: Issue | undefined,
+  path: string,
+  rules: BodyRules,
+): void {
   const issues = [
     ...strictIssues(inputSchema, rules.strictTools === "claude" ? "claude" : "openai"),
     ...(rules.anyPropertyName ? [] : refusedNames(inputSchema)),
+    ...(doubt ? [{ ...doubt, message: `It ${doubt.message}.` }] : []),
   ];
   if (issues.length === 0) return;
   throw defectFrom(
