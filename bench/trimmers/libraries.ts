@@ -57,7 +57,7 @@ function answerOf<T>(child: ChildProcess, name: string): Promise<T> {
   });
 }
 
-function installPeers(): void {
+export function installPeers(): void {
   const folder = fileURLToPath(new URL("../", import.meta.url));
   const manifestIn = (path: string) =>
     (existsSync(`${path}package.json`) ? JSON.parse(readFileSync(`${path}package.json`, "utf8")) : {}) as {

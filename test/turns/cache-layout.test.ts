@@ -164,3 +164,14 @@ t.test("cannot be combined with a transcript or format messages", async (t) => {
     t.match(await app.refuse({ layout: "cache", ...other }), { status: 400, issues: [{ path: "/layout" }] });
   }
 });
+
+t.test("uses a new summary at once where the last window held no history", async (t) => {
+  const app = await startApp(t);
+  await app.append("s", chat(4));
+  const request = { session: "s", layout: "cache", memoryWindow: 0 };
+  await app.open(request);
+  await app.ok("PUT", "/apps/default/sessions/s/summary", { text: "They talked.", throughSeq: 8 });
+  const { system, receipt } = await app.open(request);
+  t.match(system, "They talked.");
+  t.strictSame(receipt.history, { kept: 0, dropped: 0, summarised: 8 });
+});

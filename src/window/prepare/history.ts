@@ -24,8 +24,8 @@ export async function prepareHistory(stage: Stage, trim: Trim, room: number): Pr
   const fromSeq = before || inputs.fromSeq === undefined ? inputs.fromSeq : Math.min(inputs.fromSeq, length);
   const memoryWindow = before ? undefined : plan.memoryWindow;
   const isTranscript = plan.target.conversation === "system";
-  // A start that is held but not remembered is derived from all of the conversation.
-  const isBounded = !before && !(plan.layout.holdsStart && fromSeq === undefined);
+  // A frozen transcript keeps all that it has. A start that is held but not remembered is derived from everything.
+  const isBounded = !(frozen && isTranscript) && !(plan.layout.holdsStart && fromSeq === undefined);
   const firstWanted = Math.max(fromSeq ?? 1, isBounded ? length + 1 - (memoryWindow ?? length) : 1);
   const summaryCost = summary && renderer.prices.system(summary.passage.tokens(renderer.prices.weigh));
 

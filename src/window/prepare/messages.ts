@@ -5,20 +5,21 @@ import { cutLatest } from "./cut-latest.js";
 import { foldedTo, foldPoint, isBatchDue, startingTrims } from "./folding.js";
 import { prepareHistory } from "./history.js";
 import { shortenLoop } from "./shorten-loop.js";
-import { type PreparedMessages, type Stage, tryFit } from "./stage.js";
+import { loopRoom, type PreparedMessages, type Stage, tryFit } from "./stage.js";
 import { renderTurn } from "./turn.js";
 
 /**
  * Renders the past and the turn as the window before did. Where they no longer fit, it makes room in this order:
  * it folds old calls, shortens the loop, and cuts the latest exchange. Evicting older ones is left to the fit.
  */
-export async function prepareMessages(given: Stage): Promise<PreparedMessages> {
-  const { loop, plan, trims } = given.inputs;
+export async function prepareMessages(unspared: Stage): Promise<PreparedMessages> {
+  const { loop, plan, trims = startingTrims(unspared.inputs) } = unspared.inputs;
+  const given = { ...unspared, spared: await sparedForLatest(unspared, trims) };
   const { folding } = plan.settings;
-  let messages = await render(given, trims ?? startingTrims(given.inputs));
+  let messages = await render(given, trims);
 
   const isShort = ({ past, turn }: PreparedMessages): boolean => {
-    if (turn.cost > given.room) return true;
+    if (turn.cost > loopRoom(given)) return true;
     return folding !== undefined && tryFit(given.candidates, past, turn.cost)?.stoppedBy === "window-limit";
   };
   const seq = folding || isShort(messages) ? foldPoint(given.inputs, messages.past.exchanges) : undefined;
@@ -49,4 +50,15 @@ async function render(stage: Stage, trims: Trims): Promise<PreparedMessages> {
   const turn = await paced(renderTurn(stage, trims.loop));
   const reach = (room: number) => prepareHistory(stage, trims.past, room);
   return { stage, trims, turn, past: await pastWithinCaps(stage, turn.runs, stage.room - turn.cost, reach) };
+}
+
+// Less than the second says too little to be worth a loop's results.
+const SPARED = { share: 1 / 8, fewestTokens: 250 };
+
+/** A loop leaves some room for the latest exchange, which the brief may well refer to. */
+async function sparedForLatest(stage: Stage, { past }: Trims): Promise<number> {
+  const most = Math.floor(stage.room * SPARED.share);
+  if (stage.inputs.loop.rounds.length === 0 || most < SPARED.fewestTokens) return 0;
+  const { exchanges } = await prepareHistory(stage, past, -1);
+  return Math.min(most, exchanges.at(-1)?.cost ?? 0);
 }

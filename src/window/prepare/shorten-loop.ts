@@ -3,15 +3,13 @@ import { shrink } from "../trim/shrink.js";
 import type { Trim } from "../trim/trim.js";
 import { advance } from "./folding.js";
 import { thaw } from "./sections.js";
-import type { PreparedMessages, Stage } from "./stage.js";
+import { loopRoom, type PreparedMessages, type Stage } from "./stage.js";
 import { renderTurn } from "./turn.js";
 
 // A loop that has to be shortened is left this much of its room, so that the next steps only add to it.
 const FULL_AFTER_SHORTENING = 0.64;
 // Of that, the calls that are not folded may take this much. The rest is for the older ones.
 const UNFOLDED_SHARE = 0.7;
-// With `folding`, the loop leaves this much for the latest exchange, which the brief may well refer to.
-const LATEST_EXCHANGE_SHARE = 1 / 8;
 // Frozen sections give way where they leave the loop less than the first of these, and then leave it the second.
 const LOOP_SHARE = { least: 1 / 4, afterThaw: 1 / 2 };
 
@@ -20,11 +18,9 @@ export function* shortenLoop({
   stage,
   trims,
   turn,
-  past,
 }: PreparedMessages): Pausable<{ stage: Stage; trim: Trim } | undefined> {
-  const { plan, loop } = stage.inputs;
-  const latest = plan.settings.folding ? (past.exchanges.at(-1)?.cost ?? 0) : 0;
-  const room = stage.room - Math.min(latest, Math.max(0, stage.room * LATEST_EXCHANGE_SHARE));
+  const { loop } = stage.inputs;
+  const room = loopRoom(stage);
   if (turn.cost <= room || loop.rounds.length === 0) return undefined;
 
   const thawed = yield* thaw(stage);

@@ -17,6 +17,8 @@ export interface Stage {
   readonly waiting: { readonly summary?: SummarySection };
   /** What the tools and the sections that cannot give way leave. */
   readonly room: number;
+  /** What the loop leaves of that for the latest exchange. */
+  readonly spared?: number;
 }
 
 /** The brief and the loop, in one of the ways in which a window can show them. */
@@ -36,6 +38,10 @@ export interface PreparedMessages {
   readonly turn: TurnForm;
   /** Where the turn's reasoning is signed over the prompt before it: the turn without that reasoning. */
   readonly unsigned?: TurnForm;
+}
+
+export function loopRoom({ room, spared = 0 }: Stage): number {
+  return room - spared;
 }
 
 /** What the fit would choose, with nothing evicted ahead of need. Nothing, where it would refuse. */

@@ -5,7 +5,7 @@ import { type RenderedRun, renderShown } from "../render/rendered-run.js";
 import { cutResults } from "../trim/cut-results.js";
 import type { Trim } from "../trim/trim.js";
 import { overCaps, runWithNotes, withNotes } from "./caps.js";
-import type { Stage, TurnForm } from "./stage.js";
+import { loopRoom, type Stage, type TurnForm } from "./stage.js";
 
 /** The brief and the loop under a trim. Unless told otherwise, reasoning is left out as in the window before. */
 export function* renderTurn(stage: Stage, trim: Trim, unsignedBefore?: number): Pausable<TurnForm> {
@@ -28,11 +28,11 @@ export function* renderTurn(stage: Stage, trim: Trim, unsignedBefore?: number): 
   const runs = yield* withNotes(rendered, withheld);
   const whole = { runs, cost: costOf(runs), reasoningFromSeq };
   const cutsPlainly = stubs.style === "" && trim.foldBefore === undefined && !trim.cut;
-  if (whole.cost <= stage.room || !cutsPlainly) return whole;
+  if (whole.cost <= loopRoom(stage) || !cutsPlainly) return whole;
 
   // With no setting that asks for more, results are cut to a bare mark, the oldest first, while that is enough.
   const cut = [...runs];
-  let over = whole.cost - stage.room;
+  let over = whole.cost - loopRoom(stage);
   const [emptyOpening, emptyRound] = [opening, round].map((form) => ({ ...form, emptied: true })) as [
     Form,
     Form,

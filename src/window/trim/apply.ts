@@ -52,7 +52,7 @@ export function* applyTrim(
     call?: ToolCall,
   ): Pausable<string | undefined> {
     if (!how) return undefined;
-    const { seq, of } = whole.address;
+    const { of } = whole.address;
     yield* prices.countAhead(now);
     const tokens = prices.count(now);
     const most = how.fold ? (of === "argument" ? LONG_ARGUMENT_TOKENS : 0) : how.tokens;
@@ -64,7 +64,7 @@ export function* applyTrim(
       foldedCalls.add(call);
       saved += prices.weigh(now) - prices.weigh(stub);
     } else {
-      repairs.push(cutRepair(of === "argument" ? "argument" : call ? "result" : "text", tokens, seq));
+      repairs.push(cutRepair(of === "argument" ? "argument" : call ? "result" : "text", tokens, whole));
     }
     return stub;
   }
@@ -117,7 +117,14 @@ export function* applyTrim(
       message = { ...message, toolCalls };
     }
     // Reasoning cannot be cut, and a provider's own tools leave whole pages in it. Only past calls can do without.
-    if (message.reasoning && how && !how.fold && how.tokens < FEW_TOKENS && trimming.isPast) {
+    if (
+      message.role === "assistant" &&
+      message.reasoning &&
+      how &&
+      !how.fold &&
+      how.tokens < FEW_TOKENS &&
+      trimming.isPast
+    ) {
       message = { ...message, reasoning: undefined };
       repairs.push({ code: "reasoning-omitted", message: "Reasoning was left out to fit the window.", seq });
     }
@@ -145,11 +152,15 @@ function treatmentOf(
   return tokens === undefined ? undefined : { fold: false, tokens };
 }
 
-function cutRepair(what: "argument" | "result" | "text", tokens: number, seq: number): Repair {
+function cutRepair(
+  what: "argument" | "result" | "text",
+  tokens: number,
+  { address: { seq }, attachments }: Whole,
+): Repair {
   const article = what === "argument" ? "An" : "A";
   return {
     code: `${what}-cut`,
-    message: `${article} ${what} of ${figure(tokens)} tokens was cut to fit the window.`,
+    message: `${article} ${what} of ${figure(tokens)} tokens${attachments ? " with attachments" : ""} was cut to fit the window.`,
     seq,
   };
 }

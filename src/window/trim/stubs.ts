@@ -45,7 +45,7 @@ export class Stubs {
   *cut(whole: Whole, tokens: number): Pausable<string> {
     const { text } = whole;
     const { count } = this.counting;
-    const mark = `${CUT_MARK} (${yield* this.describe(whole)})`;
+    const mark = ` (${yield* this.describe(whole)})${CUT_MARK}`;
     const room = tokens - count(mark);
     // Each try is in proportion to the one before, which a few get right.
     for (let chars = (text.length * room) / count(text); chars >= 1;) {
