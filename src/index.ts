@@ -20,3 +20,4 @@ export type {
   TurnItem,
   TurnRequest,
 } from "../schemas/turn.js";
+export type { Advice, Feedback, UsageItem, UsageReport } from "../schemas/usage.js";

@@ -68,11 +68,8 @@ export class Client {
 
   /** How the turn `id` differs from the turn `against`. A query can choose a step of each. */
   async diffTurns(id: string, against: string | DiffQuery, call?: CallOptions) {
-    return this.get<TurnDiff>(
-      path`/turns/${id}/diff`,
-      typeof against === "string" ? { against } : against,
-      call,
-    );
+    const query = typeof against === "string" ? { against } : against;
+    return this.get<TurnDiff>(path`/turns/${id}/diff`, query, call);
   }
 
   async replayTurn(id: string, request: Replays.TurnReplayRequest, call?: CallOptions) {
@@ -223,7 +220,7 @@ export class Client {
   // Usage
 
   async addFeedback(id: string, feedback: Usage.FeedbackRequest, call?: CallOptions) {
-    return this.write<Usage.Feedback>(path`/turns/${id}/feedback`, feedback, call);
+    return this.ask<Usage.Feedback>(path`/turns/${id}/feedback`, feedback, call);
   }
 
   async getUsage(app: string, query?: Usage.UsageQuery, call?: CallOptions) {
@@ -259,7 +256,7 @@ export class Client {
     return new Listing((cursor) => this.get<Page<Item>>(path, { ...query, cursor }, call), query?.cursor);
   }
 
-  /** A POST that stores nothing. */
+  /** A POST that is safe to repeat as it is. */
   private ask<Answer>(path: string, body: unknown, call?: CallOptions) {
     return this.transport.send<Answer>({ method: "POST", path, body }, call);
   }

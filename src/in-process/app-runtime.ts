@@ -2,17 +2,20 @@ import type { z } from "zod";
 import { LabelParams, LabelRequest, RegisterQuery, VersionQuery, SkillParams } from "../../schemas/app.js";
 import type { App, Label, NamedSkill, Registered } from "../../schemas/app.js";
 import { PageQuery, ResultParams, StepParams, TurnParams, type Page } from "../../schemas/common.js";
+import { DiffQuery, type TurnDiff } from "../../schemas/diff.js";
 import type { Summary } from "../../schemas/message.js";
 import * as Sessions from "../../schemas/session.js";
 import * as Subjects from "../../schemas/subject.js";
 import { SummaryAsk, SummaryChange, type SummaryRequest } from "../../schemas/summary.js";
 import { TokensRequest, type TokenCount } from "../../schemas/tokens.js";
 import * as Turns from "../../schemas/turn.js";
+import * as Usage from "../../schemas/usage.js";
 import type { TurnWithoutSteps } from "../client/client.js";
 import { Listing } from "../client/listing.js";
 import { parseExact, stringifyExact, type JsonObject } from "../base/json.js";
 import type { AppConfig, PrivatePath, Schema } from "../definition/index.js";
 import { readApp, readSkill, setLabel } from "../runtime/apps/apps.js";
+import { diffTurns } from "../runtime/replay/diff.js";
 import type { Runtime } from "../runtime/runtime.js";
 import type { Call } from "../runtime/access.js";
 import { forkSession } from "../runtime/sessions/forks.js";
@@ -24,6 +27,8 @@ import { eraseSubject, exportSubject, listSubjects } from "../runtime/subjects/s
 import { requestSummary } from "../runtime/summaries/request.js";
 import { putSummary, readSummary } from "../runtime/summaries/summary.js";
 import { countTokens } from "../runtime/usage/count-tokens.js";
+import { addFeedback } from "../runtime/usage/feedback.js";
+import { readUsageReport } from "../runtime/usage/usage-report.js";
 import * as turns from "../runtime/turns/index.js";
 import type { Lifetime, Listener, ListenOptions } from "./lifetime.js";
 import { readRequest, withJsonSchemas, type TurnInput } from "./requests.js";
@@ -105,6 +110,11 @@ export class AppRuntime<Scope = JsonObject> {
 
   deleteTurn(id: string): Promise<void> {
     return this.#use((runtime) => turns.deleteTurn(runtime, this.#id(id)));
+  }
+
+  diffTurns(id: string, against: string | DiffQuery): Promise<TurnDiff> {
+    const query = typeof against === "string" ? { against } : against;
+    return this.#use((runtime) => diffTurns(runtime, this.#id(id), this.#read(DiffQuery, query)));
   }
 
   countTokens(request: TokensRequest): Promise<TokenCount> {
@@ -257,6 +267,18 @@ export class AppRuntime<Scope = JsonObject> {
 
   eraseSubject(subject: string): Promise<void> {
     return this.#use((runtime) => eraseSubject(runtime, this.#subject(subject)));
+  }
+
+  // Usage
+
+  addFeedback(id: string, feedback: Usage.FeedbackRequest): Promise<Usage.Feedback> {
+    return this.#use((runtime) =>
+      addFeedback(runtime, this.#id(id), this.#read(Usage.FeedbackRequest, feedback)),
+    );
+  }
+
+  getUsage(query: Usage.UsageQuery = {}): Promise<Usage.UsageReport> {
+    return this.#use((runtime) => readUsageReport(runtime, this.app, this.#read(Usage.UsageQuery, query)));
   }
 
   /** Serves the HTTP API and Studio from this runtime, its functions included. */

@@ -9,7 +9,9 @@ import { parseRequest } from "../request/parse-request.js";
 /** A turn's request, in which schemas may be zod. */
 export interface TurnInput<Scope = JsonObject> extends Omit<TurnRequest, "scope" | "tools" | "deliverable"> {
   scope?: Scope;
-  tools?: readonly { name: string; description?: string; inputSchema?: Schema }[];
+  tools?: readonly (Omit<NonNullable<TurnRequest["tools"]>[number], "inputSchema"> & {
+    inputSchema?: Schema;
+  })[];
   deliverable?: { description: string; schema: Schema };
 }
 

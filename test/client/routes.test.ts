@@ -76,6 +76,8 @@ t.test("every route of the service works through the client, with awkward names"
   t.match(await client.countTokens({ format: "openai-chat", model: "gpt-4o", request: { messages } }), {
     inputTokens: 13,
   });
+  t.match(await client.addFeedback(turn.id, { name: "thumbs", value: 1 }), { name: "thumbs", value: 1 });
+  t.match(await client.getUsage(APP, { groupBy: "agent" }), { items: [{ key: "a", turns: 2 }] });
   t.match(await client.exportSubject(APP, SUBJECT), { subject: SUBJECT, turns: { length: 2 } });
 
   await client.deleteTurn(other.id);

@@ -166,6 +166,9 @@ t.test("reads a long turn a part at a time", async (t) => {
   t.match(await runtime.listSteps(id).all(), [{ step: 1, calls: ["find"] }]);
   const [, handle] = /handle=([\w-]+)/.exec((await runtime.getStep(id, 1)).loop.at(-1).content);
   t.strictSame(await runtime.getResult(id, handle), { text: content });
+  t.match(await runtime.diffTurns(id, { against: id, step: 1 }), { changed: true });
+  t.match(await runtime.addFeedback(id, { name: "thumbs", value: 1 }), { value: 1 });
+  t.match(await runtime.getUsage({ groupBy: "agent" }), { items: [{ key: "a", turns: 1 }] });
 });
 
 t.test("lists, names, forks and summarises chats", async (t) => {

@@ -1,0 +1,29 @@
+import { EventEmitter, once } from "node:events";
+import { setImmediate } from "node:timers/promises";
+import t from "tap";
+import { streamJson } from "../../routes/route.js";
+import { Defect } from "../../src/core/defect.js";
+import { startService } from "../support/service.js";
+
+for (const [error, defect, level] of [
+  [new Defect("store-unavailable", "The store has gone."), "store-unavailable", 40],
+  [new TypeError("A bug."), "internal", 50],
+]) {
+  t.test(`an answer that breaks off is logged and counted as ${defect}`, async (t) => {
+    const service = await startService(t);
+    const reader = new EventEmitter();
+    async function* parts() {
+      yield '{"items":[';
+      await once(reader, "began");
+      throw error;
+    }
+    service.app.get("/broken", (_request, reply) => streamJson(reply, parts()));
+
+    const answer = await fetch(`${await service.listen()}/broken`);
+    reader.emit("began");
+    await t.rejects(answer.text(), "the reader cannot take it for a whole document");
+    while (service.logs.length === 0) await setImmediate();
+    t.match(service.logs, [{ route: "/broken", status: 200, level, defect }]);
+    t.match((await service.get("/metrics")).text, `mullion_defects_total{defect="${defect}"} 1`);
+  });
+}
