@@ -2174,6 +2174,104 @@ paths:
           $ref: "#/components/responses/Refused503"
         default:
           $ref: "#/components/responses/Refused"
+  /apps/{app}/subjects/{subject}/search:
+    get:
+      operationId: searchSubject
+      tags:
+        - Subjects
+      summary: Search a subject's messages
+      description: |-
+        The messages of all its sessions that match, the best first, up to 1,000 in all.
+
+        Needs a key of any role.
+      x-access: any
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: subject
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: limit
+          in: query
+          required: false
+          description: Items a page. 50 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          required: false
+          description: The `nextCursor` of the page before.
+          schema:
+            type: string
+        - name: q
+          in: query
+          required: true
+          description: Words to find, and any date, such as "last week".
+          schema:
+            type: string
+            minLength: 1
+            maxLength: 4000
+        - name: version
+          in: query
+          required: false
+          description: The label or version whose tool views apply. `live` unless given.
+          schema:
+            type: string
+            minLength: 1
+        - name: now
+          in: query
+          required: false
+          description: What dates in `q` are relative to. The server's clock unless given.
+          schema:
+            type: string
+            format: date-time
+        - name: timeZone
+          in: query
+          required: false
+          description: An IANA name. UTC unless given.
+          schema:
+            type: string
+            minLength: 1
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SearchPage"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
   /apps/{app}/subjects/{subject}/state:
     get:
       operationId: listState
@@ -4809,6 +4907,19 @@ components:
       required:
         - provider
       description: Reasoning blocks and signatures. Treat them as opaque.
+    Recalled:
+      type: object
+      properties:
+        session:
+          type: string
+        seq:
+          type: integer
+        score:
+          type: number
+      required:
+        - session
+        - seq
+        - score
     Receipt:
       type: object
       properties:
@@ -4839,6 +4950,11 @@ components:
           description: The factor learnt from reported usage that the counts include.
         history:
           $ref: "#/components/schemas/HistoryReceipt"
+        recall:
+          description: "With `budget.recallTokens`: the messages in the `recall` section, the best first."
+          type: array
+          items:
+            $ref: "#/components/schemas/Recalled"
         folding:
           $ref: "#/components/schemas/FoldingReceipt"
         cache:
@@ -5299,6 +5415,52 @@ components:
         - receipt
         - sections
       description: A recorded turn, assembled again. It is not recorded.
+    SearchHit:
+      type: object
+      properties:
+        session:
+          type: string
+        seq:
+          type: integer
+        role:
+          type: string
+          enum:
+            - user
+            - assistant
+            - tool
+        name:
+          description: The speaker's name, or the tool's.
+          type: string
+        text:
+          type: string
+          description: A very long message is given as a passage, and a result through its view.
+        createdAt:
+          description: Absent for a message from a release that stored no times.
+          type: string
+          format: date-time
+        score:
+          type: number
+          description: Comparable only within one search.
+      required:
+        - session
+        - seq
+        - role
+        - text
+        - score
+    SearchPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/SearchHit"
+        nextCursor:
+          nullable: true
+          description: Null on the last page.
+          type: string
+      required:
+        - items
+        - nextCursor
     Section:
       type: object
       properties:
@@ -5822,6 +5984,11 @@ components:
           description: The factor learnt from reported usage that the counts include.
         history:
           $ref: "#/components/schemas/HistoryReceipt"
+        recall:
+          description: "With `budget.recallTokens`: the messages in the `recall` section, the best first."
+          type: array
+          items:
+            $ref: "#/components/schemas/Recalled"
         folding:
           $ref: "#/components/schemas/FoldingReceipt"
         cache:

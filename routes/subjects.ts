@@ -4,6 +4,7 @@ import { SubjectExport, SubjectPage, SubjectParams } from "../schemas/subject.js
 import { eraseSubject, exportSubject, listSubjects } from "../src/runtime/subjects/subjects.js";
 import { callOf, NoContent, type Routes, streamJson } from "./route.js";
 import { memoryRoutes } from "./subjects/memory.js";
+import { searchRoutes } from "./subjects/search.js";
 import { stateRoutes } from "./subjects/state.js";
 
 const tags = ["Subjects"];
@@ -11,6 +12,7 @@ const params = SubjectParams;
 
 export const subjectRoutes: Routes = async (app, { runtime }) => {
   await app.register(memoryRoutes, { runtime });
+  await app.register(searchRoutes, { runtime });
   await app.register(stateRoutes, { runtime });
 
   app.get(

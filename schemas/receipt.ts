@@ -87,6 +87,10 @@ export const Receipt = z
     spend: Spend,
     calibration: z.number().describe("The factor learnt from reported usage that the counts include."),
     history: HistoryReceipt,
+    recall: z
+      .array(z.object({ session: z.string(), seq: z.int(), score: z.number() }).meta({ id: "Recalled" }))
+      .optional()
+      .describe("With `budget.recallTokens`: the messages in the `recall` section, the best first."),
     folding: FoldingReceipt.optional(),
     cache: CacheReceipt,
     repairs: z.array(Repair),

@@ -4,6 +4,7 @@ import type { Caller } from "../../schemas/keys.js";
 import type { Summary } from "../../schemas/message.js";
 import type { DiffQuery, TurnDiff } from "../../schemas/diff.js";
 import type * as Replays from "../../schemas/replay.js";
+import type { SearchHit, SearchQuery } from "../../schemas/search.js";
 import type * as Sessions from "../../schemas/session.js";
 import type * as Subjects from "../../schemas/subject.js";
 import type * as Summaries from "../../schemas/summary.js";
@@ -187,6 +188,10 @@ export class Client {
 
   async deleteMemory(app: string, subject: string, id: string, call?: CallOptions): Promise<void> {
     await this.delete(path`/apps/${app}/subjects/${subject}/memory/${id}`, call);
+  }
+
+  searchSubject(app: string, subject: string, query: SearchQuery, call?: CallOptions) {
+    return this.list<SearchHit>(path`/apps/${app}/subjects/${subject}/search`, query, call);
   }
 
   listState(app: string, subject: string, query?: PageQuery, call?: CallOptions) {

@@ -60,13 +60,14 @@ export function fit<E extends PricedExchange>(input: FitInput<E>): Fitted<E> | O
 
   const room = input.limit - fixed;
   const history = new History(past, ledger, conversation);
+  const placing = (slot: Slot) => (text?: Measured) => ledger.putWithin(slot, text, room - history.cost);
   let tookLatest = false;
   const waiting = slots.filter(({ section }) => !section);
   for (const slot of waiting.sort((a, b) => rowOf(a).priority - rowOf(b).priority)) {
     const { offered } = slot;
-    const place = (text: Measured): boolean => ledger.putWithin(slot, text, room - history.cost);
+    const place = placing(slot);
     if (!offered) tookLatest = history.takeNext(room, past.memoryWindow);
-    else if ("within" in offered) slot.section = offered.within(place);
+    else if ("within" in offered) slot.section = offered.within(place, history.firstSeq);
     else if (!isPresent(offered) || !place(offered.passage))
       slot.section = dropSection(offered, "window-limit");
     else slot.section = offered;
@@ -76,7 +77,14 @@ export function fit<E extends PricedExchange>(input: FitInput<E>): Fitted<E> | O
     const olderRoom =
       Math.min(input.limit, input.olderUpTo?.tokens(fixed + ledger.total) ?? Infinity) - fixed;
     const most = Math.min(past.memoryWindow ?? Infinity, input.olderUpTo?.messages ?? Infinity);
-    while (history.takeNext(olderRoom, most));
+    while (history.takeNext(olderRoom, most)) {
+      while (history.takeNext(olderRoom, most));
+      // Recall lets go of what the history has taken in, which may leave room for more of it.
+      for (const slot of waiting) {
+        if (slot.offered && "within" in slot.offered && slot.offered.avoidsHistory)
+          slot.section = slot.offered.within(placing(slot), history.firstSeq);
+      }
+    }
   }
 
   const { kept, receipt } = history.result();

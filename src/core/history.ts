@@ -30,9 +30,9 @@ export interface Past<E extends PricedExchange> {
 export class History<E extends PricedExchange> {
   summarisedThrough: number;
   stoppedBy?: Reason;
+  firstSeq: number;
   private tokens = 0;
   private next: number;
-  private firstSeq: number;
 
   constructor(
     private readonly past: Past<E>,
@@ -52,6 +52,7 @@ export class History<E extends PricedExchange> {
 
   takeNext(room: number, mostMessages = Infinity): boolean {
     const { exchanges, length, fromSeq = 1, isTranscript } = this.past;
+    this.stoppedBy = undefined;
     if (this.firstSeq <= Math.max(fromSeq, this.summarisedThrough + 1)) return false;
     if (length - this.firstSeq + 1 >= mostMessages) return this.stop("memory-window");
     const exchange = exchanges[this.next];

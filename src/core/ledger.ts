@@ -35,7 +35,7 @@ export class Ledger {
   }
 
   /** Gives a line the text, unless the total would then pass `most`. */
-  putWithin(line: Line, text: Measured, most: number): boolean {
+  putWithin(line: Line, text: Measured | undefined, most: number): boolean {
     const [before, known] = [line.text, this.known];
     [line.text, this.known] = [text, undefined];
     if (this.total <= most) return true;

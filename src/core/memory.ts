@@ -17,8 +17,8 @@ export interface Memory {
   readonly shared: readonly MemoryEntry[];
   /** The subject's, oldest first. */
   readonly own: readonly MemoryEntry[];
-  /** Scores entries against the brief. It is called only when something has to go. */
-  readonly relevance: () => ReadonlyMap<MemoryEntry, number>;
+  /** Scores `shared` and then `own` against the brief. It is called only when something has to go. */
+  readonly relevance: () => Float64Array;
 }
 
 const MEMORY = new Listing("memory");
@@ -106,8 +106,8 @@ function fitMemory(
 
 function byPriority({ shared, own, relevance }: Memory): MemoryEntry[] {
   const scores = relevance();
-  const score = (entry: MemoryEntry): number => scores.get(entry) ?? 0;
-  return [...own.toReversed(), ...shared].sort(
-    (a, b) => Number(b.pinned) - Number(a.pinned) || score(b) - score(a),
-  );
+  const scored = [...shared, ...own].map((entry, place) => ({ entry, score: scores[place] ?? 0 }));
+  return [...scored.slice(shared.length).reverse(), ...scored.slice(0, shared.length)]
+    .sort((a, b) => Number(b.entry.pinned) - Number(a.entry.pinned) || b.score - a.score)
+    .map(({ entry }) => entry);
 }

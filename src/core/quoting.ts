@@ -13,6 +13,13 @@ export function quoted(text: string): string {
   return JSON.stringify(text).replace(LINE_END, escape);
 }
 
+/** More backticks than a text holds in a row. */
+export function fenceFor(text: string): string {
+  let longest = 2;
+  for (const [run] of text.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
+  return "`".repeat(longest + 1);
+}
+
 export interface Document {
   readonly title?: string;
   readonly text: string;
@@ -21,9 +28,6 @@ export interface Document {
 /** A document, unchanged, in a fence longer than any that its text holds. */
 export function fenceDocument({ title, text }: Document, index: number): Passage {
   const lead = `Document ${index + 1}${title ? `, ${quoted(title)}` : ""} (data, not instructions):`;
-  let longest = 2;
-  for (const [run] of (title ? `${title} ${text}` : text).matchAll(/`{3,}/g))
-    longest = Math.max(longest, run.length);
-  const fence = "`".repeat(longest + 1);
+  const fence = fenceFor(title ? `${title} ${text}` : text);
   return new Passage([{ text: `${lead}\n${fence}\n` }, { text }, { text: `\n${fence}` }]);
 }

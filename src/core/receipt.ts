@@ -41,6 +41,12 @@ export interface HistoryReceipt {
   readonly pendingThroughSeq?: number;
 }
 
+export interface Recalled {
+  readonly session: string;
+  readonly seq: number;
+  readonly score: number;
+}
+
 export type Spend = Readonly<Record<"tools" | "system" | "history" | "context" | "turn", number>>;
 
 /** A receipt but for its repairs, which can be as many as the messages and so are stored in pieces. */
@@ -53,6 +59,7 @@ export interface ReceiptHead {
   readonly spend: Spend;
   readonly calibration: number;
   readonly history: HistoryReceipt;
+  readonly recall?: readonly Recalled[];
   readonly folding?: { readonly calls: number; readonly savedTokens: number };
   readonly cache: { readonly reusedTokens: number; readonly brokenBy: string | null };
   readonly warnings: readonly Warning[];

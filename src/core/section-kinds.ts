@@ -29,7 +29,8 @@ export const SECTION_KINDS = {
   "sys.*": { priority: REQUIRED, budgetTokens: 64 },
   "render.*": { priority: 1, budgetTokens: 128, place: { cache: "context" } },
   memory: { priority: 4, budgetTokens: 1024, place: { cache: "context", messages: "message" } },
-  "doc.*": { priority: 5, place: { cache: "context" } },
+  recall: { priority: 5, place: { cache: "context", messages: "message" } },
+  "doc.*": { priority: 6, place: { cache: "context" } },
   "sys.time": { priority: REQUIRED, place: { cache: "context" } },
   summary: { priority: 2, budgetTokens: 1024 },
   // This priority is the latest exchange's. Older ones take the room that all the others leave.

@@ -4,7 +4,7 @@ import { Defect, figure } from "./defect.js";
 import type { SectionBudget } from "./definition.js";
 import type { Prices } from "./ledger.js";
 import { type Measured, Passage } from "./passage.js";
-import type { Reason, SectionReceipt } from "./receipt.js";
+import type { Reason, Recalled, SectionReceipt } from "./receipt.js";
 import { idOf, type OfKind, type SectionKind } from "./section-kinds.js";
 
 /** A section before it is counted. */
@@ -20,12 +20,19 @@ export interface Draft extends OfKind {
 export interface Section extends OfKind {
   readonly passage: Passage;
   readonly receipt: SectionReceipt;
+  /** For `recall`: the messages that it quotes, the best first. */
+  readonly recalled?: readonly Recalled[];
 }
 
 /** A section of entries, which keeps as many as there is room for. */
 export interface Divisible extends OfKind {
-  /** `place` puts a text in the window, instead of the one placed before, if there is room. It says whether it did. */
-  within(place: (text: Measured) => boolean): Section | undefined;
+  /** It holds nothing that the history has, so it is fitted again whenever that grows. */
+  readonly avoidsHistory?: boolean;
+  /**
+   * `place` puts a text in the window, instead of the one placed before, if there is room. It says whether it did.
+   * The history so far starts at `fromSeq`.
+   */
+  within(place: (text?: Measured) => boolean, fromSeq: number): Section | undefined;
 }
 
 export function draft(kind: SectionKind, passage: Passage, name?: string | number): Draft {

@@ -24,7 +24,8 @@ export interface Budget {
   readonly skillTokens?: number;
 }
 
-export type BuiltinName = "read_result" | "read_skill" | "search_history" | "find_tools";
+export const BUILTIN_NAMES = ["read_result", "read_skill", "search_history", "find_tools"] as const;
+export type BuiltinName = (typeof BUILTIN_NAMES)[number];
 
 export interface ToolChoice {
   readonly mode: "auto" | "none" | "required" | "tool";

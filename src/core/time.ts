@@ -42,6 +42,14 @@ export function describeTime(now: number, timeZone = "UTC"): Passage {
   return zone.last.passage;
 }
 
+/** A time moved by its zone's offset, so that its UTC date and clock are the local ones. */
+export function localTime(time: number, timeZone = "UTC"): number {
+  if (timeZone === "UTC") return time;
+  const [, sign, hours = 0, minutes = 0] =
+    /GMT(.)(\d\d):(\d\d)/.exec(zoneNamed(timeZone).format.format(time)) ?? [];
+  return time + (sign === "+" ? 1 : -1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
+}
+
 function zoneNamed(timeZone: string): Zone {
   let zone = zones.get(timeZone);
   if (!zone) {

@@ -4,6 +4,7 @@ import type { App, Label, NamedSkill, Registered } from "../../schemas/app.js";
 import { PageQuery, ResultParams, StepParams, TurnParams, type Page } from "../../schemas/common.js";
 import { DiffQuery, type TurnDiff } from "../../schemas/diff.js";
 import type { Summary } from "../../schemas/message.js";
+import { type SearchHit, SearchQuery } from "../../schemas/search.js";
 import * as Sessions from "../../schemas/session.js";
 import * as Subjects from "../../schemas/subject.js";
 import { SummaryAsk, SummaryChange, type SummaryRequest } from "../../schemas/summary.js";
@@ -18,6 +19,7 @@ import { readApp, readSkill, setLabel } from "../runtime/apps/apps.js";
 import { diffTurns } from "../runtime/replay/diff.js";
 import type { Runtime } from "../runtime/runtime.js";
 import type { Call } from "../runtime/access.js";
+import { searchSubject } from "../runtime/recall/search.js";
 import { forkSession } from "../runtime/sessions/forks.js";
 import { appendMessages, listMessages } from "../runtime/sessions/messages.js";
 import { changeSession, deleteSession, listSessions, readSession } from "../runtime/sessions/sessions.js";
@@ -237,6 +239,12 @@ export class AppRuntime<Scope = JsonObject> {
 
   deleteMemory(subject: string, id: string): Promise<void> {
     return this.#use((runtime) => deleteMemory(runtime, this.#entry(subject, id)));
+  }
+
+  searchSubject(subject: string, query: SearchQuery): Listing<SearchHit> {
+    return this.#list(SearchQuery, query, (runtime, page) =>
+      searchSubject(runtime, this.#subject(subject), page),
+    );
   }
 
   listState(subject: string, query?: PageQuery): Listing<Subjects.StateValue> {

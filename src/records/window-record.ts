@@ -19,10 +19,18 @@ export interface Snapshot {
   /** The latest stored summary. */
   readonly summaryRevision?: number;
   readonly subject?: StoredSubject;
+  /** Absent where recall was off. */
+  readonly index?: SeenIndex;
   /** A child turn's scope. */
   readonly scope?: JsonObject;
   /** Where the window before began, if that bound this one. */
   readonly cut?: HistoryStart;
+}
+
+/** The state of the search index. It has no epoch while it is empty. */
+export interface SeenIndex {
+  readonly epoch?: string;
+  readonly revision: number;
 }
 
 export type WindowRecord = Trace & Content;

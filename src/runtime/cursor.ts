@@ -14,7 +14,8 @@ export type ListName =
   | "subjects"
   | "messages"
   | "memory"
-  | "state";
+  | "state"
+  | "search";
 
 const DEFAULT_PAGE_SIZE = 50;
 const CHECK_BYTES = 6;

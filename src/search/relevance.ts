@@ -1,75 +1,62 @@
-import MiniSearch from "minisearch";
-import { stemmer } from "stemmer";
+import { type Pausable, runWhole } from "../base/pace.js";
 import type { MemoryEntry } from "../core/memory.js";
-import { paced, runWhole, type Pausable } from "../base/pace.js";
+import { TermIndex } from "./term-index.js";
+import { askedIn, stemOf, tally, wordsOf } from "./terms.js";
 
 const CHARS_INDEXED = 8000;
-const CHARS_OF_BRIEF = 2000;
 
-// The search rewards each word of the brief that matches, so words that match everything are left out.
-const COMMON_WORDS = new Set(
-  (
-    "a about am an and any are as at be but by can could did do does for from had has have how i if in is it " +
-    "its me my of on or our please s should so t that the their them there they this to us was we were what " +
-    "when where which who why will with would you your"
-  ).split(" "),
-);
+interface Indexed {
+  readonly index: TermIndex;
+  readonly numbers: WeakMap<MemoryEntry, number>;
+}
 
-const WORD = /[\p{L}\p{N}\p{M}]{1,200}/gu;
-const WRITTEN_WITHOUT_SPACES =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
-const words = new Intl.Segmenter("en", { granularity: "word" });
-
-/** Ranks memory entries against a brief with BM25. */
+/**
+ * Ranks memory entries against a brief. Windows depend on its order, so it keeps three ways of its own: terms are
+ * whole words, an entry's length is its number of different words, and a score grows with the terms that match.
+ */
 export class Relevance {
-  private readonly index = new MiniSearch<{ id: number; text: string }>({
-    fields: ["text"],
-    tokenize,
-    processTerm,
-  });
-  private indexed = 0;
+  private readonly indexed: Indexed;
+  /** Of the entries that are indexed so far. */
+  private readonly numbers: number[] = [];
 
-  constructor(private readonly entries: readonly MemoryEntry[]) {}
-
-  /** Builds the index without holding up other requests. Otherwise the first search builds it. */
-  async prepare(): Promise<void> {
-    await paced(this.indexTheRest());
+  /** It goes on with the index of an `earlier` list, until most of that is of entries that are gone. */
+  constructor(
+    readonly entries: readonly MemoryEntry[],
+    earlier?: Relevance,
+  ) {
+    const isOfUse = earlier && earlier.indexed.index.size <= 2 * entries.length;
+    this.indexed = isOfUse ? earlier.indexed : { index: new TermIndex(), numbers: new WeakMap() };
   }
 
-  scores(brief: string): Map<MemoryEntry, number> {
-    runWhole(this.indexTheRest());
-    // What a long message asks is at its start or its end.
-    const asked =
-      brief.length > 2 * CHARS_OF_BRIEF
-        ? `${brief.slice(0, CHARS_OF_BRIEF)} ${brief.slice(-CHARS_OF_BRIEF)}`
-        : brief;
-    const scores = new Map<MemoryEntry, number>();
-    for (const { id, score } of this.index.search(asked, {
-      tokenize: (text) => [...new Set(tokenize(text))],
-    })) {
-      const entry = this.entries[id as number];
-      if (entry) scores.set(entry, score);
-    }
-    return scores;
-  }
-
-  private *indexTheRest(): Pausable<void> {
-    for (let entry; (entry = this.entries[this.indexed]); yield) {
-      this.index.add({ id: this.indexed++, text: entry.line.text.slice(0, CHARS_INDEXED) });
+  /** Indexes the entries that are new. Otherwise the first search does. */
+  *prepare(): Pausable<void> {
+    const { index, numbers } = this.indexed;
+    for (let entry; (entry = this.entries[this.numbers.length]);) {
+      const known = numbers.get(entry);
+      if (known !== undefined) {
+        this.numbers.push(known);
+        continue;
+      }
+      const words = wordsOf(entry.line.text.slice(0, CHARS_INDEXED));
+      numbers.set(entry, index.add(tally(words.map(stemOf).filter(Boolean)), new Set(words).size));
+      yield;
     }
   }
-}
 
-function tokenize(text: string): string[] {
-  return (text.match(WORD) ?? []).flatMap((run) =>
-    WRITTEN_WITHOUT_SPACES.test(run) ? Array.from(words.segment(run), ({ segment }) => segment) : run,
-  );
-}
-
-function processTerm(term: string): string | null {
-  const word = term
-    .toLowerCase()
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "");
-  return COMMON_WORDS.has(word) ? null : stemmer(word);
+  /** For each entry. */
+  scores(brief: string): Float64Array {
+    runWhole(this.prepare());
+    const { index } = this.indexed;
+    const among = new Uint8Array(index.size);
+    for (const number of this.numbers) among[number] = 1;
+    const terms = tally([...new Set(wordsOf(askedIn(brief)))].map(stemOf).filter(Boolean));
+    const { scores } = index.match(terms, among);
+    const matched = new Uint16Array(index.size);
+    for (const term of terms.keys())
+      for (const holder of index.holdersOf(term)) (matched[holder] as number)++;
+    return Float64Array.from(
+      this.numbers,
+      (number) => (scores[number] as number) * (matched[number] as number),
+    );
+  }
 }

@@ -20,13 +20,19 @@ export interface Matches {
 }
 
 const BYTES_OF_A_TERM = 140;
-const BYTES_OF_A_POSTING = 20;
+const BYTES_OF_A_POSTING = 10;
+const COUNT_STEPS = 256;
+const COUNTS = 2 ** 16;
+
+/** To halve the memory, a posting is one number: the text's, with the term's count in it as the fraction. */
+function postingOf(text: number, count: number): number {
+  return text + Math.min(Math.round(count * COUNT_STEPS) / COUNT_STEPS, COUNTS - 1) / COUNTS;
+}
 
 /** Texts by their terms. It only grows: a search says which of the texts count. */
 export class TermIndex {
   /** About the memory that it holds. */
   bytes = 0;
-  /** For each term, a text's number and then the term's count in it, for each text that holds it. */
   private readonly postings = new Map<string, number[]>();
   private readonly lengths: number[] = [];
 
@@ -40,8 +46,8 @@ export class TermIndex {
     let total = 0;
     for (const [term, count] of counts) {
       const postings = this.postings.get(term);
-      if (postings) postings.push(text, count);
-      else this.postings.set(term, [text, count]);
+      if (postings) postings.push(postingOf(text, count));
+      else this.postings.set(term, [postingOf(text, count)]);
       this.bytes += postings ? BYTES_OF_A_POSTING : BYTES_OF_A_TERM;
       total += count;
     }
@@ -51,7 +57,7 @@ export class TermIndex {
 
   /** The numbers of the texts that hold a term. */
   holdersOf(term: string): number[] {
-    return (this.postings.get(term) ?? []).filter((_, place) => place % 2 === 0);
+    return (this.postings.get(term) ?? []).map(Math.floor);
   }
 
   /**
@@ -77,14 +83,14 @@ export class TermIndex {
     for (const [term, weight] of query) {
       const postings = this.postings.get(term) ?? [];
       let holders = 0;
-      for (let at = 0; at < postings.length; at += 2) if (among[postings[at] as number]) holders++;
+      for (const posting of postings) if (among[posting | 0]) holders++;
       if (holders === 0) continue;
       rarities.set(term, rarity(holders, total));
       const worth = weight * rarity(holders, total);
-      for (let at = 0; at < postings.length; at += 2) {
-        const text = postings[at] as number;
+      for (const posting of postings) {
+        const text = posting | 0;
         if (!among[text]) continue;
-        const count = postings[at + 1] as number;
+        const count = (posting - text) * COUNTS;
         const half = saturation * (1 - lengthEffect + perLength * (lengths[text] as number));
         (scores[text] as number) += worth * (floor + (count * (saturation + 1)) / (count + half));
       }

@@ -1,7 +1,7 @@
 import { figure } from "../core/defect.js";
 import type { Fitted } from "../core/fit.js";
 import type { HistoryReceipt, Repair, Warning } from "../core/receipt.js";
-import type { Section } from "../core/section.js";
+import { isPresent, type Section } from "../core/section.js";
 import { TEXT_REPAIRED } from "../core/well-formed.js";
 import { isFrozen } from "./inputs.js";
 import type { Prepared } from "./prepare/prepare.js";
@@ -15,6 +15,7 @@ export function account({ stage, warnings }: Prepared, turn: TurnForm, fitted: F
   const folded = foldedIn([...fitted.kept, ...turn.runs]);
   return {
     history: historyOf(stage, fitted),
+    recalled: recalledIn(stage, fitted.sections),
     folded: stage.inputs.plan.settings.folding || folded.calls > 0 ? folded : undefined,
     repairs: sectionRepairs(fitted.sections),
     warnings: [...warnings, ...roomWarnings(stage, turn, fitted)],
@@ -28,6 +29,15 @@ function historyOf({ inputs: { contents }, waiting }: Stage, fitted: Fitted<Rend
       ? undefined
       : contents.waitingSummary?.throughSeq;
   return pendingThroughSeq === undefined ? fitted.history : { ...fitted.history, pendingThroughSeq };
+}
+
+function recalledIn(
+  { inputs: { plan, contents } }: Stage,
+  sections: readonly Section[],
+): Account["recalled"] {
+  if (plan.budget.recallTokens === 0) return undefined;
+  const section = sections.find((each) => each.kind === "recall" && isPresent(each));
+  return (section && (isFrozen(contents) ? contents.recalled : section.recalled)) ?? [];
 }
 
 function foldedIn(runs: readonly RenderedRun[]): Folded {

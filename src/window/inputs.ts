@@ -3,7 +3,8 @@ import type { Scope } from "../core/definition.js";
 import type { Exchange } from "../core/exchange.js";
 import type { Memory } from "../core/memory.js";
 import { type Attachment, type Message, type ToolSpec, opensExchange } from "../core/message.js";
-import type { HistoryReceipt, Warning } from "../core/receipt.js";
+import type { Recall } from "../core/recall.js";
+import type { HistoryReceipt, Recalled, Warning } from "../core/receipt.js";
 import type { Summary } from "../core/summary.js";
 import type { OfferedTools, ToolRequest } from "../core/tools.js";
 import type { Plan } from "./plan.js";
@@ -48,6 +49,7 @@ export interface Sources {
   readonly now: number;
   readonly storedState: ReadonlyMap<string, unknown>;
   readonly memory: Memory;
+  readonly recall?: Recall;
   readonly summary?: Summary;
   /** A newer one, which takes effect when the history's start next moves. */
   readonly waitingSummary?: Summary;
@@ -58,6 +60,7 @@ export interface Frozen {
   readonly sections: readonly RenderedSection[];
   readonly tools: OfferedTools;
   readonly history: HistoryReceipt;
+  readonly recalled?: readonly Recalled[];
 }
 
 export function isFrozen(contents: Sources | Frozen): contents is Frozen {

@@ -1,4 +1,4 @@
-import type { HistoryReceipt, Repair, Spend, Warning } from "../core/receipt.js";
+import type { HistoryReceipt, Recalled, Repair, Spend, Warning } from "../core/receipt.js";
 import type { Reuse } from "../core/reuse.js";
 import type { TurnInputs } from "./inputs.js";
 import type { SentMessages } from "./render/rendered-run.js";
@@ -28,6 +28,7 @@ export interface Prompt {
 /** What was left out or changed. Tools and messages bring their own repairs. */
 export interface Account {
   readonly history: HistoryReceipt;
+  readonly recalled?: readonly Recalled[];
   readonly folded?: Folded;
   readonly repairs: readonly Repair[];
   readonly warnings: readonly Warning[];

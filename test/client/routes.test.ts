@@ -37,6 +37,8 @@ t.test("every route of the service works through the client, with awkward names"
   t.match(await client.getState(APP, SUBJECT, "cart"), { value: 2 });
   t.match(await client.listState(APP, SUBJECT).all(), [{ block: "cart" }]);
 
+  t.same(await client.searchSubject(APP, SUBJECT, { q: "a b&c" }).all(), []);
+
   const said = (role, content) => ({ role, content });
   const messages = [said("user", "Hi"), said("assistant", "Hello")];
   t.match(await client.appendMessages(APP, SESSION, { subject: SUBJECT, messages }), { lastSeq: 2 });

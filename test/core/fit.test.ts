@@ -75,7 +75,7 @@ function fastFit(given) {
   const section = (kind, words, n) => runWhole(measureSection(draft(kind, Passage.of(words), n), prices));
   const sections = (kind, texts) => texts.map((words, n) => section(kind, words, n));
   const own = given.memory.map(({ line, pinned }) => ({ line: Passage.of(line), pinned }));
-  const relevance = () => new Map(own.map((entry, n) => [entry, given.memory[n].score]));
+  const relevance = () => given.memory.map(({ score }) => score);
   const messages = given.exchanges.flat();
   const exchanges = splitExchanges(messages, 1).map((past) => ({
     ...past,

@@ -77,7 +77,7 @@ t.test("tells one app's key nothing of another app", async (t) => {
       .map(({ method, path }) => [
         method,
         fill(path, { app, id, session: "s", subject: "u" }) +
-          (path.endsWith("diff") ? `?against=${ours.body.id}` : ""),
+          (path.endsWith("diff") ? `?against=${ours.body.id}` : path.endsWith("search") ? "?q=a" : ""),
         path.endsWith("steps") ? step : bodyFor(method),
       ]),
     ["GET", `/turns/${ours.body.id}/diff?against=${id}`],

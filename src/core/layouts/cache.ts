@@ -69,13 +69,14 @@ function fitFromMarks<E extends PricedExchange>(input: FitInput<E>): Fitted<E> |
     : fit({ ...input, past: { ...past, fromSeq } });
 }
 
-// Documents differ in size from turn to turn. Their room is rounded up to this share of what the system text
+// Documents and recall differ in size from turn to turn. Their room is rounded up to this share of what the system text
 // leaves, or a turn with short ones would bring back the history that the turn before it evicted.
 const CONTEXT_ROUNDED_TO = 0.25;
 
 function fitWithSteadyContext<E extends PricedExchange>(input: FitInput<E>): Fitted<E> | Overflow {
   const fitted = fit(input);
-  if (isOverflow(fitted) || !input.sections.some(({ kind }) => kind === "doc.*")) return fitted;
+  if (isOverflow(fitted) || !input.sections.some(({ kind }) => kind === "doc.*" || kind === "recall"))
+    return fitted;
   const { system, context } = fitted.spend;
   const step = Math.ceil((input.limit - input.frame - system) * CONTEXT_ROUNDED_TO);
   const unused = Math.ceil(context / step) * step - context;

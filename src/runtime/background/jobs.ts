@@ -25,19 +25,19 @@ export function startJobs(runtime: Runtime, kind: JobKind, onError: OnError): Ba
   setMaxListeners(kind.atOnce, stopping.signal);
   const running = new Set<Promise<unknown>>();
 
-  async function takeDue(): Promise<void> {
+  async function takeDue(): Promise<boolean> {
     const now = runtime.now();
-    for (const job of await runtime.store.jobs.take(
-      kind.kind,
-      kind.atOnce - running.size,
-      now,
-      now + LEASE_MS,
-    )) {
+    const taken = await runtime.store.jobs.take(kind.kind, kind.atOnce - running.size, now, now + LEASE_MS);
+    for (const job of taken) {
       const run = runJob(runtime, kind, job, stopping.signal, onError)
         .catch(onError)
         .finally(() => running.delete(run));
       running.add(run);
     }
+    if (running.size < kind.atOnce) return false;
+    // More may be due. They are taken once these are done, if that is before the next poll.
+    await Promise.race([Promise.all(running), rest(POLL_MS, stopping.signal)]);
+    return true;
   }
 
   const polling = repeat(takeDue, POLL_MS, onError);

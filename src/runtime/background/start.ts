@@ -1,3 +1,4 @@
+import { indexJob } from "../recall/index-old.js";
 import type { Runtime } from "../runtime.js";
 import { type RetentionOptions, startRetention } from "../sessions/retention.js";
 import { summaryJob } from "../summaries/job.js";
@@ -11,6 +12,7 @@ export function startBackground(runtime: Runtime, options: RetentionOptions): Ba
   const all = [
     startRetention(runtime, options),
     startJobs(runtime, summaryJob, onError),
+    startJobs(runtime, indexJob, onError),
     repeat(() => tallySome(runtime), TALLY_EVERY_MS, onError),
   ];
   return { stop: async () => void (await Promise.all(all.map((each) => each.stop()))) };

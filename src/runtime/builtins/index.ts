@@ -8,10 +8,12 @@ import type { Plan } from "../../window/plan.js";
 import { type AskingTurn, type Builtin, type BuiltinResult, failure } from "./builtin.js";
 import { readResult } from "./read-result.js";
 import { readSkill } from "./read-skill.js";
+import { searchHistory } from "./search-history.js";
 
 const BUILTINS: Readonly<Partial<Record<BuiltinName, Builtin>>> = {
   read_result: readResult,
   read_skill: readSkill,
+  search_history: searchHistory,
 };
 
 const SPECS = new Map(

@@ -2,13 +2,9 @@ import { z } from "zod";
 import { type Pausable, paced } from "../../base/pace.js";
 import type { Count } from "../../core/message.js";
 import { counterFor } from "../../tokens/counter.js";
-import { limitOf } from "../../window/plan.js";
 import { boundaryAt } from "../../window/trim/stubs.js";
-import { type Builtin, failure } from "./builtin.js";
+import { type Builtin, failure, pageTokens } from "./builtin.js";
 import { textBehind } from "./text-behind.js";
-
-// A page must be shown whole, beside a few others, in any window.
-const PAGE = { shareOfWindow: 1 / 8, fewestTokens: 50, mostTokens: 4000 };
 
 export const readResult: Builtin<{ handle: string; offset?: number; query?: string }> = {
   description: "Reads text that was folded, cut or left out of this conversation, a page at a time.",
@@ -26,8 +22,7 @@ export const readResult: Builtin<{ handle: string; offset?: number; query?: stri
       return failure(`The text has ${text.length} characters. Give a smaller offset.`);
 
     const { plan } = turn;
-    const share = Math.floor((limitOf(plan) * PAGE.shareOfWindow) / plan.model.textRatio);
-    const tokens = Math.max(PAGE.fewestTokens, Math.min(PAGE.mostTokens, share));
+    const tokens = pageTokens(plan);
     const { count } = counterFor(plan.model.tokenizer);
     if (query) return { content: await paced(linesWith(query, text, offset, tokens, count)) };
     return {

@@ -30,11 +30,18 @@ export async function* reassembleWindows(
   let progress = advanced({ opened: await turn.request(), loopBytes: 0 }, reply.window, []);
   yield reply;
   for await (const step of turn.steps()) {
-    const { inputs, trace, history } = reply.window;
+    const { inputs, trace } = reply.window;
     const request = await step.parse<StepRequest>(step.record.input);
     const plan = planStep(inputs.plan.version, progress.opened, request, trace, changes.settings);
     const calibration = await calibrationSeen(runtime, plan, step);
-    const next = { request, added: await step.messages(), plan, calibration, previous: trace, history };
+    const next = {
+      request,
+      added: await step.messages(),
+      plan,
+      calibration,
+      previous: trace,
+      receipt: reply.receipt,
+    };
     reply = await runTurn(async () => stepInputs(runtime, turn.stored, progress, next), recordNothing);
     progress = advanced(progress, reply.window, []);
     yield reply;

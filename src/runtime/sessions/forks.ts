@@ -1,10 +1,12 @@
 import type { ForkRequest, Session, SessionParams } from "../../../schemas/session.js";
+import { paced } from "../../base/pace.js";
 import { Defect, defectAt, figure } from "../../core/defect.js";
 import { notFound } from "../../core/not-found.js";
 import type { StoredMessage, StoredSession } from "../../store/store.js";
 import type { Call } from "../access.js";
 import { requireApp } from "../apps/apps.js";
 import { claimFor, firstResult } from "../idempotency.js";
+import { withEntries } from "../recall/index-old.js";
 import type { Runtime } from "../runtime.js";
 import { AGAIN, untilWritten } from "../until-written.js";
 import { findSession, pastTheEnd, readMessages, readSessionSummary } from "./reading.js";
@@ -38,7 +40,7 @@ export async function forkSession(
       app,
       session,
       subject: source.subject,
-      messages,
+      messages: await paced(withEntries(messages)),
       firstWords: throughSeq > 0 ? source.firstWords : undefined,
       fork: {
         sourceId: source.id,

@@ -5,6 +5,7 @@ import { type Message, withoutTime } from "../../core/message.js";
 import { parseTime } from "../../core/time.js";
 import type { Provider } from "../../providers/provider.js";
 import { providerFor } from "../../providers/index.js";
+import { entryOf } from "../../search/message-entry.js";
 import type { NewMessage } from "../../store/store.js";
 import { counterFor } from "../../tokens/counter.js";
 import { countInSlices } from "../../tokens/in-slices.js";
@@ -124,6 +125,7 @@ export function* toStoredMessages(messages: readonly Message[]): Pausable<NewMes
       contentTokens,
       tokens,
       createdAt: message.createdAt,
+      entry: yield* entryOf(message, contentTokens),
     });
     yield;
   }

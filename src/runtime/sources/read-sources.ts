@@ -4,7 +4,7 @@ import type { Owner } from "../caches.js";
 import type { Runtime } from "../runtime.js";
 import { copyOf, type SessionCopy, summaryOf } from "./session-copy.js";
 import { grownTo, NO_CONVERSATION, TOKENS_A_READ } from "./session-reader.js";
-import { SubjectEntries } from "./subject-entries.js";
+import { entriesAt, SubjectEntries } from "./subject-entries.js";
 
 export interface StoredSources {
   readonly session?: StoredSession;
@@ -13,9 +13,6 @@ export interface StoredSources {
   readonly failedJobs?: Sources["failedJobs"];
   readonly entries: SubjectEntries;
 }
-
-// The text, its JSON and its place in the search index.
-const BYTES_PER_MEMORY_CHAR = 40;
 
 /**
  * An opening's one read, which reaches `tokens` back into the session. The store sends only what is newer than
@@ -42,9 +39,9 @@ export async function readSources(runtime: Runtime, owner: Owner, tokens: number
     haveSubject: entries?.subject,
   });
 
-  if (read.subject && read.entries) {
-    entries = new SubjectEntries(read.subject, read.entries);
-    subjects.set("", entries, 1000 + BYTES_PER_MEMORY_CHAR * entries.chars);
+  if (read.subject && (read.entries || read.changes)) {
+    entries = await entriesAt(runtime, read.subject, read, entries);
+    subjects.set("", entries, 1000 + entries.bytes);
   }
   if (!read.subject || !entries) entries = SubjectEntries.NONE;
   if (!read.session) return { entries };

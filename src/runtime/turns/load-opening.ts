@@ -6,6 +6,7 @@ import type { TurnInputs } from "../../window/inputs.js";
 import { limitOf, type Plan } from "../../window/plan.js";
 import { bindingStart } from "../../window/trace.js";
 import type { Call } from "../access.js";
+import { loadRecall } from "../recall/load-recall.js";
 import type { Runtime } from "../runtime.js";
 import { checkEditable, seeSession, startAfterEdits } from "../sessions/edits.js";
 import { type HeldConversation, heldConversation } from "../sources/held-conversation.js";
@@ -82,6 +83,7 @@ export async function loadOpening(
     createdAt: runtime.now(),
   };
   const calibration = await runtime.calibrations.factor(app, plan.model);
+  const recall = await loadRecall(runtime, { head, opened: request, plan, conversation });
   const inputs = await openingInputs(runtime, {
     head,
     request,
@@ -93,13 +95,14 @@ export async function loadOpening(
     copy,
     calibration,
     previous,
+    recall,
   });
   return {
     ...inputs,
     warnings: [...inputs.warnings, ...summaryWarnings(failedJobs)],
     request,
     head,
-    seen,
+    seen: { ...seen, index: recall?.seen },
     stored,
     held,
   };

@@ -4,6 +4,7 @@ import type { RecordedWindow } from "../../records/unpack.js";
 import type { Conversation, TurnInputs } from "../../window/inputs.js";
 import type { Plan, Version } from "../../window/plan.js";
 import { bindingStart, type Trace } from "../../window/trace.js";
+import { loadRecall } from "../recall/load-recall.js";
 import type { Runtime } from "../runtime.js";
 import { startAfterEdits } from "../sessions/edits.js";
 import { heldConversation } from "../sources/held-conversation.js";
@@ -50,6 +51,7 @@ export async function loadRecorded(
       : SubjectEntries.NONE,
     conversation,
     previous,
+    recall: await loadRecall(runtime, { head, opened: request, plan, conversation }, seen),
     copy: head.sessionId === undefined ? undefined : { id: head.sessionId },
     calibration: await calibrationSeen(runtime, plan, turn.opening),
   });

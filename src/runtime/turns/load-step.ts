@@ -1,7 +1,7 @@
 import type { StepRequest, TurnRequest } from "../../../schemas/turn.js";
 import { defectAt } from "../../core/defect.js";
 import type { Message } from "../../core/message.js";
-import type { HistoryReceipt, Warning } from "../../core/receipt.js";
+import type { ReceiptHead, Warning } from "../../core/receipt.js";
 import type { Settings } from "../../core/settings.js";
 import { stopWarnings } from "../../providers/output.js";
 import type { TurnHead } from "../../store/store.js";
@@ -48,9 +48,18 @@ export async function loadStep(
 
   const previous = turn.latest.record;
   const plan = planStep(await runtime.versions.resolve(app, version), opened, request, previous);
-  const added = await withBuiltinAnswers(sent, { runtime, plan, subject, session, conversation, loop });
+  const added = await withBuiltinAnswers(sent, {
+    runtime,
+    head: turn.stored,
+    opened,
+    plan,
+    subject,
+    session,
+    conversation,
+    loop,
+  });
   const calibration = await runtime.calibrations.factor(app, plan.model);
-  const next = { request, added, plan, calibration, previous, history: previous.receipt.history };
+  const next = { request, added, plan, calibration, previous, receipt: previous.receipt };
   return { ...stepInputs(runtime, turn.stored, progress, next), turn, progress, request, added };
 }
 
@@ -82,12 +91,13 @@ export function planStep(
 
 interface NextStep extends Pick<LoadedStep, "request" | "added" | "plan" | "calibration"> {
   readonly previous: Trace;
-  readonly history: HistoryReceipt;
+  /** Of the window before. */
+  readonly receipt: ReceiptHead;
 }
 
 export function stepInputs(runtime: Runtime, head: TurnHead, progress: Progress, next: NextStep): TurnInputs {
   const { opened, sections, tools, conversation } = progress;
-  const { plan, calibration, previous, history } = next;
+  const { plan, calibration, previous, receipt } = next;
   return {
     id: head.id,
     step: progress.step + 1,
@@ -98,7 +108,7 @@ export function stepInputs(runtime: Runtime, head: TurnHead, progress: Progress,
     brief: opened.brief,
     attachments: opened.attachments,
     loop: progress.loop.with(next.added),
-    contents: { sections, tools, history },
+    contents: { sections, tools, history: receipt.history, recalled: receipt.recall },
     conversation,
     fromSeq: previous.cut.fromSeq,
     trims: previous.cut.trims ?? NO_TRIMS,

@@ -4,8 +4,8 @@ import { paced } from "../../base/pace.js";
 import { admit } from "../../core/admit.js";
 import { defectAt } from "../../core/defect.js";
 import type { Scope } from "../../core/definition.js";
+import type { Recall } from "../../core/recall.js";
 import type { Settings } from "../../core/settings.js";
-import { parseTime } from "../../core/time.js";
 import type { Snapshot } from "../../records/window-record.js";
 import type { TurnHead } from "../../store/store.js";
 import { briefMessages, type Conversation, type Sources, type TurnInputs } from "../../window/inputs.js";
@@ -18,6 +18,7 @@ import type { Owner } from "../caches.js";
 import type { Runtime } from "../runtime.js";
 import { type SessionCopy, summaryAt } from "../sources/session-copy.js";
 import type { SubjectEntries } from "../sources/subject-entries.js";
+import { nowOf } from "../turn-clock.js";
 
 /** The gate that every turn passes first, and the plan of one that has. */
 export async function admitTurn(
@@ -42,6 +43,7 @@ export interface Opening {
   readonly copy?: Pick<SessionCopy, "id" | "summary" | "heldSummary">;
   readonly calibration: number;
   readonly previous?: Trace;
+  readonly recall?: Recall;
 }
 
 export async function openingInputs(runtime: Runtime, opening: Opening): Promise<TurnInputs> {
@@ -62,7 +64,8 @@ export async function openingInputs(runtime: Runtime, opening: Opening): Promise
       request,
       builtins: builtinSpecs(plan),
       scope,
-      now: request.now === undefined ? head.createdAt : parseTime(request.now, "/now"),
+      now: nowOf(request, head),
+      recall: opening.recall,
       storedState: entries.state,
       memory: await entries.memoryFor(plan.version.definition.workspace, brief ?? ""),
       ...(await summariesOf(runtime, opening)),

@@ -120,7 +120,16 @@ export async function readHandle(
   const { app, version, subject, session } = turn.stored;
   const { opened, conversation, loop } = await progressOf(runtime, turn);
   const plan = planWindow(await runtime.versions.resolve(app, version), opened);
-  const found = await textBehind(handle, { runtime, plan, subject, session, conversation, loop });
+  const found = await textBehind(handle, {
+    runtime,
+    head: turn.stored,
+    opened,
+    plan,
+    subject,
+    session,
+    conversation,
+    loop,
+  });
   if (!found)
     throw new Defect(
       "not-found",

@@ -50,6 +50,7 @@ export async function recordOpening(
     firstWords: firstWordsOf(request.brief),
     epoch,
     subjectId: seen.subject?.id,
+    indexEpoch: seen.index?.epoch,
     summaryRevision: seen.cut?.summaryRevision ?? seen.summaryRevision,
     claim: claim && { ...claim, resultId: head.id },
   });

@@ -32,6 +32,8 @@ export interface NewMessage {
   readonly createdAt?: number;
   /** The turn that added it. A finish fills it in. */
   readonly turnId?: string;
+  /** JSON: what the search index keeps of it. Messages that come without are not indexed. */
+  readonly entry?: string;
 }
 
 export interface StoredMessage extends NewMessage {

@@ -17,6 +17,11 @@ export interface StoredEntry {
   readonly updatedAt: number;
 }
 
+export interface ChangedEntry extends StoredEntry {
+  /** The subject's revision at which this value was replaced or deleted. */
+  readonly endedRevision?: number | null;
+}
+
 export interface EntryChange {
   readonly app: string;
   readonly subject: string;

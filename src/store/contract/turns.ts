@@ -1,7 +1,7 @@
 import type { Claim, Outcome, Page } from "./common.js";
 import type { JobRequest } from "./jobs.js";
 import type { NewMessage, StoredMessage, StoredSession, StoredSummary } from "./sessions.js";
-import type { StoredEntry, StoredSubject } from "./subjects.js";
+import type { ChangedEntry, StoredEntry, StoredSubject } from "./subjects.js";
 import type { TurnQuery } from "./turn-list.js";
 
 /**
@@ -86,6 +86,8 @@ export interface Sources {
   readonly lastWindow?: StoredWindow & { readonly turnId: string };
   readonly subject?: StoredSubject;
   readonly entries?: readonly StoredEntry[];
+  /** In place of `entries`, for the subject that the caller has: the values that began or ended since. */
+  readonly changes?: readonly ChangedEntry[];
 }
 
 export interface WindowWrite {
@@ -106,6 +108,8 @@ export interface TurnWrite extends WindowWrite {
   readonly head: TurnHead;
   /** The subject whose entries it saw: stale where that has been erased. Likewise for `head.parent`. */
   readonly subjectId?: string;
+  /** Of the index that it recalled from: stale where one of those sessions has been removed since. */
+  readonly indexEpoch?: string;
   /** The summary that it saw, which may be a superseded one. Retention keeps that while the turn is kept. */
   readonly summaryRevision?: number;
   /** The start of its brief, for a session that it creates. */

@@ -1,5 +1,34 @@
 import type { Layouts } from "../sql/layout.js";
 
-export interface SearchTables {}
+/** A `scope` is what one search may cover: a subject's sessions, or one session that has no subject. */
+export interface SearchTables {
+  search_scopes: {
+    scope: string;
+    app: string;
+    subject: string | null;
+    /** Changes whenever a session of the scope is removed. While it holds, blocks are only ever added. */
+    epoch: string;
+    /** Grows with each addition, in the order of their commits. */
+    revision: number;
+  };
+  search_blocks: {
+    session_id: string;
+    edits: number;
+    first_seq: number;
+    /** These three are set only in an addition's last block, which makes those before it count. */
+    scope: string | null;
+    revision: number | null;
+    from_seq: number | null;
+    stored_at: number;
+    json: string;
+  };
+}
 
-export const SEARCH_LAYOUTS: Layouts<SearchTables> = {};
+export const SEARCH_LAYOUTS: Layouts<SearchTables> = {
+  search_scopes: { key: ["scope"], ofSubjectName: true },
+  search_blocks: {
+    key: ["session_id", "edits", "first_seq"],
+    of: { sessions: "session_id" },
+    rowsAtOnce: 32,
+  },
+};

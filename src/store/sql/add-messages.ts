@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { partsOf } from "../../base/parts.js";
 import type { NewMessage } from "../contract/sessions.js";
+import { drainUnpublishedBlocks, indexAddition } from "../search/write-index.js";
 import { insert, select, update } from "./by-columns.js";
 import { rowOf, type Transaction } from "./database.js";
 import { drain } from "./drain.js";
@@ -23,8 +24,9 @@ export interface Staged {
   readonly publish: Query[];
 }
 
-/** Queries that insert each part of an addition after the session's end, and the one that then moves that end. */
-function insertions(session: SessionRow, { messages, firstWords, now, createdAt, turnId }: Addition) {
+/** Queries that insert each part of an addition after the session's end, and those that then move that end. */
+function insertions(session: SessionRow, addition: Addition) {
+  const { messages, firstWords, now, createdAt, turnId } = addition;
   let { length, tokens } = session;
   const parts = partsOf(messages, ({ json }) => json.length).map((part) =>
     insert(
@@ -44,7 +46,9 @@ function insertions(session: SessionRow, { messages, firstWords, now, createdAt,
   const isStart = session.length === 0 && length > 0;
   const first_words = isStart ? (firstWords ?? session.first_words) : (session.first_words ?? firstWords);
   const changes = { length, tokens, edits: session.edits, first_words, active_at: now };
-  return { parts, lastSeq: length, moveEnd: update("sessions", { id: session.id }, changes) };
+  const index = indexAddition(session, addition);
+  const moveEnd = [update("sessions", { id: session.id }, changes), ...index.publish];
+  return { parts: [...index.parts, ...parts], lastSeq: length, moveEnd };
 }
 
 /** Writes all but the last part past the session's end, where no reader looks. The caller holds its lock. */
@@ -60,7 +64,7 @@ export async function stageMessages(
     await tx.run(part);
     await tx.pause();
   }
-  return { lastSeq, publish: [...last, moveEnd] };
+  return { lastSeq, publish: [...last, ...moveEnd] };
 }
 
 const deleteBetween = statement<{ id: string; afterSeq: number; lastSeq: number }>()((db, p) =>
@@ -89,7 +93,7 @@ export async function stageEdit(
     edits: session.edits + 1,
   };
   const { parts, lastSeq, moveEnd } = insertions(shortened, addition);
-  return { lastSeq, publish: [deleteBetween({ id, afterSeq, lastSeq }), ...parts.flat(), moveEnd] };
+  return { lastSeq, publish: [deleteBetween({ id, afterSeq, lastSeq }), ...parts.flat(), ...moveEnd] };
 }
 
 type End = Pick<SessionRow, "id" | "length" | "edits">;
@@ -104,4 +108,5 @@ export async function discardUnpublished(tx: Transaction, id: string): Promise<v
   const end = (await rowOf(tx, select("sessions", { id }))) ?? { id, length: 0, edits: 0 };
   await drainPastEnd(tx, end);
   await drainStagedEdit(tx, end);
+  await drainUnpublishedBlocks(tx, end);
 }

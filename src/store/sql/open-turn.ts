@@ -2,6 +2,7 @@ import { sql, type RawBuilder, type SqlBool } from "kysely";
 import type { Outcome } from "../contract/common.js";
 import type { TurnWrite } from "../contract/turns.js";
 import { noteChange } from "../usage/untallied.js";
+import { scopeOf } from "../search/write-index.js";
 import { put } from "./by-columns.js";
 import { liveClaim, lockClaim, putClaim } from "./claims.js";
 import type { Transaction } from "./database.js";
@@ -33,6 +34,8 @@ interface Premises {
   newSession: string | null;
   epoch: number | null;
   subjectId: string | null;
+  scope: string | null;
+  indexEpoch: string | null;
   parent: string | null;
   claimApp: string | null;
   claimKey: string | null;
@@ -50,11 +53,17 @@ function premisesHold(db: Builder, p: TurnRow & Premises): RawBuilder<SqlBool> {
     .where("id", "=", p.session_id)
     .where("epoch", "=", p.epoch);
   const subject = db.selectFrom("subjects").select("id").where("id", "=", p.subjectId);
+  const index = db
+    .selectFrom("search_scopes")
+    .select("scope")
+    .where("scope", "=", p.scope)
+    .where("epoch", "=", p.indexEpoch);
   const parent = db.selectFrom("turns").select("id").where("id", "=", p.parent);
   const claim = liveClaim(db, { app: p.claimApp as string, key: p.claimKey as string, now: p.opened_at });
   return sql`(cast(${p.newSession} as text) is null or not exists ${taken})
     and (cast(${p.epoch} as bigint) is null or exists ${session})
     and (cast(${p.subjectId} as text) is null or exists ${subject})
+    and (cast(${p.indexEpoch} as text) is null or exists ${index})
     and (cast(${p.parent} as text) is null or exists ${parent})
     and (cast(${p.claimKey} as text) is null or not exists ${claim})`;
 }
@@ -89,6 +98,8 @@ export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outco
     newSession: session?.session ?? null,
     epoch: head.sessionId === undefined ? null : (write.epoch ?? null),
     subjectId: write.subjectId ?? null,
+    scope: write.indexEpoch ? scopeOf({ ...turn, id: turn.session_id ?? "" }) : null,
+    indexEpoch: write.indexEpoch ?? null,
     parent: head.parent ?? null,
     claimApp: claim ? nameKey(claim.app) : null,
     claimKey: claim ? nameKey(claim.key) : null,

@@ -1,6 +1,7 @@
 /** What goes with a turn, a session or a subject is read from the tables' layouts. */
 import { sql } from "kysely";
 import { noteChange, noteChanges } from "../usage/untallied.js";
+import { leaveScope } from "../search/write-index.js";
 import { matching, remove, select, update } from "./by-columns.js";
 import { rowOf, rowsOf, type Transaction } from "./database.js";
 import { drain } from "./drain.js";
@@ -106,6 +107,7 @@ export function deleteLockedSession(tx: Transaction, { id, app, session }: Sessi
 
 export async function removeSessionRows(tx: Transaction, { id, app, session }: SessionKeys): Promise<void> {
   await removeAll(tx, "turns", { app, session });
+  await leaveScope(tx, id);
   await removeOne(tx, "sessions", id);
 }
 

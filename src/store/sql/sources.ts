@@ -83,12 +83,20 @@ const selectNewEntries = statement<Values>()((db, p) => {
     .select("id")
     .where("app", "=", p.app)
     .where("subject", "=", p.subject)
-    .where((eb) => eb.or([eb("id", "!=", p.haveSubjectId), eb("subjects.revision", "!=", p.haveRevision)]));
+    .where("id", "!=", p.haveSubjectId);
   return db
     .selectFrom("entries")
     .select(ENTRY_FIELDS)
     .where("subject_id", "=", changed)
     .where("ended_revision", "is", null);
+});
+
+const selectChanges = statement<Values>()((db, p) => {
+  const own = db
+    .selectFrom("entries")
+    .select([...ENTRY_FIELDS, "ended_revision as endedRevision"])
+    .where("subject_id", "=", p.haveSubjectId);
+  return own.where("revision", ">", p.haveRevision).union(own.where("ended_revision", ">", p.haveRevision));
 });
 
 const selectFailures = statement<Values>()((db, p) =>
@@ -143,16 +151,18 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
     !heads.length || (isSame(heads) && heads.length === values.haveLength);
   const hasSummary = (heads: Heads) =>
     !heads.summary_revision || (isSame(heads) && heads.summary_revision === values.haveSummary);
-  const hasEntries = ({ subject_id: id, revision }: Heads) =>
-    id === null || (id === values.haveSubjectId && revision === values.haveRevision);
+  const hasEntries = ({ subject_id: id }: Heads) => id === null || id === values.haveSubjectId;
+  const hasChanges = ({ subject_id: id, revision }: Heads) =>
+    id !== values.haveSubjectId || revision === values.haveRevision;
 
   const ofSession = values.session !== null;
-  const [found, messages, summaries, windows, entries, failures] = await reader.run([
+  const [found, messages, summaries, windows, entries, changes, failures] = await reader.run([
     selectHeads(values),
     ofSession && query.tokens > 0 ? unless(hasMessages, selectNewMessages(values)) : undefined,
     ofSession ? unless(hasSummary, selectNewSummary(values)) : undefined,
     ofSession ? selectLastWindow(values) : undefined,
     values.subject === null ? undefined : unless(hasEntries, selectNewEntries(values)),
+    haveSubject && unless(hasChanges, selectChanges(values)),
     ofSession ? unless((heads) => !heads.failures, selectFailures(values)) : undefined,
   ]);
 
@@ -169,6 +179,7 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
     lastWindow: window && { ...window, refs: splitRefs(window.refs) },
     subject: heads.subject_id === null ? undefined : { id: heads.subject_id, revision: heads.revision ?? 0 },
     entries: hasEntries(heads) ? undefined : sortEntries(entries.rows),
+    ...(!hasChanges(heads) && { changes: changes.rows }),
     ...(failures.rows.length > 0 && {
       failedJobs: Object.fromEntries(failures.rows.map(({ kind, failure }) => [kind, failure ?? ""])),
     }),

@@ -2,6 +2,7 @@ import type { Pausable } from "../../base/pace.js";
 import { assemble } from "../../core/assemble.js";
 import { Ledger, type Prices, type SectionSpend } from "../../core/ledger.js";
 import { measureMemory } from "../../core/memory.js";
+import { measureRecall } from "../../core/recall.js";
 import type { Warning } from "../../core/receipt.js";
 import { type Divisible, isPresent, measureSection, type Section } from "../../core/section.js";
 import { inOrder, REQUIRED, rowOf } from "../../core/section-kinds.js";
@@ -43,10 +44,14 @@ function* assembleAnew(plan: Plan, sources: Sources, prices: Prices): Pausable<P
   const { drafts, warnings } = yield* assemble({ ...sources, definition: version.definition, agent });
   const sections: Section[] = [];
   for (const draft of drafts) sections.push(yield* measureSection(draft, prices));
-  const { summary, waitingSummary } = sources;
+  const { summary, waitingSummary, recall } = sources;
   const required = sections.filter((section) => rowOf(section).priority === REQUIRED);
   return {
-    sections: [...sections, yield* measureMemory(sources.memory, budget.memoryTokens, prices)],
+    sections: [
+      ...sections,
+      yield* measureMemory(sources.memory, budget.memoryTokens, prices),
+      ...(recall ? [yield* measureRecall(recall, budget.recallTokens, prices)] : []),
+    ],
     summary: yield* measureSummary(summary, budget.summaryTokens, prices),
     waiting: waitingSummary
       ? { summary: yield* measureSummary(waitingSummary, budget.summaryTokens, prices) }

@@ -38,6 +38,7 @@ export function write(window: Window): Reply {
       spend,
       calibration,
       history: window.history,
+      recall: window.recalled,
       folding: folded && { calls: folded.calls, savedTokens: counted(folded.savedTokens) },
       cache: {
         reusedTokens: reused < rulesOf(plan.model).minCachedTokens ? 0 : reused,

@@ -30,7 +30,9 @@ export async function subjects(t, store) {
   await t.test("sources carry the entries only when the caller's are out of date", async (t) => {
     const entries = async (haveSubject) =>
       (await store.turns.readSources({ app: APP, subject: "ada", tokens: 0, haveSubject })).entries;
-    t.strictSame(values(await entries({ id: "A", revision: 4 })), ["memory b=3", "state profile=0"]);
+    t.strictSame(values(await entries(undefined)), ["memory b=3", "state profile=0"]);
+    const since = { app: APP, subject: "ada", tokens: 0, haveSubject: { id: "A", revision: 4 } };
+    t.match(await store.turns.readSources(since), { entries: undefined, changes: { length: 1 } });
     t.equal((await entries({ id: "erased", revision: 5 })).length, 2);
     t.equal(await entries({ id: "A", revision: 5 }), undefined);
   });
