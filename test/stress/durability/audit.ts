@@ -80,10 +80,35 @@ async function checkSubject({ server, job, need }) {
     need(isDeepStrictEqual(withoutSeq(messages), job.messages), "its session is not whole");
 }
 
+async function checkEdit({ server, job, need, found: { turns } }) {
+  const { answers } = job;
+  const [turn] = turns;
+  async function checkSession(name, write, expected) {
+    const { status, body } = await server.send("GET", `/apps/default/sessions/${name}`);
+    if (status === 404) return need(!answers[write], `its acknowledged ${write} is lost`);
+    const messages = withoutSeq(await server.list(messagesOf(name)));
+    need(isDeepStrictEqual(messages, expected), `${name} does not hold the messages that it should`);
+    return body;
+  }
+  await checkSession(job.id, "import", turn?.finished ? job.edited : job.messages);
+  const fork = await checkSession(`${job.id}-fork`, "fork", job.messages);
+  need(!answers.summary || fork?.summary?.text === job.id, "its acknowledged summary is lost");
+  need(turns.length === 1 || (turns.length === 0 && !answers.open), `it has ${turns.length} turns`);
+  need(!answers.finish || turn.finished, "its acknowledged edit is lost");
+  need(!turn || turn.calls === Number(turn.finished), "its usage is not counted once with its finish");
+  need(!answers.feedback || turn.feedback.length === 1, "its acknowledged feedback is not there once");
+}
+
 async function checkRelease({ server, job, need }) {
   const { status, body } = await server.send("GET", `/apps/${job.id}`);
   if (status === 404) return need(!job.answers.put, "its acknowledged definition is lost");
   need(body.definition?.workspace.identity === job.id, "its definition differs");
 }
 
-const CHECKS = { turn: checkTurn, import: checkImport, subject: checkSubject, release: checkRelease };
+const CHECKS = {
+  turn: checkTurn,
+  import: checkImport,
+  subject: checkSubject,
+  edit: checkEdit,
+  release: checkRelease,
+};

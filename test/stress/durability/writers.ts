@@ -54,7 +54,7 @@ export class Writers {
 
   async #keepWriting() {
     while (!this.#stopping && this.faults.length === 0) {
-      const kind = this.random.pick(["turn", "turn", "turn", "turn", "import", "subject", "release"]);
+      const kind = this.random.pick(["turn", "turn", "turn", "turn", "import", "subject", "edit", "release"]);
       const job = { id: `job${this.jobs.length}`, kind, sent: new Set(), answers: {} };
       this.jobs.push(job);
       try {
@@ -111,6 +111,21 @@ export class Writers {
     await this.#call(job, "turns", "POST", "/turns", { subject: job.id, session: job.id, brief: job.id });
     if (this.random.chance(job.messages.length === LONG ? 0.8 : 0.3))
       await this.#call(job, "erase", "DELETE", path);
+  }
+
+  /** A session of its own is forked, and the fork summarised. Then the source is edited, and that turn rated. */
+  async edit(job) {
+    const [source, fork] = [job.id, `${job.id}-fork`].map((name) => `/apps/default/sessions/${name}`);
+    job.messages = this.#conversation(job, this.#lengthOr(6));
+    job.edited = [...job.messages.slice(0, 2), ...this.#conversation(job, 2)];
+    await this.#call(job, "import", "POST", `${source}/messages`, { messages: job.messages });
+    await this.#call(job, "fork", "POST", `${source}/forks`, { session: `${job.id}-fork` });
+    await this.#call(job, "summary", "PUT", `${fork}/summary`, { text: job.id, throughSeq: 2 });
+    const request = { session: job.id, afterSeq: 2, brief: job.edited[2].content, tags: { job: job.id } };
+    const { id } = await this.#call(job, "open", "POST", "/turns", request);
+    const finish = { messages: job.edited.slice(3), usage: { inputTokens: 100 } };
+    await this.#call(job, "finish", "POST", `/turns/${id}/finish`, finish);
+    await this.#call(job, "feedback", "POST", `/turns/${id}/feedback`, { name: "stars", value: 5 });
   }
 
   async release(job) {
