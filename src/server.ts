@@ -42,6 +42,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   if (options.signals) keepHeapSmall();
   const log = options.log ?? openLog(config.logLevel);
   const runtime = options.runtime ?? startRuntime({ ...config, store: await openStore(config.db) });
+  if (runtime.store.madeAt) log.info({ store: runtime.store.madeAt }, "made a new, empty store");
   const app = buildApp({ ...config, runtime, log });
   const release = async () => (options.runtime ? undefined : runtime.store.close());
   try {

@@ -5,7 +5,7 @@ import { DEFAULT_DB, FLAGS } from "../config/flags.js";
 import { createKey, type KeyInfo, listKeys, revokeKey } from "../runtime/apps/keys.js";
 import type { KeyStore } from "../store/store.js";
 import { appFlag, flag } from "./options.js";
-import { note, print, printJson, table } from "./terminal.js";
+import { newStoreNote, note, print, printJson, table } from "./terminal.js";
 
 interface StoreOptions {
   readonly db: string;
@@ -73,6 +73,7 @@ async function withKeys<Result>(
 ): Promise<Result> {
   const { openStore } = await import("../store/index.js");
   const store = await openStore(db || DEFAULT_DB);
+  if (store.madeAt) note(newStoreNote(store.madeAt));
   try {
     return await use(store.keys);
   } finally {

@@ -1,9 +1,10 @@
 import { Command, Option } from "commander";
 import { SERVE_FLAGS } from "../config/flags.js";
 import type { Runtime } from "../runtime/runtime.js";
+import type { Server } from "../server.js";
 import { reportFailure } from "./failure.js";
 import { appFlag, flag, labelFlag } from "./options.js";
-import { note, oneLine, print } from "./terminal.js";
+import { newStoreNote, note, oneLine, print } from "./terminal.js";
 
 interface ServeOptions {
   readonly app: string;
@@ -32,7 +33,7 @@ async function serve(dir: string | undefined, options: ServeOptions, command: Co
     command.error("error: --watch needs a folder: mullion serve DIR --watch");
   const config = (await import("../config.js")).readConfig(options);
   const { startServer } = await import("../server.js");
-  if (dir === undefined) return runUntilSignalled((await startServer({ ...config, signals: true })).url);
+  if (dir === undefined) return runUntilSignalled(await startServer({ ...config, signals: true }));
 
   const load = await folderLoader(dir, options);
   const server = await startServer({ ...config, signals: true, prepare: load });
@@ -45,12 +46,13 @@ async function serve(dir: string | undefined, options: ServeOptions, command: Co
       }),
     );
   }
-  return runUntilSignalled(server.url);
+  return runUntilSignalled(server);
 }
 
 /** Never settles: the server ends the process once it has drained. */
-function runUntilSignalled(url: string): Promise<never> {
+function runUntilSignalled({ url, runtime: { store } }: Server): Promise<never> {
   print(`Mullion is listening on ${url} (Studio: ${url}/studio)`);
+  if (store.madeAt) print(newStoreNote(store.madeAt));
   return new Promise(() => {});
 }
 

@@ -43,3 +43,7 @@ export function table(rows: readonly (readonly string[])[], rightAligned: readon
     cell[rightAligned.includes(at) ? "padStart" : "padEnd"](widths[at] ?? 0);
   return cells.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }
+
+export function newStoreNote(where: string): string {
+  return oneLine(`Made a new, empty store at ${where}. If you meant another, check --db.`);
+}

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { sql } from "kysely";
-import { describeStore, isPostgresUrl, openDatabase } from "./open-database.js";
+import { describeStore, isPostgresUrl } from "./address.js";
+import { openDatabase } from "./open-database.js";
 import { rowOf, rowsOf, type Reader, type Transaction } from "./sql/database.js";
 import { keyOf } from "./sql/drain.js";
 import { recover } from "./sql/recovery.js";

@@ -27,6 +27,8 @@ export type * from "./contract/turns.js";
  * Times are milliseconds since the epoch. Ids are made by the runtime and sort by time.
  */
 export interface Store {
+  /** Where it is, if opening it made it. The name may have been mistyped. */
+  readonly madeAt?: string;
   readonly definitions: DefinitionStore;
   readonly turns: TurnStore;
   readonly sessions: SessionStore;

@@ -56,7 +56,7 @@ async function contents(store) {
   const [turn] = (await store.turns.list({ tags: [{ key: ODD, value: ODD }], limit: 9 })).items;
   return JSON.stringify([
     sources,
-    await store.turns.read(turn.id),
+    await store.turns.readEnds(turn.id),
     await store.turns.readPieces(turn, ["p"]),
     await store.subjects.readEntries(sources.subject.id, 1),
     await store.definitions.listApps({ limit: 9 }),

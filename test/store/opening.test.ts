@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
 import t from "tap";
@@ -71,7 +71,31 @@ t.test("two that open a new file together both get it", async (t) => {
   const file = newFile();
   const [one, other] = await Promise.all([opened(t, file), opened(t, file)]);
   const { id } = await open(one);
-  t.equal((await other.turns.read(id)).id, id);
+  t.equal((await other.turns.readEnds(id)).id, id);
+});
+
+t.test("a store says where it was made, and only then", async (t) => {
+  const file = newFile();
+  t.equal((await opened(t, file)).madeAt, realpathSync(file));
+  t.strictSame([(await opened(t, file)).madeAt, (await opened(t)).madeAt], [undefined, undefined]);
+});
+
+t.test("a file that is removed or replaced takes no more writes, and fails the probe", async (t) => {
+  const file = newFile();
+  const store = await opened(t, file);
+  const isRefused = async () => {
+    await t.rejects(store.ping(), { defect: "store-unavailable", detail: /removed or replaced/ });
+    await t.rejects(append(store, "s", [message("a")]), { defect: "store-unavailable" });
+  };
+  renameSync(file, `${file}.moved`);
+  await isRefused();
+  writeFileSync(file, "");
+  await isRefused();
+  renameSync(`${file}.moved`, file);
+  t.strictSame(await append(store, "s", [message("a")]), { lastSeq: 1 });
+  rmSync(`${file}-wal`);
+  await isRefused();
+  t.equal((await store.sessions.read(APP, "s")).length, 1, "what it holds can still be read");
 });
 
 t.test("closing completes the writes under way, and refuses later calls", async (t) => {

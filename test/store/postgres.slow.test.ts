@@ -36,7 +36,7 @@ t.test("PostgreSQL", needsPostgres(), async (t) => {
     const replicas = await Promise.all(Array.from({ length: 6 }, () => opened(t, url)));
     t.strictSame(await runSql(url, "select version from mullion.mullion_format"), [{ version: 3 }]);
     const { id } = await open(replicas[0], { session: "s" });
-    t.equal((await replicas[5].turns.read(id)).id, id);
+    t.equal((await replicas[5].turns.readEnds(id)).id, id);
   });
 
   await t.test("refuses a newer store, and a server that could lose or damage text", async (t) => {

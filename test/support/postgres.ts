@@ -1,8 +1,10 @@
-import { execFile, execFileSync } from "node:child_process";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { execFile, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import pg from "pg";
 import { needs } from "./needs.ts";
@@ -77,6 +79,8 @@ export async function startPostgres() {
     url: urlOf("postgres"),
     port,
     log: join(folder, "log"),
+    data,
+    account,
     start,
     stop,
     close,
@@ -91,6 +95,44 @@ export async function startPostgres() {
       return urlOf(name);
     },
   };
+}
+
+const pgbouncer = ["/usr/sbin", ...(process.env.PATH ?? "").split(delimiter)]
+  .map((folder) => join(folder, "pgbouncer"))
+  .find(existsSync);
+
+export const needsPooler = () => needs(bin && pgbouncer, "PostgreSQL and PgBouncer (apt install pgbouncer)");
+
+/** Starts PgBouncer in transaction mode before a server, until the test ends, and answers its URL. */
+export async function startPooler(t, server, connections) {
+  const port = await freePort();
+  const file = join(server.data, "pgbouncer.ini");
+  const settings = {
+    listen_addr: "127.0.0.1",
+    listen_port: port,
+    unix_socket_dir: "",
+    auth_type: "any",
+    pool_mode: "transaction",
+    default_pool_size: connections,
+  };
+  const lines = Object.entries(settings).map(([name, value]) => `${name} = ${value}`);
+  writeFileSync(
+    file,
+    [
+      "[databases]",
+      `postgres = host=127.0.0.1 port=${server.port} user=postgres`,
+      "[pgbouncer]",
+      ...lines,
+    ].join("\n"),
+  );
+  const child = spawn(pgbouncer, [file], { ...server.account, stdio: ["ignore", "ignore", "pipe"] });
+  t.teardown(() => void child.kill("SIGKILL"));
+  const log = createInterface(child.stderr);
+  await Promise.race([
+    new Promise((resolve) => log.on("line", (line) => line.includes("process up") && resolve())),
+    once(child, "exit").then(([code]) => Promise.reject(new Error(`PgBouncer exited with ${code}.`))),
+  ]);
+  return server.url.replace(`:${server.port}`, `:${port}`);
 }
 
 /** The rows of one statement, on a connection of its own. */

@@ -8,7 +8,7 @@ await t.test("on SQLite", (t) => reports(t, () => join(t.testdir(), `${crypto.ra
 t.test("a search reads on past a long stretch of turns that do not match", async (t) => {
   const app = await startApp(t);
   const { id } = await app.open({ brief: "needle" });
-  const { opening, ...head } = await app.runtime.store.turns.read((await app.open({ brief: "hay" })).id);
+  const { opening, ...head } = await app.runtime.store.turns.readEnds((await app.open({ brief: "hay" })).id);
   for (let n = 0; n < 1100; n++) {
     const copy = { id: `hay-${n}`, app: head.app, version: head.version, createdAt: head.createdAt + n };
     await app.runtime.store.turns.open({ head: copy, window: opening, appPieces: [], ownPieces: [] });

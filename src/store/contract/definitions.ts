@@ -20,8 +20,8 @@ export interface DefinitionStore {
   /** Adds the version unless it is there, and points the label at it. */
   put(version: StoredVersion, label: string): Promise<void>;
   read(app: string, version: string): Promise<StoredVersion | undefined>;
-  /** False where there is no such version. */
-  setLabel(app: string, label: string, version: string, now: number): Promise<boolean>;
+  /** False where there is no such version. A `conflict` unless the label points at `basedOn`, or already at it. */
+  setLabel(app: string, label: string, version: string, now: number, basedOn?: string): Promise<boolean>;
   /** Versions by label. Empty where there is no such app. */
   readLabels(app: string): Promise<ReadonlyMap<string, string>>;
   listApps(page: PageQuery): Promise<Page<string>>;

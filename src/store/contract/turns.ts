@@ -145,10 +145,6 @@ export interface TurnStore {
   /** Stale unless the step before it is the latest and the turn is there and unfinished. */
   step(turnId: string, write: WindowWrite): Promise<Outcome>;
   finish(write: FinishWrite): Promise<{ readonly lastSeq?: number } | "stale" | "claimed" | "grown">;
-  /** With its steps from 1 on, oldest first, and its session as it now stands. */
-  read(
-    id: string,
-  ): Promise<(StoredTurn & { readonly steps: readonly StoredWindow[]; readonly epoch?: number }) | undefined>;
   /** With only its opening and its latest window, however many steps lie between. */
   readEnds(id: string): Promise<TurnEnds | undefined>;
   /** Oldest first. */

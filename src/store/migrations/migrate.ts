@@ -44,17 +44,18 @@ export async function readFormat(reader: Reader, dialect: DialectName): Promise<
   return format.version;
 }
 
-/** One transaction, so a store is never half migrated, and replicas that start together take turns. */
-export async function migrate(tx: Transaction, to = FORMAT): Promise<void> {
+/** Answers whether the store is new. It is never half migrated, and replicas that start together take turns. */
+export async function migrate(tx: Transaction, to = FORMAT): Promise<boolean> {
   tx.lock("exclusive", "format");
   const format = await readFormat(tx, tx.dialect);
-  if (format >= to) return;
+  if (format >= to) return false;
   if (format === 0) await createFormatTable(tx);
   const steps = MIGRATIONS.slice(format, to).flatMap((migration) =>
     migration(builderFor(tx.dialect), tx.dialect),
   );
   for (const step of steps) await (typeof step === "function" ? step(tx) : tx.run([query(() => step)]));
   await tx.end([query((db) => db.updateTable("mullion_format").set({ version: to }))]);
+  return format === 0;
 }
 
 async function createFormatTable(tx: Transaction): Promise<void> {

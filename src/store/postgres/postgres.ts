@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import pg from "pg";
+import { describeStore } from "../address.js";
 import { migrate } from "../migrations/migrate.js";
 import { rowOf, unavailable, type Database } from "../sql/database.js";
 import { rawQuery } from "../sql/statement.js";
@@ -16,21 +17,23 @@ const BULK: Timeouts = { lockMs: 30_000, answerMs: 600_000 };
 const UNLIMITED: Timeouts = { lockMs: 0, answerMs: 0 };
 
 export async function openPostgres(url: string): Promise<Database> {
-  const database = connect(url);
+  const server = { isPooled: true };
+  const database = connect(url, server);
   try {
-    await checkServer(database);
-    await database.hold("write", migrate);
-    return database;
+    server.isPooled = await database.hold("read", (tx) => checkServer(tx as PipelinedTransaction));
+    const isNew = await database.hold("write", migrate);
+    return { ...database, madeAt: isNew ? describeStore(url) : undefined };
   } catch (error) {
     await database.close();
     throw error;
   }
 }
 
-async function checkServer(database: Database): Promise<void> {
-  const settings = sql<{ encoding: string; commits: string }>`select
+/** Answers whether a pooler stands before it: that greets a client with a process id of its own making. */
+async function checkServer(tx: PipelinedTransaction): Promise<boolean> {
+  const settings = sql<{ encoding: string; commits: string; pid: number }>`select pg_backend_pid() as pid,
     current_setting('server_encoding') as encoding, current_setting('synchronous_commit') as commits`;
-  const server = await rowOf(database, rawQuery(settings));
+  const server = await rowOf(tx, rawQuery(settings));
   if (server?.encoding !== "UTF8") {
     throw new Error(`Its encoding is ${server?.encoding}. Create the database with ENCODING 'UTF8'.`);
   }
@@ -39,9 +42,10 @@ async function checkServer(database: Database): Promise<void> {
       "Its synchronous_commit is off, so a crash would lose acknowledged writes. Turn it on for Mullion's role: ALTER ROLE … SET synchronous_commit = on.",
     );
   }
+  return server.pid !== tx.greetedPid;
 }
 
-function connect(url: string): Database {
+function connect(url: string, server: { readonly isPooled: boolean }): Database {
   const types = new pg.TypeOverrides();
   // Times and counts are bigint, and all are safe integers.
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -68,9 +72,12 @@ function connect(url: string): Database {
     timeouts: Timeouts,
     work: (tx: PipelinedTransaction) => Promise<T>,
   ): Promise<T> {
-    const client = await pool.connect().catch((error: unknown) => Promise.reject(explain(error)));
+    // A certificate file that cannot be read throws at once.
+    const client = await (async () => pool.connect())().catch((error: unknown) =>
+      Promise.reject(explain(error)),
+    );
     try {
-      const tx = new PipelinedTransaction(client, mode, timeouts);
+      const tx = new PipelinedTransaction(client, mode, timeouts, server.isPooled);
       const result = await work(tx);
       await tx.settle();
       client.release();

@@ -16,7 +16,7 @@ export interface Timeouts {
 const builder = builderFor("postgres");
 const prepared = new WeakMap<Statement, Compiled & { readonly name?: string }>();
 
-function toConfig({ statement: declared, values }: Query): pg.QueryArrayConfig {
+function toConfig({ statement: declared, values }: Query, isPooled: boolean): pg.QueryArrayConfig {
   let compiled = prepared.get(declared);
   if (!compiled) {
     compiled = compile(builder, declared);
@@ -25,7 +25,12 @@ function toConfig({ statement: declared, values }: Query): pg.QueryArrayConfig {
       prepared.set(declared, compiled);
     }
   }
-  return { name: compiled.name, text: compiled.sql, values: compiled.bind(values), rowMode: "array" };
+  return {
+    name: isPooled ? undefined : compiled.name,
+    text: compiled.sql,
+    values: compiled.bind(values),
+    rowMode: "array",
+  };
 }
 
 const advisoryLock = (take: string) =>
@@ -48,6 +53,8 @@ export class PipelinedTransaction implements Transaction {
     private readonly client: pg.PoolClient,
     mode: "read" | "write",
     private readonly timeouts: Timeouts,
+    /** A pooler may give each transaction another connection, which lacks the statements prepared on the last. */
+    private readonly isPooled = false,
   ) {
     // Set for each transaction, so that they hold behind a pooler. Every query here has an index in its
     // order, and a plan made while a table was small must not read or sort all of it once it has grown.
@@ -59,8 +66,13 @@ export class PipelinedTransaction implements Transaction {
     this.#ahead = [{ text, rowMode: "array" }];
   }
 
+  /** The process id with which the connection was opened. */
+  get greetedPid(): number | undefined {
+    return (this.client as { processID?: number }).processID;
+  }
+
   lock(mode: "shared" | "exclusive", ...name: readonly string[]): void {
-    this.#ahead.push(toConfig(LOCKS[mode]({ name: JSON.stringify(["mullion", ...name]) })));
+    this.#ahead.push(toConfig(LOCKS[mode]({ name: JSON.stringify(["mullion", ...name]) }), this.isPooled));
   }
 
   // Other writes have connections of their own, so a long one stays one transaction.
@@ -83,7 +95,7 @@ export class PipelinedTransaction implements Transaction {
 
   async #send<Queries extends Batch>(queries: Queries, commit: boolean): Promise<Results<Queries>> {
     // All are bound before any is sent, so that a fault here cannot send half a batch.
-    const configs = queries.map((query) => query && toConfig(query));
+    const configs = queries.map((query) => query && toConfig(query, this.isPooled));
     const ahead = this.#ahead.splice(0);
     this.#open = !commit;
 

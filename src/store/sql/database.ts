@@ -52,6 +52,9 @@ export type Write<Input, Output> = (tx: Transaction, input: Input) => Promise<Ou
 
 /** What a dialect provides. */
 export interface Database extends Reader {
+  readonly madeAt?: string;
+  /** Throws where what is written would not be found again. */
+  assertInPlace?(): void;
   /** Resolves once the write is durable. It may be run more than once, but commits at most once. */
   write<Input, Output>(write: Write<Input, Output>, input: NoInfer<Input>, size?: "bulk"): Promise<Output>;
   /** One transaction with no time limit, on the calling thread: for commands, never for the service. */

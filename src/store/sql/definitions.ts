@@ -1,3 +1,4 @@
+import { defectAt } from "../../core/defect.js";
 import type { DefinitionStore, StoredVersion } from "../contract/definitions.js";
 import { put, select } from "./by-columns.js";
 import { rowOf, rowsOf, type Database, type Transaction } from "./database.js";
@@ -16,7 +17,15 @@ export function definitionStore(database: Database): DefinitionStore {
     withoutNulls({ app, version: row.version, code: row.code, createdAt: row.created_at });
   return {
     put: (version, label) => database.write(putVersion, { version, label }),
-    setLabel: (app, label, version, now) => database.write(setLabel, { app, label, version, now }),
+
+    async setLabel(app, label, version, now, basedOn) {
+      const outcome = await database.write(setLabel, { app, label, version, now, basedOn });
+      if (typeof outcome === "boolean") return outcome;
+      const message = outcome.pointsAt
+        ? `The label "${label}" now points at ${outcome.pointsAt}, and was not moved. Read what it gained, then send that as basedOn.`
+        : `There is no label "${label}" yet. Leave basedOn out to make it.`;
+      throw defectAt("conflict", "/basedOn", message);
+    },
 
     async read(app, version) {
       const row = await rowOf(database, select("versions", { app: nameKey(app), version }));
@@ -54,11 +63,18 @@ export async function putVersion(tx: Transaction, input: { version: StoredVersio
 
 export async function setLabel(
   tx: Transaction,
-  input: { app: string; label: string; version: string; now: number },
-): Promise<boolean> {
-  const { label, version, now } = input;
+  input: { app: string; label: string; version: string; now: number; basedOn?: string },
+): Promise<boolean | { pointsAt?: string }> {
+  const { label, version, now, basedOn } = input;
   const app = nameKey(input.app);
-  if (!(await rowOf(tx, select("versions", { app, version })))) return false;
+  tx.lock("exclusive", "label", app, label);
+  const [versions, labels] = await tx.run([
+    select("versions", { app, version }),
+    select("labels", { app, label: nameKey(label) }),
+  ]);
+  if (versions.rows.length === 0) return false;
+  const pointsAt = labels.rows[0]?.version;
+  if (basedOn !== undefined && pointsAt !== basedOn && pointsAt !== version) return { pointsAt };
   const row = { app, label: nameKey(label), name: label, version, updated_at: now };
   await tx.end([put("labels", row, { replace: ["version", "updated_at"] })]);
   return true;

@@ -18,6 +18,7 @@ const selectFormat = statement<object>()((db) => db.selectFrom("mullion_format")
 
 export function sqlStore(database: Database): Store {
   return {
+    madeAt: database.madeAt,
     definitions: definitionStore(database),
     turns: turnStore(database),
     sessions: sessionStore(database),
@@ -30,7 +31,10 @@ export function sqlStore(database: Database): Store {
     usage: usageStore(database),
     readClaim: (app, key, now) => readClaim(database, app, key, now),
     expire: (cutoff) => expire(database, cutoff),
-    ping: async () => void (await database.run([selectFormat({})])),
+    async ping() {
+      database.assertInPlace?.();
+      await database.run([selectFormat({})]);
+    },
     close: () => database.close(),
   };
 }

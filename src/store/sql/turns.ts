@@ -18,10 +18,6 @@ const selectTurn = statement<{ id: string }>()((db, p) =>
     .where("turns.id", "=", p.id),
 );
 
-const selectSteps = statement<{ id: string }>()((db, p) =>
-  db.selectFrom("steps").selectAll().where("turn_id", "=", p.id).orderBy("step"),
-);
-
 const selectLatestStep = statement<{ id: string }>()((db, p) =>
   db.selectFrom("steps").selectAll().where("turn_id", "=", p.id).orderBy("step", "desc").limit(sql.lit(1)),
 );
@@ -57,17 +53,6 @@ export function turnStore(database: Database): TurnStore {
     async readSteps(id, afterStep, limit) {
       const range = { id, after: toBound(afterStep), through: toBound(afterStep + limit) };
       return (await rowsOf(database, selectStepsAfter(range))).map(toWindow);
-    },
-
-    async read(id) {
-      const [turns, steps] = await database.run([selectTurn({ id }), selectSteps({ id })]);
-      const [row] = turns.rows;
-      if (!row) return undefined;
-      return {
-        ...toTurn(row),
-        steps: steps.rows.map(toWindow),
-        ...(row.epoch !== null && { epoch: row.epoch }),
-      };
     },
   };
 }

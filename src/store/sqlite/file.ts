@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
+import { Defect } from "../../core/defect.js";
 import { readFormat } from "../migrations/migrate.js";
 import type { Database } from "../sql/database.js";
 import { Connection } from "./connection.js";
@@ -22,13 +23,19 @@ export async function openFile(file: string): Promise<Database> {
 
   try {
     await assertOurs(path);
-    await thread.send({ do: "migrate" });
+    const isNew = await thread.send({ do: "migrate" });
     await thread.send({ do: "recover" });
     const reader = new Connection(new Sqlite(path, { readonly: true, timeout: READ_WAIT_MS }));
     limitPageCache(reader.handle);
+    const assertInPlace = watchFiles([path, `${path}-wal`]);
     return {
+      madeAt: isNew ? path : undefined,
+      assertInPlace,
       run: gatherReads(reader),
-      write: ({ name }, input) => thread.send({ do: "write", name, input }) as Promise<never>,
+      async write({ name }, input) {
+        if (!closing) assertInPlace();
+        return thread.send({ do: "write", name, input }) as Promise<never>;
+      },
       async hold(mode, work) {
         const handle = openHandle(path);
         try {
@@ -48,6 +55,18 @@ export async function openFile(file: string): Promise<Database> {
     await closeThread().catch(() => undefined);
     throw error;
   }
+}
+
+/** SQLite goes on writing to a file that has been removed or replaced, and all of that is lost when it closes. */
+function watchFiles(paths: readonly string[]): () => void {
+  const inodeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.ino;
+  const opened = paths.map(inodeOf);
+  return () => {
+    if (paths.every((path, index) => inodeOf(path) === opened[index])) return;
+    const detail =
+      "The store's file was removed or replaced, so nothing can be written. Move it back, or restart the server.";
+    throw new Defect("store-unavailable", detail);
+  };
 }
 
 /** Looks through a handle that cannot write, because even choosing WAL mode would change the file. */

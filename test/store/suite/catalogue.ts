@@ -69,4 +69,16 @@ export async function catalogue(t, { definitions, calibrations, keys }) {
       ["n1", "n2", "n3", "n4"],
     );
   });
+
+  await t.test("of two moves of a label from one version, one is a conflict", async (t) => {
+    const app = "racing";
+    for (const version of ["c", "b", "a"])
+      await definitions.put({ app, version, json: "{}", createdAt: 1 }, "live");
+    const move = (version, label = "live") =>
+      definitions.setLabel(app, label, version, 2, "a").catch(({ defect }) => defect);
+    const outcomes = await Promise.all([move("b"), move("c")]);
+    const now = (await definitions.readLabels(app)).get("live");
+    t.strictSame(outcomes, now === "b" ? [true, "conflict"] : ["conflict", true]);
+    t.strictSame([await move(now), await move("b", "new"), await move("unknown")], [true, "conflict", false]);
+  });
 }

@@ -14,7 +14,7 @@ import {
 } from "../fixtures.ts";
 
 export async function removal(t, store) {
-  const isThere = async ({ id }) => (await store.turns.read(id)) !== undefined;
+  const isThere = async ({ id }) => (await store.turns.readEnds(id)) !== undefined;
 
   await t.test("deleting a turn sweeps the pieces that only it led to", async (t) => {
     const tree = [
@@ -32,7 +32,7 @@ export async function removal(t, store) {
     await store.turns.step(second.id, windowWrite(1, { refs: ["later"] }));
     t.strictSame([await store.turns.delete(first.id), await store.turns.delete(first.id)], [true, false]);
     t.strictSame(await refsOf(store, second, all), ["fixed", "deep", "low", "top", "later"]);
-    t.equal((await store.turns.read(second.id)).epoch, 1);
+    t.equal((await store.turns.readEnds(second.id)).epoch, 1);
     await store.turns.delete(second.id);
     t.strictSame(await refsOf(store, second, all), ["fixed"]);
 

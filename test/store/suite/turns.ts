@@ -30,15 +30,15 @@ export async function turns(t, store) {
     t.strictSame(await finish(store, head.id, { step: 1, messages: [message("a"), message("b")], now: 3 }), {
       lastSeq: 2,
     });
-    t.strictSame(await store.turns.read(head.id), {
+    t.strictSame(await store.turns.readEnds(head.id), {
       ...head,
       opening: { step: 0, createdAt: 1, record: '{"step":0}', refs: ["p"] },
-      steps: [step.window],
+      latest: step.window,
       latestStep: 1,
       finish: { at: 3, json: "{}", lastSeq: 2 },
       epoch: 0,
     });
-    t.equal(await store.turns.read("unknown"), undefined);
+    t.equal(await store.turns.readEnds("unknown"), undefined);
   });
 
   await t.test("a turn sees its app's shelf and its own, and no other", async (t) => {
@@ -81,7 +81,7 @@ export async function turns(t, store) {
     await store.subjects.erase(APP, "erased");
     for (const write of writes) {
       t.equal(await store.turns.open(write), "stale");
-      t.equal(await store.turns.read(write.head.id), undefined);
+      t.equal(await store.turns.readEnds(write.head.id), undefined);
       t.strictSame(await refsOf(store, write.head, ["own", "unwritten"]), []);
     }
     t.equal(await store.sessions.read(APP, "never"), undefined);
