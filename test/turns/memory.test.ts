@@ -72,7 +72,7 @@ t.test(
     const inWindow = async (room) => {
       const turn = await app.dry({ ...request, conversation: "messages", budget: limit(base + room) });
       const kept = ["render.s", "memory", "doc.0"].filter((id) => sectionOf(turn, id).fit === "kept");
-      return [...kept, turn.receipt.history.kept];
+      return [...kept, turn.history.filter(({ content }) => content === words(100)).length];
     };
     t.strictSame(await inWindow(50), [0]);
     t.strictSame(await inWindow(150), ["render.s", 0]);
