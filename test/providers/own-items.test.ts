@@ -191,3 +191,16 @@ t.test("text stays between the attachments that it labels, for any provider", as
     content.map(({ text }) => text),
   );
 });
+
+t.test("such a call is a function's once its arguments are folded", async (t) => {
+  const { open, step } = await checkedWindows(t);
+  const long = { ...SHELL, action: { commands: [`echo ${"word ".repeat(500)}`] } };
+  const { id } = await open(using("openai-responses", { folding: { keepCalls: 1, afterTokens: 0 } }));
+  const later = PAIRS[0].map((item) => ({ ...item, call_id: "c2" }));
+  const providerMessages = { format: "openai-responses", messages: [long, PAIRS[1][1], ...later] };
+  t.match(itemsOf(await step(id, { providerMessages })).slice(1), [
+    { type: "function_call", name: "shell", arguments: "folded" },
+    { type: "function_call_output" },
+    ...later,
+  ]);
+});

@@ -38,7 +38,10 @@ function ownCall(
 ): JsonObject | undefined {
   const members =
     typeof input === "string" ? { [input]: call.arguments } : pick(objectIn(call.arguments) ?? {}, input);
-  if (Object.keys(members).length === 0) return undefined;
+  const values = Object.values(members);
+  const isWhole =
+    typeof input === "string" || (values.length > 0 && values.every((each) => typeof each === "object"));
+  if (!isWhole) return undefined;
   return { ...extra, [idKey]: call.id, ...(name === undefined && { name: call.name }), ...members };
 }
 
