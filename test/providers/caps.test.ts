@@ -127,3 +127,16 @@ t.test("in the cache layout a loop's images give way in batches", async (t) => {
     `25 steps were over the cap: ${[...new Set(counts)]}`,
   );
 });
+
+t.test("an attachment that no window could hold takes neither its text nor the loop with it", async (t) => {
+  const { open, step } = await checkedWindows(t);
+  const attachments = times(9, { kind: "image", url: "https://example.com/a.png" });
+  const { id } = await open(
+    using("anthropic", { folding: {}, budget: { contextTokens: 8000, outputTokens: 100 } }),
+  );
+  await step(id, { messages: [calling(call("a")), result("a", "The first result")] });
+  const text = "word ".repeat(500);
+  const next = await step(id, { messages: [calling(call("b")), result("b", text, { attachments })] });
+  t.strictSame(warningsOf(next), ["attachment-omitted"]);
+  t.match(JSON.stringify(next.request), `${text}\\n[9 attached, not shown]`);
+});

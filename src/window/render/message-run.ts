@@ -116,7 +116,7 @@ export class MessageRun implements Exchange {
     // No text has more tokens than three a character.
     const binding = (tokens = Infinity): number | string => (tokens < 3 * longest ? tokens : "");
     const isFolded = this.clamp(foldAllBefore) > lastSeqOf(this);
-    const bounds = `${isFolded ? "" : (cut.dataTokens ?? "")}/${binding(cut.textTokens)}`;
+    const bounds = `${isFolded ? "" : (cut.dataTokens ?? "")}/${binding(cut.textTokens)}${cut.detached ?? ""}`;
     return bounds === "/" ? folds : `${folds} ${bounds} ${this.clamp(cut.throughSeq)}`;
   }
 

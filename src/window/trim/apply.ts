@@ -111,6 +111,16 @@ export function* applyTrim(
         ? undefined
         : treatmentOf(trimming, seq, answers, calledAt);
     let message = yield* shortenContent(item, how, answers);
+    const { cut } = trimming.trim;
+    if (cut?.detached && seq <= cut.throughSeq && seq !== trimming.briefSeq && message.attachments?.length) {
+      const { attachments, ...bare } = message;
+      message = { ...bare, content: `${bare.content}\n[${attachments.length} attached, not shown]` };
+      repairs.push({
+        code: "attachment-omitted",
+        message: "Attachments were left out to fit the window.",
+        seq,
+      });
+    }
     if (message.toolCalls) {
       const toolCalls: ToolCall[] = [];
       for (const call of message.toolCalls) toolCalls.push(yield* shortenCall(call, seq, toolCalls.length));

@@ -20,12 +20,17 @@ export interface Oversized {
  * texts. Where nothing fits, it is the smallest that there is.
  */
 export function* shrink(exchange: Oversized, room: number): Pausable<{ cut: ExchangeCut; fits: boolean }> {
-  const { range, roundStarts, floor, ceiling } = exchange;
+  const { roundStarts, floor, ceiling } = exchange;
   function* fits(cut: ExchangeCut): Pausable<boolean> {
     const cost = yield* exchange.costWith(cut);
     yield;
     return cost <= room;
   }
+
+  // Where no leaving out of rounds would make room for the newest one's attachments, those go, and not the rounds.
+  const least = { ...exchange.range, ...floor, leaveOutBefore: roundStarts.at(-1) };
+  const detaches = !(yield* fits(least)) && (yield* fits({ ...least, detached: true }));
+  const range: ExchangeCut = detaches ? { ...exchange.range, detached: true } : exchange.range;
 
   const from = (round: number): ExchangeCut =>
     round === 0 ? range : { ...range, leaveOutBefore: roundStarts[round] };

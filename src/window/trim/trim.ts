@@ -27,4 +27,6 @@ export interface ExchangeCut {
   readonly dataTokens?: number;
   /** The most that anything else keeps. */
   readonly textTokens?: number;
+  /** Whether all attachments but the brief's are left out. */
+  readonly detached?: true;
 }
