@@ -6,7 +6,18 @@ import t from "tap";
 import { holdDescriptor } from "../../src/store/sqlite/descriptor.ts";
 import { openHandle } from "../../src/store/sqlite/handle.ts";
 import { scrubSlice } from "../../src/store/sqlite/scrub.ts";
-import { APP, append, change, finish, message, newFile, open, opened, windowWrite } from "./fixtures.ts";
+import {
+  APP,
+  append,
+  change,
+  edit,
+  finish,
+  message,
+  newFile,
+  open,
+  opened,
+  windowWrite,
+} from "./fixtures.ts";
 
 t.setTimeout(300_000);
 
@@ -35,6 +46,11 @@ async function visit(store, n, [session, size, kind]) {
   await store.turns.step(head.id, windowWrite(1, { record: text }));
   await finish(store, head.id, { step: 1, json: text, messages: [message(text), message(subject)] });
   if (kind === 2) await store.sessions.putSummary(head.sessionId, text, 1);
+  if (kind === 5) {
+    await edit(store, names, 1, [message(text)]);
+    await store.sessions.setTitle(head.sessionId, text);
+    await store.jobs.request(head.sessionId, { kind: "k", json: text }, 1);
+  }
   if (kind === 3) await store.turns.delete(head.id);
   if (kind === 4 && size < 10) await store.sessions.delete(APP, names.session);
 }

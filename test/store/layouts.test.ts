@@ -1,0 +1,30 @@
+import Sqlite from "better-sqlite3";
+import t from "tap";
+import { migrate } from "../../src/store/migrations/migrate.ts";
+import { LAYOUTS, TABLES } from "../../src/store/sql/tables.ts";
+import { Connection } from "../../src/store/sqlite/connection.ts";
+
+t.test("the layouts agree with the tables that the migrations make", async (t) => {
+  const handle = new Sqlite(":memory:");
+  t.teardown(() => handle.close());
+  await new Connection(handle).transaction("write", migrate);
+  const names = (query) => handle.prepare(query).pluck().all();
+  t.strictSame(
+    names("select name from sqlite_schema where type = 'table'").sort(),
+    [...TABLES, "mullion_format", "unfinished_writes"].sort(),
+  );
+
+  for (const [table, { key, of = {}, ofSubjectName }] of Object.entries(LAYOUTS)) {
+    t.strictSame(
+      names(`select name from pragma_table_info('${table}') where pk > 0 order by pk`),
+      key,
+      table,
+    );
+    const conditions = Object.values(of).map((column) => `${column} = ''`);
+    if (ofSubjectName) conditions.push("app = '' and subject = ''");
+    for (const condition of conditions) {
+      const { detail } = handle.prepare(`explain query plan select 1 from ${table} where ${condition}`).get();
+      t.match(detail, /^SEARCH/, `${table} is found by ${condition} through an index`);
+    }
+  }
+});
