@@ -29,11 +29,8 @@ export const EXEMPTIONS = [
   ["docs/storage.md", /^sqlite3 /, "It needs the sqlite3 shell."],
   ["docs/studio.md", /^mullion serve .*--model-url/, "It names a model's server."],
   ["docs/typescript.md", /^\{\n {2}"ambient"/, "The markers' hashes are made up."],
-<<<<<<< HEAD
   ["examples/coding/README.md", /^(MULLION_|cd |npx )/, "test/examples/coding.slow.test.ts runs it."],
-=======
   ["examples/chat/README.md", /^(cd |OPENAI_API_KEY=)/, "test/resources/chat-example.slow.test.ts runs it."],
->>>>>>> 4219177 (Add a chat backend, and describe chats, summaries and format 3)
   ["examples/notes/README.md", /^(cd|npx) /, "test/typescript/example.test.ts runs it."],
   ["examples/support/README.md", /^python3 /, "test/cli/support-example.test.ts runs it."],
 ];
