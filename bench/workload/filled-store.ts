@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { TurnRequest } from "../../schemas/turn.js";
 import { type Runtime, startRuntime } from "../../src/runtime/runtime.js";
-import { appendMessages } from "../../src/runtime/sessions/sessions.js";
+import { appendMessages } from "../../src/runtime/sessions/messages.js";
 import { openTurn } from "../../src/runtime/turns/index.js";
 import { openStore, type Store, type TurnWrite } from "../../src/store/index.js";
 import { toMullion } from "./chat.js";

@@ -30,7 +30,7 @@ export const EXEMPTIONS = [
   ["docs/studio.md", /^mullion serve .*--model-url/, "It names a model's server."],
   ["docs/typescript.md", /^\{\n {2}"ambient"/, "The markers' hashes are made up."],
   ["examples/coding/README.md", /^(MULLION_|cd |npx )/, "test/examples/coding.slow.test.ts runs it."],
-  ["examples/chat/README.md", /^(cd |OPENAI_API_KEY=)/, "test/resources/chat-example.slow.test.ts runs it."],
+  ["examples/chat/README.md", /^(cd |OPENAI_API_KEY=)/, "test/examples/chat.slow.test.ts runs it."],
   ["examples/notes/README.md", /^(cd|npx) /, "test/typescript/example.test.ts runs it."],
   ["examples/support/README.md", /^python3 /, "test/cli/support-example.test.ts runs it."],
 ];

@@ -16,9 +16,6 @@ import { pageMatching } from "./matching.js";
 import { findSession, readSessionSummary } from "./reading.js";
 import { titleOf } from "./title.js";
 
-export { putSummary, readSummary } from "../summaries/summary.js";
-export { appendMessages, listMessages } from "./messages.js";
-
 /** The latest activity first. */
 export async function listSessions(
   runtime: Runtime,

@@ -8,8 +8,8 @@ import type { JobKind } from "../background/jobs.js";
 import type { Runtime } from "../runtime.js";
 import { exchangeStart, isFromUser, readSessionSummary } from "../sessions/reading.js";
 import { finishTurn } from "../turns/finish.js";
-import { type AppSession, fitSummaryTurn, openSummaryTurn } from "./request.js";
 import { SUMMARY_JOB, type SummaryOrder } from "./schedule.js";
+import { type AppSession, fitSummaryTurn, openSummaryTurn } from "./summary-turn.js";
 
 export const summaryJob: JobKind = {
   kind: SUMMARY_JOB,

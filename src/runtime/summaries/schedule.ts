@@ -1,7 +1,7 @@
 import type { Warning } from "../../core/receipt.js";
 import type { Settings } from "../../core/settings.js";
 import type { JobRequest, NewMessage, Sources } from "../../store/store.js";
-import { type PlanRequest, planWindow } from "../../window/plan.js";
+import { type Plan, type PlanRequest, planWindow } from "../../window/plan.js";
 import type { Runtime } from "../runtime.js";
 import type { RecordedTurn } from "../turns/recorded.js";
 
@@ -72,13 +72,10 @@ export async function summaryJobs(
   return [{ kind: SUMMARY_JOB, json: JSON.stringify(order) }];
 }
 
-export function summaryWarnings(failedJobs: Sources["failedJobs"]): Warning[] {
-  const failure = failedJobs?.[SUMMARY_JOB];
-  if (failure === undefined) return [];
-  return [
-    {
-      code: "summary-failed",
-      message: `The session's summary could not be made, and will be tried again. ${failure}`,
-    },
-  ];
+/** A job that was given up is no longer worth a warning once the setting is gone. */
+export function summaryWarnings(failedJobs: Sources["failedJobs"], { settings }: Plan): Warning[] {
+  const job = failedJobs?.[SUMMARY_JOB];
+  if (!job || !(job.isRetried || settings.summarise)) return [];
+  const message = `The session's summary could not be made, and will be tried again. ${job.failure}`;
+  return [{ code: "summary-failed", message }];
 }

@@ -99,7 +99,7 @@ export async function loadOpening(
   });
   return {
     ...inputs,
-    warnings: [...inputs.warnings, ...summaryWarnings(failedJobs)],
+    warnings: [...inputs.warnings, ...summaryWarnings(failedJobs, plan)],
     request,
     head,
     seen: { ...seen, index: recall?.seen },

@@ -16,6 +16,12 @@ export interface TakenJob extends JobRequest {
   readonly leaseEndsAt: number;
 }
 
+export interface FailedJob {
+  readonly failure: string;
+  /** False once it waits to be asked for again. */
+  readonly isRetried: boolean;
+}
+
 /** Only `take` has any effect on a job that another replica has taken since. */
 export interface JobStore {
   /** Does nothing where the session is gone. */

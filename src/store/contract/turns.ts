@@ -1,5 +1,5 @@
 import type { Claim, Outcome, Page } from "./common.js";
-import type { JobRequest } from "./jobs.js";
+import type { FailedJob, JobRequest } from "./jobs.js";
 import type { NewMessage, StoredMessage, StoredSession, StoredSummary } from "./sessions.js";
 import type { ChangedEntry, StoredEntry, StoredSubject } from "./subjects.js";
 import type { TurnQuery } from "./turn-list.js";
@@ -81,7 +81,7 @@ export interface Sources {
   readonly messages: readonly StoredMessage[];
   readonly summary?: StoredSummary;
   /** By kind: why a job of the session failed, until it succeeds. */
-  readonly failedJobs?: Readonly<Record<string, string>>;
+  readonly failedJobs?: Readonly<Record<string, FailedJob>>;
   /** The latest step of the session's latest turn. */
   readonly lastWindow?: StoredWindow & { readonly turnId: string };
   readonly subject?: StoredSubject;

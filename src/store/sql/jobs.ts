@@ -1,11 +1,30 @@
 import { sql } from "kysely";
-import type { JobRequest, JobStore, TakenJob } from "../contract/jobs.js";
+import type { FailedJob, JobRequest, JobStore, TakenJob } from "../contract/jobs.js";
 import { remove, update } from "./by-columns.js";
 import { rowsOf, type Database, type Transaction } from "./database.js";
 import { lockSession } from "./locks.js";
 import { statement, type Query } from "./statement.js";
+import type { JobRow } from "./tables.js";
 
 const NEVER = Number.MAX_SAFE_INTEGER;
+
+export const selectFailures = statement<{ app: string; session: string | null }>()((db, p) =>
+  db
+    .selectFrom("sessions as s")
+    .innerJoin("jobs", "jobs.session_id", "s.id")
+    .select(["kind", "failure", "run_at"])
+    .where("s.app", "=", p.app)
+    .where("s.session", "=", p.session)
+    .where("failure", "is not", null),
+);
+
+export function toFailedJobs(
+  rows: readonly Pick<JobRow, "kind" | "failure" | "run_at">[],
+): Record<string, FailedJob> {
+  return Object.fromEntries(
+    rows.map((row) => [row.kind, { failure: row.failure ?? "", isRetried: row.run_at !== NEVER }]),
+  );
+}
 
 const selectDue = statement<{ kind: string; now: number; most: number }>()((db, p) =>
   db

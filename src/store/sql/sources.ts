@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import type { StoredSession } from "../contract/sessions.js";
 import type { Sources, SourcesQuery } from "../contract/turns.js";
 import type { Reader } from "./database.js";
+import { selectFailures, toFailedJobs } from "./jobs.js";
 import { firstSeqPast, MESSAGE_FIELDS } from "./messages.js";
 import { splitRefs, toBound, withoutNulls } from "./rows.js";
 import { statement, type Query } from "./statement.js";
@@ -99,16 +100,6 @@ const selectChanges = statement<Values>()((db, p) => {
   return own.where("revision", ">", p.haveRevision).union(own.where("ended_revision", ">", p.haveRevision));
 });
 
-const selectFailures = statement<Values>()((db, p) =>
-  db
-    .selectFrom("sessions as s")
-    .innerJoin("jobs", "jobs.session_id", "s.id")
-    .select(["kind", "failure"])
-    .where("s.app", "=", p.app)
-    .where("s.session", "=", p.session)
-    .where("failure", "is not", null),
-);
-
 const selectHeads = statement<Values>()((db, p) =>
   db
     .selectFrom(sql`(select 1)`.as("one"))
@@ -180,8 +171,6 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
     subject: heads.subject_id === null ? undefined : { id: heads.subject_id, revision: heads.revision ?? 0 },
     entries: hasEntries(heads) ? undefined : sortEntries(entries.rows),
     ...(!hasChanges(heads) && { changes: changes.rows }),
-    ...(failures.rows.length > 0 && {
-      failedJobs: Object.fromEntries(failures.rows.map(({ kind, failure }) => [kind, failure ?? ""])),
-    }),
+    ...(failures.rows.length > 0 && { failedJobs: toFailedJobs(failures.rows) }),
   };
 }

@@ -40,7 +40,10 @@ export async function jobs(t, store) {
     async (t) => {
       await request("1");
       await store.jobs.postpone((await take(10))[0], undefined, "It broke.");
-      t.strictSame([await failures(), await take(1e12)], [{ k: "It broke." }, []]);
+      t.strictSame(
+        [await failures(), await take(1e12)],
+        [{ k: { failure: "It broke.", isRetried: false } }, []],
+      );
       await request("1");
       await store.jobs.complete((await take(10))[0]);
       t.equal(await failures(), undefined);
