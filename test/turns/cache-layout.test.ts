@@ -175,3 +175,10 @@ t.test("uses a new summary at once where the last window held no history", async
   t.match(system, "They talked.");
   t.strictSame(receipt.history, { kept: 0, dropped: 0, summarised: 8 });
 });
+
+t.test("opens again on a session that is still empty", async (t) => {
+  const app = await startApp(t);
+  const request = { session: "s", layout: "cache", memoryWindow: 2 };
+  await app.open(request);
+  t.strictSame((await app.open(request)).receipt.history, { kept: 0, dropped: 0 });
+});

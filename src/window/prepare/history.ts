@@ -26,7 +26,7 @@ export async function prepareHistory(stage: Stage, trim: Trim, room: number): Pr
   const isTranscript = plan.target.conversation === "system";
   // A frozen transcript keeps all that it has. A start that is held but not remembered is derived from everything.
   const isBounded = !(frozen && isTranscript) && !(plan.layout.holdsStart && fromSeq === undefined);
-  const firstWanted = Math.max(fromSeq ?? 1, isBounded ? length + 1 - (memoryWindow ?? length) : 1);
+  const firstWanted = Math.max(1, fromSeq ?? 1, isBounded ? length + 1 - (memoryWindow ?? length) : 1);
   const summaryCost = summary && renderer.prices.system(summary.passage.tokens(renderer.prices.weigh));
 
   const rendered: RenderedRun[] = [];
