@@ -4477,6 +4477,10 @@ components:
           type: string
           minLength: 1
           description: A version, or another label whose version to take.
+        basedOn:
+          description: A version. A conflict unless the label still points at it.
+          type: string
+          minLength: 1
       required:
         - version
       additionalProperties: false

@@ -47,7 +47,10 @@ export const VersionItem = z
 export const VersionPage = pageOf(VersionItem).meta({ id: "VersionPage" });
 
 export const LabelRequest = z
-  .strictObject({ version: Name.describe("A version, or another label whose version to take.") })
+  .strictObject({
+    version: Name.describe("A version, or another label whose version to take."),
+    basedOn: Name.optional().describe("A version. A conflict unless the label still points at it."),
+  })
   .meta({ id: "LabelRequest" });
 
 export const Label = z

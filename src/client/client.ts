@@ -109,8 +109,12 @@ export class Client {
     return this.list<Apps.VersionItem>(path`/apps/${app}/versions`, query, call);
   }
 
-  async setLabel(app: string, label: string, version: string, call?: CallOptions) {
-    return this.put<Apps.Label>(path`/apps/${app}/labels/${label}`, { version }, call);
+  async setLabel(app: string, label: string, version: string | Apps.LabelRequest, call?: CallOptions) {
+    return this.put<Apps.Label>(
+      path`/apps/${app}/labels/${label}`,
+      typeof version === "string" ? { version } : version,
+      call,
+    );
   }
 
   async getSkill(app: string, name: string, query?: Apps.VersionQuery, call?: CallOptions) {

@@ -145,9 +145,10 @@ export class AppRuntime<Scope = JsonObject> {
     });
   }
 
-  setLabel(label: string, version: string): Promise<Label> {
+  setLabel(label: string, version: string | LabelRequest): Promise<Label> {
+    const request = typeof version === "string" ? { version } : version;
     return this.#use((runtime) =>
-      setLabel(runtime, { ...this.#name(LabelParams, { label }), ...this.#read(LabelRequest, { version }) }),
+      setLabel(runtime, { ...this.#name(LabelParams, { label }), ...this.#read(LabelRequest, request) }),
     );
   }
 

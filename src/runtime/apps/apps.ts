@@ -1,4 +1,12 @@
-import type { App, AppItem, Label, NamedSkill, Registered, VersionItem } from "../../../schemas/app.js";
+import type {
+  App,
+  AppItem,
+  Label,
+  LabelRequest,
+  NamedSkill,
+  Registered,
+  VersionItem,
+} from "../../../schemas/app.js";
 import type { Page, PageQuery } from "../../../schemas/common.js";
 import { notFound } from "../../core/not-found.js";
 import { readPage, toPage } from "../cursor.js";
@@ -77,10 +85,10 @@ export async function listVersions(
   return toPage(page, toItem, "versions");
 }
 
-export async function setLabel(runtime: Runtime, wanted: Label, call?: Call): Promise<Label> {
+export async function setLabel(runtime: Runtime, wanted: Label & LabelRequest, call?: Call): Promise<Label> {
   const { app, label } = wanted;
   await requireApp(runtime, app, call);
-  return { app, label, version: await runtime.versions.setLabel(app, label, wanted.version) };
+  return { app, label, version: await runtime.versions.setLabel(app, label, wanted.version, wanted.basedOn) };
 }
 
 export async function readSkill(

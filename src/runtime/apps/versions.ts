@@ -98,12 +98,15 @@ export class Versions {
   }
 
   /** `version` may be another label, which releases what that points at. Answers the version. */
-  async setLabel(app: string, label: string, version: string, call?: Call): Promise<string> {
+  async setLabel(app: string, label: string, version: string, basedOn?: string): Promise<string> {
     checkLabel(label);
     const target = isVersion(version) ? version : (await this.store.definitions.readLabels(app)).get(version);
-    const set = target && (await this.store.definitions.setLabel(app, label, target, this.now()));
-    if (!set) throw await this.missing(app, version, call);
-    this.labels.delete(app);
+    // After a conflict too, since the caller will read where the label points now.
+    const forget = () => this.labels.delete(app);
+    const set =
+      target &&
+      (await this.store.definitions.setLabel(app, label, target, this.now(), basedOn).finally(forget));
+    if (!set) throw await this.missing(app, version);
     return target;
   }
 
