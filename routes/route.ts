@@ -7,6 +7,7 @@ import type { Caller } from "../schemas/keys.js";
 import type { Runtime } from "../src/runtime/runtime.js";
 import type { Call } from "../src/runtime/access.js";
 import { Defect, type DefectName } from "../src/core/defect.js";
+import type { HistoryForm } from "../src/request/known-history.js";
 import type { ProblemDocument } from "./pipeline/problem.js";
 
 /**
@@ -32,6 +33,8 @@ declare module "fastify" {
     keyOf?: (request: FastifyRequest) => string | undefined;
     /** What is sent in place of a problem document, for clients that expect another shape. */
     errorBody?: (problem: ProblemDocument, request: FastifyRequest) => object;
+    /** For a route whose bodies repeat a conversation: lets what was sent before be recognised. */
+    historyForm?: (request: FastifyRequest) => HistoryForm;
     /** A successful answer for the API reference. */
     exampleAnswer?: object;
     /** A request body for the API reference. */
@@ -50,6 +53,8 @@ declare module "fastify" {
   interface FastifyRequest {
     /** Absent on an open route. */
     caller: Caller | undefined;
+    /** The body met its schema as it was read. */
+    bodyIsChecked: boolean;
   }
 }
 

@@ -19,6 +19,7 @@ import {
   streamTurn,
   stepTurn,
 } from "../src/runtime/turns/index.js";
+import { turnHistoryForm } from "../src/runtime/turns/history-form.js";
 import type { Metrics } from "./pipeline/metrics.js";
 import {
   callOf,
@@ -52,6 +53,7 @@ export const turnRoutes: Routes<{ metrics: Metrics }> = async (app, { runtime, m
         access: "run",
         idempotent: true,
         defects: [...OPENING_DEFECTS, "deliverable-invalid"],
+        historyForm: (request) => turnHistoryForm(runtime, callOf(request)),
         example: TURN_REQUEST,
         exampleAnswer: TURN,
       },

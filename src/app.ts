@@ -1,10 +1,10 @@
-import type { Readable } from "node:stream";
 import type { ZodTypeProvider } from "@fastify/type-provider-zod";
-import Fastify, { type FastifyInstance, type FastifyRequest } from "fastify";
+import Fastify, { type FastifyInstance } from "fastify";
 import { type Logger, pino } from "pino";
 import { appRoutes } from "../routes/apps.js";
 import { operationRoutes } from "../routes/operations.js";
 import { type Auth, guardRoutes } from "../routes/pipeline/access.js";
+import { readBodies } from "../routes/pipeline/body.js";
 import { HEADER_BYTES, refuseConnection, refuseUnknownRoutes, sendError } from "../routes/pipeline/errors.js";
 import { logRequest, outcomeOf, requestIds } from "../routes/pipeline/log.js";
 import { Metrics } from "../routes/pipeline/metrics.js";
@@ -18,7 +18,6 @@ import { subjectRoutes } from "../routes/subjects.js";
 import { tokenRoutes } from "../routes/tokens.js";
 import { turnRoutes } from "../routes/turns.js";
 import { usageRoutes } from "../routes/usage.js";
-import { readBody } from "./request/read-body.js";
 import type { Runtime } from "./runtime/runtime.js";
 
 export interface AppOptions {
@@ -80,12 +79,7 @@ export function buildApp(options: AppOptions): FastifyInstance {
 
   traffic.watch(app);
   guardRoutes(app, runtime, auth);
-  const limits = { ...capacity, ...runtime.limits };
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", async (request: FastifyRequest, stream: Readable) => {
-    const admit = (bytes: number) => traffic.receive(request, bytes);
-    return request.is404 ? undefined : readBody({ stream, headers: request.headers, admit }, limits);
-  });
+  readBodies(app, { ...capacity, ...runtime.limits }, traffic);
   validateRequests(app, runtime.limits);
   app.setErrorHandler(sendError);
   refuseUnknownRoutes(app);

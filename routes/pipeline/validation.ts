@@ -18,6 +18,7 @@ export function validateRequests(app: FastifyInstance, limits: Limits): void {
     if (!body) return;
 
     const checkBody = async (request: FastifyRequest) => {
+      if (request.bodyIsChecked) return;
       // Taken as `{}`, a file that failed to load would release an empty definition.
       if (request.body === undefined && !config.bodyOptional)
         throw new Defect("request-invalid", "The request has no body. Send a JSON object.");

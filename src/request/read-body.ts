@@ -13,6 +13,8 @@ export interface Body {
   readonly headers: Readonly<Partial<Record<`content-${"type" | "length" | "encoding"}`, string>>>;
   /** Told of bytes as they arrive, after decompression. A defect ends the reading. */
   admit(bytes: number): Defect | undefined;
+  /** A quicker way to read UTF-8 bytes. It gives undefined for those that it cannot read. */
+  shortcut?(bytes: Buffer): Promise<unknown>;
 }
 
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
@@ -36,6 +38,10 @@ export async function readBody(body: Body, limits: Limits & JsonLimits): Promise
     throw unsupported("The charset in Content-Type is unknown. Send UTF-8.");
   // Large bodies that end together would otherwise all start their work in one turn of the event loop.
   if (bytes.length > LARGE_BODY_BYTES) await letOthersRun();
+  return (charset === "utf-8" && (await body.shortcut?.(bytes))) || readBytes(bytes, limits, charset);
+}
+
+export async function readBytes(bytes: Buffer, limits: JsonLimits, charset = "utf-8"): Promise<unknown> {
   return readJson(await paced(decode(bytes, charset)), limits);
 }
 
