@@ -1,4 +1,4 @@
-import type { Edit } from "../../schemas/replay.js";
+import type { Edit } from "../../schemas/diff.js";
 
 /** What one server answered in one scenario, by request. */
 export type Answers = ReadonlyMap<string, { readonly status: number; readonly body?: unknown }>;

@@ -14,10 +14,11 @@ export type MessageEntry = readonly [
   tokens: number,
   print: number,
   speaker: string,
-  /** Parted by spaces. A term's repeats follow it. */
+  /** Parted by spaces, with repeats. */
   terms: string,
 ];
 
+const SHORT_CHARS = 2000;
 const MOST_TERMS = 100_000;
 // BM25 gives next to nothing for more.
 const MOST_REPEATS = 6;
@@ -31,29 +32,21 @@ export function printOf({ content }: Message): number {
 
 /** The JSON of a message's entry. */
 export function* entryOf(message: Message, tokens: number): Pausable<string> {
-  const { role, content, name = "", toolCalls } = message;
-  const counts = new Map<string, number>();
-  for (let from = 0, to; from < content.length && counts.size < MOST_TERMS; from = to) {
-    if (from > 0) yield;
-    to = from + CHARS_AT_ONCE;
-    to += content.slice(to, to + 200).search(/[^\p{L}\p{N}\p{M}\p{Surrogate}]/u) + 1;
-    tally(termsOf(content.slice(from, to)), counts);
-  }
-  let terms = "";
-  for (const [term, count] of counts) terms += ` ${term}`.repeat(Math.min(count, MOST_REPEATS));
-
+  const { role, content, name, toolCalls } = message;
+  const terms = content.length < SHORT_CHARS ? termsOf(content).join(" ") : yield* termsOfLong(content);
   const kind = role === "tool" ? RESULT : toolCalls?.length ? CALLING : SAID;
-  const speaker = kind === RESULT ? "" : termsOf(name.slice(0, CHARS_OF_A_NAME)).join(" ");
-  const entry: MessageEntry = [kind, tokens, printOf(message), speaker, terms.slice(1)];
+  const speaker = name && kind !== RESULT ? termsOf(name.slice(0, CHARS_OF_A_NAME)).join(" ") : "";
+  const entry: MessageEntry = [kind, tokens, printOf(message), speaker, terms];
   return JSON.stringify(entry);
 }
 
-export function countsIn(terms: string): [term: string, count: number][] {
-  const counts: [string, number][] = [];
-  for (const term of terms === "" ? [] : terms.split(" ")) {
-    const last = counts.at(-1);
-    if (last?.[0] === term) last[1]++;
-    else counts.push([term, 1]);
+function* termsOfLong(text: string): Pausable<string> {
+  const counts = new Map<string, number>();
+  for (let from = 0, to; from < text.length && counts.size < MOST_TERMS; from = to) {
+    to = from + CHARS_AT_ONCE;
+    to += text.slice(to, to + 200).search(/[^\p{L}\p{N}\p{M}\p{Surrogate}]/u) + 1;
+    tally(termsOf(text.slice(from, to)), counts);
+    yield;
   }
-  return counts;
+  return Array.from(counts, ([term, count]) => ` ${term}`.repeat(Math.min(count, MOST_REPEATS))).join("");
 }

@@ -1,4 +1,4 @@
-import { countsIn, type MessageEntry, RESULT } from "./message-entry.js";
+import { type MessageEntry, RESULT } from "./message-entry.js";
 import { TermIndex } from "./term-index.js";
 
 /** Messages that follow each other in one session, as the store's index holds them. */
@@ -72,7 +72,7 @@ export class MessageIndex {
     const first = this.terms.size;
     for (const [createdAt, [kind, tokens, print, speaker, terms]] of messages) {
       this.previous.push(before < 0 || this.says(before) ? before : (this.previous[before] as number));
-      before = this.terms.add(countsIn(terms), tokens);
+      before = this.terms.addTerms(terms.split(" "), tokens);
       this.kinds.push(kind);
       this.tokens.push(tokens);
       this.prints.push(print);

@@ -38,7 +38,7 @@ export class Relevance {
         continue;
       }
       const words = wordsOf(entry.line.text.slice(0, CHARS_INDEXED));
-      numbers.set(entry, index.add(tally(words.map(stemOf).filter(Boolean)), new Set(words).size));
+      numbers.set(entry, index.addTerms(words.map(stemOf), new Set(words).size));
       yield;
     }
   }

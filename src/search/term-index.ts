@@ -21,13 +21,9 @@ export interface Matches {
 
 const BYTES_OF_A_TERM = 140;
 const BYTES_OF_A_POSTING = 10;
+// To halve the memory, a posting is one number: the text's, with the term's count in it as the fraction.
+const COUNTS = 2 ** 20;
 const COUNT_STEPS = 256;
-const COUNTS = 2 ** 16;
-
-/** To halve the memory, a posting is one number: the text's, with the term's count in it as the fraction. */
-function postingOf(text: number, count: number): number {
-  return text + Math.min(Math.round(count * COUNT_STEPS) / COUNT_STEPS, COUNTS - 1) / COUNTS;
-}
 
 /** Texts by their terms. It only grows: a search says which of the texts count. */
 export class TermIndex {
@@ -41,18 +37,28 @@ export class TermIndex {
   }
 
   /** Adds a text as its terms' counts, which may be weighted, and answers its number. The first is 0. */
-  add(counts: Iterable<readonly [term: string, count: number]>, length?: number): number {
-    const text = this.lengths.length;
-    let total = 0;
+  add(counts: Iterable<readonly [term: string, count: number]>): number {
+    let length = 0;
     for (const [term, count] of counts) {
-      const postings = this.postings.get(term);
-      if (postings) postings.push(postingOf(text, count));
-      else this.postings.set(term, [postingOf(text, count)]);
-      this.bytes += postings ? BYTES_OF_A_POSTING : BYTES_OF_A_TERM;
-      total += count;
+      this.post(term, Math.round(count * COUNT_STEPS) / COUNT_STEPS);
+      length += count;
     }
-    this.lengths.push(length ?? total);
-    return text;
+    return this.lengths.push(length) - 1;
+  }
+
+  /** The same for a list of terms with their repeats. */
+  addTerms(terms: readonly string[], length: number): number {
+    for (const term of terms) if (term !== "") this.post(term, 1);
+    return this.lengths.push(length) - 1;
+  }
+
+  private post(term: string, count: number): void {
+    const text = this.lengths.length;
+    const postings = this.postings.get(term);
+    if (!postings) this.postings.set(term, [text + count / COUNTS]);
+    else if ((postings.at(-1) as number) < text) postings.push(text + count / COUNTS);
+    else return void ((postings[postings.length - 1] as number) += count / COUNTS);
+    this.bytes += postings ? BYTES_OF_A_POSTING : BYTES_OF_A_TERM;
   }
 
   /** The numbers of the texts that hold a term. */

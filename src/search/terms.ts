@@ -36,10 +36,10 @@ const stems = new Map<string, string>();
 export function stemOf(word: string): string {
   let stem = stems.get(word);
   if (stem !== undefined) return stem;
-  const plain = word
-    .toLowerCase()
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "");
+  const lower = word.toLowerCase();
+  // No ending has a digit, and ids and numbers would only crowd out the words that come again.
+  if (/^[a-z\d]*\d$/.test(lower)) return lower;
+  const plain = /^[a-z\d]*$/.test(lower) ? lower : lower.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
   stem = COMMON_WORDS.has(plain) ? "" : stemmer(plain);
   if (stems.size === STEMS_KEPT) stems.clear();
   if (word.length <= LONGEST_WORD_KEPT) stems.set(word, stem);
@@ -60,10 +60,13 @@ export function queryTermsOf(text: string): string[] {
 }
 
 function termsBy(text: string, termsOfSyllables: (syllables: string) => string[]): string[] {
-  const stemsIn = (part: string): string[] => wordsOf(part).map(stemOf).filter(Boolean);
   if (!SYLLABLES.test(text)) return stemsIn(text);
   const parts = text.normalize("NFKC").split(SYLLABLES);
   return parts.flatMap((part, place) => (place % 2 === 0 ? stemsIn(part) : termsOfSyllables(part)));
+}
+
+function stemsIn(text: string): string[] {
+  return wordsOf(text).map(stemOf).filter(Boolean);
 }
 
 const isWordSign = (character: string): boolean => WORD_SIGN.test(character);

@@ -30,7 +30,9 @@ export async function findQuotes(
     return (tokens > sizes.whole ? sizes.passage : tokens) + TOKENS_OF_A_LABEL;
   };
   const ranking = await paced(rankMessages(index, within, query));
-  const values = ranking.said.map((score, message) => score && valueOf(score, costOf(message)));
+  const values = ranking.said.slice();
+  for (let message = 0; message < values.length; message++)
+    if (values[message]) values[message] = valueOf(values[message] as number, costOf(message));
   const candidates = [
     ...shortlist(index, values, { size: SPARE * budgetTokens, costOf, seqsHere }),
     ...shortlist(index, ranking.results, { size: RESULTS_LOOKED_AT, costOf: () => 1, seqsHere }),

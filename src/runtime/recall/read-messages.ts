@@ -5,7 +5,10 @@ import type { Owner } from "../caches.js";
 import type { Runtime } from "../runtime.js";
 
 // A message's row may hold megabytes of attachments.
-const MESSAGES_A_READ = 64;
+const MESSAGES_A_READ = 128;
+// With its line in the section.
+const BYTES_OF_A_CHAR = 4;
+const BYTES_OF_A_PART = 200;
 
 /** Messages by their numbers in the index, with their text and their calls' names only. One that is gone is absent. */
 export async function readMessages(
@@ -31,14 +34,14 @@ export async function readMessages(
     for (const [place, { number, cache, key }] of some.entries()) {
       const json = found[place];
       if (json === undefined) continue;
-      const {
-        attachments: _attachments,
-        reasoning: _reasoning,
-        toolCalls,
-        ...text
-      } = JSON.parse(json) as Message;
-      const message = { ...text, toolCalls: toolCalls?.map((call) => ({ ...call, arguments: "" })) };
-      cache.set(key, message, 2 * text.content.length + 200 * (1 + (toolCalls?.length ?? 0)));
+      const { role, content, name, toolCallId, isError, toolCalls: calls } = JSON.parse(json) as Message;
+      const toolCalls = calls?.map((call) => ({ id: call.id, name: call.name, arguments: "" }));
+      const message = { role, content, name, toolCallId, isError, toolCalls };
+      cache.set(
+        key,
+        message,
+        BYTES_OF_A_CHAR * content.length + BYTES_OF_A_PART * (2 + (calls?.length ?? 0)),
+      );
       messages.set(number, message);
       yield;
     }

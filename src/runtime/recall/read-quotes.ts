@@ -58,7 +58,7 @@ export async function readQuotes(
         ? yield* viewed(stored, messages.get(callers.get(number) ?? -1), definition)
         : stored;
       if (!message) continue;
-      const { role, name, isError, content } = message;
+      const { content } = message;
       const isAsStored = content === stored?.content;
       const full = isAsStored
         ? (index.tokens[number] as number)
@@ -72,8 +72,15 @@ export async function readQuotes(
         : (said[number] as number);
       if (score === 0) continue;
       const { run, seq } = index.placeOf(number);
-      const place = { session: run.session, seq, seqHere, createdAt: Number.isNaN(time) ? undefined : time };
-      quotes.push({ ...place, role, name, isError, text, tokens, score: Number(score.toPrecision(4)) });
+      quotes.push({
+        session: run.session,
+        seq,
+        seqHere,
+        createdAt: Number.isNaN(time) ? undefined : time,
+        message: text === content ? message : { ...message, content: text },
+        tokens,
+        score: Math.ceil(score * 1000) / 1000,
+      });
     }
     return quotes;
   }

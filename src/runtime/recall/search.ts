@@ -53,7 +53,7 @@ export async function searchSubject(
   const next = quotes.length > to && to < MOST_HITS ? `${to} ${revision}` : undefined;
   return toPage(
     { items, next },
-    ({ session, seq, role, name, text, createdAt, score }) => ({
+    ({ session, seq, message: { role, name, content: text }, createdAt, score }) => ({
       session,
       seq,
       role,
