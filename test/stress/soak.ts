@@ -3,7 +3,7 @@ import { finishCommand, megabytes, newStore, startCommand, startTable, whole } f
 import { inParallel, listOf, Random } from "./rig/random.ts";
 import { withServer } from "./rig/server.ts";
 
-const MOST_BYTES = 400e6;
+const MOST_BYTES = 450e6;
 // The last fifth of the run against the fifth before it.
 const MOST_RISE = 1.05;
 const SAMPLES = 200;
@@ -28,6 +28,14 @@ const TARGETS = [
   { format: "openai-chat", model: "gpt-4-turbo", layout: "cache" },
   { format: "openai-responses", model: "gpt-5" },
   { format: "anthropic", model: "claude-sonnet-4-5", layout: "cache" },
+  {
+    format: "anthropic",
+    model: "claude-opus-5",
+    layout: "cache",
+    folding: { keepCalls: 1, afterTokens: 100 },
+    builtins: ["read_result"],
+  },
+  { format: "openai-chat", model: "gpt-4o", budget: { recallTokens: 500 } },
   { format: "gemini", model: "gemini-2.5-pro" },
   { format: "bedrock", model: "us.anthropic.claude-sonnet-4-5-20250929-v1:0" },
 ];
@@ -65,9 +73,11 @@ async function takeTurn(server) {
       documents: [{ text: random.prose(300) }],
       state: { profile: random.prose(4) },
     }),
-    ...(random.chance(0.02) && { tools: [{ name: random.word(8), description: random.prose(20) }] }),
+    ...(random.chance(0.02) && {
+      tools: [{ name: random.word(8), description: random.prose(20), offer: random.chance(0.5) }],
+    }),
   });
-  if (random.chance(0.05)) {
+  for (let steps = random.chance(0.05) ? 1 + random.below(6) : 0; steps > 0; steps--) {
     const call = { role: "assistant", toolCalls: [{ id: "call", name: "find", arguments: "{}" }] };
     const result = { role: "tool", toolCallId: "call", content: random.prose(200) };
     await post(`/turns/${id}/steps`, { messages: [call, result] });
@@ -75,6 +85,12 @@ async function takeTurn(server) {
   if (fields.session) await post(`/turns/${id}/finish`, { messages: [reply] });
   fields.history?.push({ role: "user", content: brief }, reply);
   if (random.chance(0.005)) await server.must("GET", `/turns/${id}`);
+  if (random.chance(0.02)) await post(`/turns/${id}/feedback`, { name: "thumbs", value: random.below(2) });
+  if (random.chance(0.0005)) await server.must("GET", "/apps/default/usage?groupBy=model");
+  if (fields.subject && random.chance(0.02)) {
+    await server.must("GET", `/apps/default/subjects/${fields.subject}/search?q=${random.word(5)}`);
+    await post(`/apps/default/sessions/${fields.session}/forks`, { session: `fork-${id}` });
+  }
 }
 
 const samples = [];

@@ -35,7 +35,17 @@ export class Fuzzer {
     const { random } = this;
     const name = (index) => `${round}-${index}${awkwardText(random).toWellFormed().slice(0, 100)}`;
     const places = listOf(2, (index) => ({ session: name(index), subject: name(index) }));
-    const known = { places, turns: [], memories: [], cursors: [], bodies: [] };
+    const known = {
+      places,
+      turns: [],
+      closed: new Set(),
+      memories: [],
+      cursors: [],
+      bodies: [],
+      handles: [],
+      basedOn: [],
+      withOwnFields: new Set(),
+    };
     const recorded = [];
     const register = (url) =>
       this.#send({ method: "PUT", url, body: JSON.stringify(soundDefinition(random)) });
@@ -47,10 +57,14 @@ export class Fuzzer {
       const { status, body } = await this.#send(request);
       this.#tally(request.operation, status < 300 ? "served" : "refused");
       if (body?.nextCursor) known.cursors.push(body.nextCursor);
+      if (/^(finish|delete)Turn$/.test(request.operation) && status < 300)
+        known.closed.add(/@\d+@/.exec(request.url)?.[0]);
+      if (body?.basedOn) known.basedOn.push(body.basedOn);
       if (request.operation === "addMemory" && status === 201) known.memories.push(body.id);
+      const isWindow = request.operation === "openTurn" || request.operation === "stepTurn";
       if (status >= 300 || !body?.receipt) continue;
       this.#checkWindow(request, body, known);
-      if (status !== 201) continue;
+      if (status !== 201 || !isWindow) continue;
       if (request.operation === "openTurn") known.turns.push(body.id);
       this.windows.set(body.format ?? "none", (this.windows.get(body.format ?? "none") ?? 0) + 1);
       recorded.push([request, body]);
@@ -93,7 +107,10 @@ export class Fuzzer {
       if (usedTokens > (budgetTokens ?? Infinity)) this.#fail(request, `${id} is over its budget.`);
       if (fit !== "kept" && !reason) this.#fail(request, `${id} was ${fit} with no reason.`);
     }
-    if (!format || format === "messages") return;
+    for (const [, handle] of JSON.stringify(window).matchAll(/handle=([\w-]+)/g)) known.handles.push(handle);
+    // These reach the body as they were written, so its rules say nothing of them.
+    if (/"(parameters|providerTools)":/.test(request.body)) known.withOwnFields.add(window.id);
+    if (!format || format === "messages" || known.withOwnFields.has(window.id)) return;
     const body = window.request ?? JSON.parse(requestJson);
     for (const fault of faultsIn(format, body, model))
       this.#fail(request, `${format} would refuse: ${fault}, in ${JSON.stringify(body).slice(0, 300)}`);

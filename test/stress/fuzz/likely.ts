@@ -1,6 +1,7 @@
 import { FORMATS, image, LLAMA, MODELS, pdf } from "../../providers/samples.ts";
 import { listOf } from "../rig/random.ts";
 import { anyJson, anyObject, awkwardText, mutated } from "./awkward.ts";
+import { builtinArguments, BUILTINS, LIKELY_SETTINGS, SETTING_SHARES, UNUSUAL_MODELS } from "./settings.ts";
 
 const TOOLS = ["find", "list", "a.b/c"];
 const SCHEMAS = [
@@ -43,12 +44,12 @@ export function soundDefinition(random) {
         state: ["mood", "plan"],
         offerSkills: ["research"],
       },
-      bare: {},
+      bare: { offerTools: ["*"] },
     },
   };
 }
 
-function toolRound(random) {
+function toolRound(random, world) {
   const toolCalls = listOf(1 + random.below(3), () => ({
     id: random.pick([
       "call_1",
@@ -60,9 +61,17 @@ function toolRound(random) {
     arguments: random.chance(0.8) ? JSON.stringify(anyObject(random)) : textOf(random),
   }));
   const result = () => (random.chance(0.3) ? JSON.stringify(anyJson(random)) : textOf(random));
+  // Sent with no result, for the service to answer.
+  const builtins = listOf(world && random.chance(0.4) ? 1 : 0, () => ({
+    id: "own",
+    name: random.pick(BUILTINS),
+    arguments: JSON.stringify(builtinArguments(random, world)),
+  }));
+  const files = () =>
+    random.chance(0.08) && { attachments: attachments(random), isError: random.chance(0.3) };
   return [
-    { role: "assistant", content: random.pick(["", textOf(random)]), toolCalls },
-    ...toolCalls.map(({ id }) => ({ role: "tool", toolCallId: id, content: result() })),
+    { role: "assistant", content: random.pick(["", textOf(random)]), toolCalls: [...toolCalls, ...builtins] },
+    ...toolCalls.map(({ id }) => ({ role: "tool", toolCallId: id, content: result(), ...files() })),
   ];
 }
 
@@ -104,11 +113,15 @@ const oneOf =
   (random) =>
     random.pick(choices);
 const recent = (random, all, otherwise) => random.pick(all.slice(-random.pick([1, 2, 8]))) ?? otherwise;
-const turnId = (random, { turns }) => recent(random, turns, "none");
+function turnId(random, { turns, closed, path }) {
+  const addsToIt = /\/(steps|finish)$/.test(path) && random.chance(0.9);
+  return recent(random, addsToIt ? turns.filter((id) => !closed.has(id)) : turns, "none");
+}
 const time = oneOf("2001-01-01T00:00:00Z", "2999-01-01T00:00:00.5+05:30", "0000-01-01T00:00:00Z");
 
 /** By a field's name, values that make sense there. `world` holds what earlier answers and this request gave. */
 export const LIKELY = {
+  ...LIKELY_SETTINGS,
   app: oneOf(...Array(12).fill("default"), "other"),
   agent: oneOf("helper", "helper", "bare"),
   version: oneOf("live", "live", "next"),
@@ -124,19 +137,23 @@ export const LIKELY = {
   parent: turnId,
   against: turnId,
   cursor: (random, { cursors }) => recent(random, cursors, ""),
-  session: (_, { place }) => place.session,
+  session: (random, { place, path, inUrl }) =>
+    path.endsWith("/forks") && !inUrl ? `${place.session}${random.below(4)}` : place.session,
   subject: (_, { place }) => place.subject,
   scope: (random) => ({ name: textOf(random), secret: anyJson(random) }),
   state: (random) => ({ mood: anyJson(random), plan: textOf(random) }),
-  value: (random) => random.pick([textOf, anyJson])(random),
+  value: (random, { path }) =>
+    path.endsWith("/feedback") ? random.pick([0, 1, -0.5, 1e300]) : random.pick([textOf, anyJson])(random),
   useSkills: oneOf(["research"]),
   tag: oneOf("a", "a:b"),
   tags: (random) => ({ a: random.pick(["b", awkwardText(random)]) }),
-  model: oneOf(...Object.values(MODELS), LLAMA, "gpt-4", "unheard-of"),
+  model: oneOf(...Object.values(MODELS), ...UNUSUAL_MODELS, LLAMA, "gpt-4", "unheard-of"),
   budget: (random) => ({
-    contextTokens: random.pick([300, 900, 2000, 6000]) + random.below(600),
+    contextTokens: random.pick([300, 900, 2000, 3000, 6000]) + random.below(600),
     outputTokens: 100,
     reserveTokens: random.pick([0, 0, 150]),
+    recallTokens: random.pick([undefined, 100, 1000]),
+    toolTokens: random.pick([undefined, 0, 60]),
   }),
   limit: oneOf(1, 2, 5),
   afterStep: oneOf(0, 0, 1),
@@ -146,7 +163,8 @@ export const LIKELY = {
   timeZone: oneOf("Asia/Tokyo", "America/St_Johns", "utc"),
   attachments,
   history: conversation,
-  messages: (random, { path }) => (path.startsWith("/turns") ? toolRound(random) : conversation(random)),
+  messages: (random, world) =>
+    world.path.startsWith("/turns") ? toolRound(random, world) : conversation(random),
   providerHistory: providerMessages,
   providerMessages,
   request: (random, { bodies }) => random.pick(bodies)?.request ?? {},
@@ -157,6 +175,7 @@ export const LIKELY = {
 
 /** How often a field is sent, where the usual share would have most requests refused or leave depths unreached. */
 export const SHARES = {
+  ...SETTING_SHARES,
   brief: 0.97,
   scope: 0.97,
   messages: 0.9,

@@ -3,7 +3,17 @@ import { listOf } from "../rig/random.ts";
 import { anyJson, anyObject, awkwardText, damaged, mutated } from "./awkward.ts";
 import { LIKELY, SHARES, soundDefinition, textOf } from "./likely.ts";
 
-const WEIGHTS = { openTurn: 24, stepTurn: 12, finishTurn: 8, appendMessages: 4, addMemory: 3, putApp: 2 };
+const WEIGHTS = {
+  openTurn: 24,
+  stepTurn: 20,
+  requestSummary: 2,
+  putSummary: 2,
+  getResult: 2,
+  finishTurn: 8,
+  appendMessages: 4,
+  addMemory: 3,
+  putApp: 2,
+};
 const WEIGHTED = operations.flatMap((operation) =>
   Array(WEIGHTS[operation.operationId] ?? 1).fill(operation),
 );

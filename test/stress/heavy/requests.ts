@@ -1,5 +1,6 @@
 import { inParallel, listOf, mapOf } from "../rig/random.ts";
 import { DEFINITION, DOUBLING, toolRound, turn, WIDE } from "./app.ts";
+import { HEAVY_FEATURES } from "./features.ts";
 
 const MILLION = 1_000_000;
 // A message of 80 words has about 100 tokens.
@@ -285,6 +286,7 @@ export const HEAVY = [
     grows: true,
     prepare: async (given) => ["DELETE", await fillSubject(given, "erased")],
   },
+  ...HEAVY_FEATURES,
 ];
 
 export const sizedBy = (factor) => (usual) => Math.max(1, Math.round(usual * factor));
