@@ -21,8 +21,8 @@ export function* inputOf(
   const whole = (value: unknown): Written | undefined =>
     value === undefined ? undefined : new Written([partOf(stringifyExact(value))]);
   // Only the next turn of a session can share single messages.
-  const listed = (messages: readonly unknown[]): Pausable<Items[]> =>
-    piecesOf(groupsOf(messages, request.session === undefined ? MESSAGES_A_PIECE : 1), listPiece);
+  const listed = (messages: readonly object[]): Pausable<Items[]> =>
+    piecesOf(groupsOf(messages, request.session === undefined ? MESSAGES_A_PIECE : 1), pieceOfGroup);
   const { history, providerHistory } = request;
   const pieced = {
     scope: whole(request.scope),
@@ -40,6 +40,18 @@ export function* inputOf(
 }
 
 const MESSAGES_A_PIECE = 128;
+
+/** By a group's first message. A history that is sent again comes as the same objects. */
+const groupPieces = new WeakMap<object, ListPiece>();
+
+function pieceOfGroup(group: readonly object[]): ListPiece {
+  const known = groupPieces.get(group[0]!);
+  if (known?.items.length === group.length && known.items.every((item, at) => item === group[at]))
+    return known;
+  const piece = listPiece(group);
+  groupPieces.set(group[0]!, piece);
+  return piece;
+}
 
 function* groupsOf<Item>(items: readonly Item[], size: number): Iterable<readonly Item[]> {
   for (let at = 0; at < items.length; at += size) yield items.slice(at, at + size);

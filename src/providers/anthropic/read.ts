@@ -10,8 +10,9 @@ import {
   toolResult,
   userMessages,
 } from "../read/content.js";
+import { entryReader } from "../read/each.js";
 import { Field, isInstruction, readRole, refuseKeys } from "../read/field.js";
-import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
+import { type CallIds, AssistantBuilder } from "../read/assistant.js";
 
 /** Blocks that no other provider has, by the kind of message that holds them. */
 export const OWN_BLOCKS: ReadonlyMap<unknown, string> = new Map([
@@ -22,20 +23,17 @@ export const OWN_BLOCKS: ReadonlyMap<unknown, string> = new Map([
   ["tool_removal", "system"],
 ]);
 
-export function readMessages(messages: readonly unknown[], path: string, keepsUnknown?: boolean): Message[] {
-  const idOf = callIds();
-  return new Field(messages, path, keepsUnknown).list().flatMap((message, index) => {
-    if (isInstruction(message, index)) {
-      return [instruction("anthropic", "system", blocksOf(message.at("content")).flatMap(readContent))];
-    }
-    const role = readRole(message, ["user", "assistant"]);
-    refuseKeys(message, ["tool_calls", "toolCalls", "parts"]);
-    const blocks = blocksOf(message.at("content"));
-    return role === "user"
-      ? userMessages("anthropic", blocks.flatMap(readUserBlock))
-      : [readAssistant(blocks, idOf)];
-  });
-}
+export const readMessages = entryReader((message, index, idOf) => {
+  if (isInstruction(message, index)) {
+    return [instruction("anthropic", "system", blocksOf(message.at("content")).flatMap(readContent))];
+  }
+  const role = readRole(message, ["user", "assistant"]);
+  refuseKeys(message, ["tool_calls", "toolCalls", "parts"]);
+  const blocks = blocksOf(message.at("content"));
+  return role === "user"
+    ? userMessages("anthropic", blocks.flatMap(readUserBlock))
+    : [readAssistant(blocks, idOf)];
+});
 
 function blocksOf(content: Field): Field[] {
   const { value, path } = content;

@@ -11,27 +11,25 @@ import {
   toolResult,
   userMessages,
 } from "../read/content.js";
-import { Field, isInstruction, readRole } from "../read/field.js";
-import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
+import { entryReader } from "../read/each.js";
+import { type Field, isInstruction, readRole } from "../read/field.js";
+import { type CallIds, AssistantBuilder } from "../read/assistant.js";
 
 const MEDIA = ["image", "document", "video", "audio"];
 
-export function readMessages(messages: readonly unknown[], path: string): Message[] {
-  const idOf = callIds();
-  return new Field(messages, path).list().flatMap((entry, index) => {
-    const message = unwrap(entry);
-    const role = isInstruction(message, index) ? "system" : readRole(message, ["user", "assistant"]);
-    if (!message.at("content").given) throw message.at("content").invalid("Expected a list.");
-    const blocks = message
-      .at("content")
-      .list()
-      .filter((block) => !block.at("cachePoint").given);
-    if (role === "system") return [instruction("bedrock", role, blocks.flatMap(readContent))];
-    return role === "user"
-      ? userMessages("bedrock", blocks.flatMap(readUserBlock))
-      : [readAssistant(blocks, idOf)];
-  });
-}
+export const readMessages = entryReader((entry, index, idOf) => {
+  const message = unwrap(entry);
+  const role = isInstruction(message, index) ? "system" : readRole(message, ["user", "assistant"]);
+  if (!message.at("content").given) throw message.at("content").invalid("Expected a list.");
+  const blocks = message
+    .at("content")
+    .list()
+    .filter((block) => !block.at("cachePoint").given);
+  if (role === "system") return [instruction("bedrock", role, blocks.flatMap(readContent))];
+  return role === "user"
+    ? userMessages("bedrock", blocks.flatMap(readUserBlock))
+    : [readAssistant(blocks, idOf)];
+});
 
 /** A whole response, or its output, stands for its message. */
 function unwrap(entry: Field): Field {

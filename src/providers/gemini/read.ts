@@ -2,26 +2,24 @@ import { isObject, type JsonObject, stringifyExact } from "../../base/json.js";
 import type { Attachment, Message } from "../../core/message.js";
 import { quote } from "../quote.js";
 import { type Content, toolResult, userMessages } from "../read/content.js";
+import { entryReader } from "../read/each.js";
 import { Field, onlyChoice, readRole } from "../read/field.js";
-import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
+import { type CallIds, AssistantBuilder } from "../read/assistant.js";
 
 const UPLOADS = "https://generativelanguage.googleapis.com/";
 
-export function readMessages(contents: readonly unknown[], path: string, keepsUnknown?: boolean): Message[] {
-  const idOf = callIds();
-  return new Field(contents, path, keepsUnknown).list().flatMap((entry) => {
-    const { content, grounding } = unwrap(entry);
-    const unnamed = content === entry ? "user" : "model";
-    const role = content.at("role").label()
-      ? readRole(content, ["user", "model", "function", "tool"])
-      : unnamed;
-    const parts = content.at("parts");
-    // A reply that was blocked, or that spent all its tokens on thought, has no parts.
-    if (role === "model") return [readAssistant(parts.list(), grounding, idOf)];
-    if (!parts.given) throw parts.invalid("Expected a list. Check that format names the right provider.");
-    return userMessages("gemini", parts.list().map(readUserPart));
-  });
-}
+export const readMessages = entryReader((entry, _index, idOf) => {
+  const { content, grounding } = unwrap(entry);
+  const unnamed = content === entry ? "user" : "model";
+  const role = content.at("role").label()
+    ? readRole(content, ["user", "model", "function", "tool"])
+    : unnamed;
+  const parts = content.at("parts");
+  // A reply that was blocked, or that spent all its tokens on thought, has no parts.
+  if (role === "model") return [readAssistant(parts.list(), grounding, idOf)];
+  if (!parts.given) throw parts.invalid("Expected a list. Check that format names the right provider.");
+  return userMessages("gemini", parts.list().map(readUserPart));
+});
 
 /** A whole response, or one of its candidates, stands for its content. */
 function unwrap(entry: Field): { content: Field; grounding: JsonObject[] } {

@@ -3,18 +3,14 @@ import { mediaTypeOf, sourceAt } from "../media.js";
 import { present, unlessEmpty, withoutNulls } from "../members.js";
 import { quote } from "../quote.js";
 import { type Content, gather, instruction, toolResult } from "../read/content.js";
-import { Field, isInstruction, onlyChoice, readRole, refuseKeys } from "../read/field.js";
-import { type CallIds, callIds, AssistantBuilder } from "../read/assistant.js";
+import { entryReader } from "../read/each.js";
+import { type Field, isInstruction, onlyChoice, readRole, refuseKeys } from "../read/field.js";
+import { type CallIds, AssistantBuilder } from "../read/assistant.js";
 
 /** Where servers that speak this format put a model's reasoning. OpenAI itself returns none. */
 export const REASONING_FIELDS = ["reasoning_content", "reasoning_details", "reasoning", "extra_content"];
 
-export function readMessages(messages: readonly unknown[], path: string, keepsUnknown?: boolean): Message[] {
-  const idOf = callIds();
-  return new Field(messages, path, keepsUnknown)
-    .list()
-    .map((entry, index) => readMessage(unwrap(entry), index, idOf));
-}
+export const readMessages = entryReader((entry, index, idOf) => readMessage(unwrap(entry), index, idOf));
 
 /** A whole completion, or one of its choices, stands for its message. */
 function unwrap(entry: Field): Field {

@@ -84,8 +84,10 @@ function sameMessage(a: Message, b: Message | undefined): boolean {
     const other = b.toolCalls?.[index];
     return id === other?.id && name === other.name && text === other.arguments;
   });
-  // These are opaque, and the order of their keys reaches the provider.
-  const opaque = (message: Message): string | undefined =>
-    (message.attachments ?? message.reasoning) && stringifyExact([message.attachments, message.reasoning]);
-  return sameCalls && opaque(a) === opaque(b);
+  return sameCalls && opaqueOf(a) === opaqueOf(b);
+}
+
+// The order of their keys reaches the provider.
+function opaqueOf({ attachments, reasoning }: Message): string | undefined {
+  return (attachments ?? reasoning) && stringifyExact([attachments, reasoning]);
 }
