@@ -16,6 +16,8 @@ security:
 tags:
   - name: Turns
     description: Assemble a window, follow its tool loop, and read it back.
+  - name: Gateway
+    description: Call a model through Mullion with its provider's own SDK.
   - name: Apps
     description: Definitions, their versions, and the labels that release them.
   - name: Sessions
@@ -846,6 +848,282 @@ paths:
           $ref: "#/components/responses/Refused503"
         default:
           $ref: "#/components/responses/Refused"
+  /gateway/{app}/{agent}/chat/completions:
+    post:
+      operationId: gatewayChatCompletions
+      tags:
+        - Gateway
+      summary: Call a model in the format openai-chat
+      description: |-
+        Makes and records the window for a provider's own request, sends it to the operator's upstream, and relays the answer, streamed or not. The headers `Mullion-Scope` and `Mullion-Tags` (JSON, plain or percent-encoded), `Mullion-Subject`, `Mullion-Session` and `Mullion-Version` give a turn's fields. With `Mullion-History: stored`, send only what is new. The answer carries `Mullion-Turn`, and `Mullion-Step` after the opening.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - conflict
+        - too-large
+        - ambient-invalid
+        - state-invalid
+        - render-failed
+        - window-overflow
+        - format-unsupported
+        - overloaded
+        - model-unavailable
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: agent
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: {}
+              description: In the provider's own format.
+            example:
+              model: gpt-4o
+              messages:
+                - role: user
+                  content: Where is my order?
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+                description: In the provider's own format.
+        default:
+          description: The upstream's error, or a refusal in its shape with the defect as its code.
+          content:
+            application/json:
+              schema:
+                type: object
+  /gateway/{app}/{agent}/responses:
+    post:
+      operationId: gatewayResponses
+      tags:
+        - Gateway
+      summary: Call a model in the format openai-responses
+      description: |-
+        Makes and records the window for a provider's own request, sends it to the operator's upstream, and relays the answer, streamed or not. The headers `Mullion-Scope` and `Mullion-Tags` (JSON, plain or percent-encoded), `Mullion-Subject`, `Mullion-Session` and `Mullion-Version` give a turn's fields. With `Mullion-History: stored`, send only what is new. The answer carries `Mullion-Turn`, and `Mullion-Step` after the opening.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - conflict
+        - too-large
+        - ambient-invalid
+        - state-invalid
+        - render-failed
+        - window-overflow
+        - format-unsupported
+        - overloaded
+        - model-unavailable
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: agent
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: {}
+              description: In the provider's own format.
+            example:
+              model: gpt-4o
+              input:
+                - role: user
+                  content: Where is my order?
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+                description: In the provider's own format.
+        default:
+          description: The upstream's error, or a refusal in its shape with the defect as its code.
+          content:
+            application/json:
+              schema:
+                type: object
+  /gateway/{app}/{agent}/v1/messages:
+    post:
+      operationId: gatewayMessages
+      tags:
+        - Gateway
+      summary: Call a model in the format anthropic
+      description: |-
+        Makes and records the window for a provider's own request, sends it to the operator's upstream, and relays the answer, streamed or not. The headers `Mullion-Scope` and `Mullion-Tags` (JSON, plain or percent-encoded), `Mullion-Subject`, `Mullion-Session` and `Mullion-Version` give a turn's fields. With `Mullion-History: stored`, send only what is new. The answer carries `Mullion-Turn`, and `Mullion-Step` after the opening.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - conflict
+        - too-large
+        - ambient-invalid
+        - state-invalid
+        - render-failed
+        - window-overflow
+        - format-unsupported
+        - overloaded
+        - model-unavailable
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: agent
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: {}
+              description: In the provider's own format.
+            example:
+              model: claude-haiku-4-5
+              max_tokens: 1024
+              messages:
+                - role: user
+                  content: Where is my order?
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+                description: In the provider's own format.
+        default:
+          description: The upstream's error, or a refusal in its shape with the defect as its code.
+          content:
+            application/json:
+              schema:
+                type: object
+  /gateway/{app}/{agent}/v1beta/models/{call}:
+    post:
+      operationId: gatewayGemini
+      tags:
+        - Gateway
+      summary: Call a model in the format gemini
+      description: |-
+        Makes and records the window for a provider's own request, sends it to the operator's upstream, and relays the answer, streamed or not. The headers `Mullion-Scope` and `Mullion-Tags` (JSON, plain or percent-encoded), `Mullion-Subject`, `Mullion-Session` and `Mullion-Version` give a turn's fields. With `Mullion-History: stored`, send only what is new. The answer carries `Mullion-Turn`, and `Mullion-Step` after the opening.
+
+        Needs the role `run` or `admin`.
+      x-access: run
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - conflict
+        - too-large
+        - ambient-invalid
+        - state-invalid
+        - render-failed
+        - window-overflow
+        - format-unsupported
+        - overloaded
+        - model-unavailable
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: agent
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: call
+          in: path
+          required: true
+          description: "`{model}:generateContent` or `{model}:streamGenerateContent`."
+          schema:
+            type: string
+            minLength: 1
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: {}
+              description: In the provider's own format.
+            example:
+              contents:
+                - role: user
+                  parts:
+                    - text: Where is my order?
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+                description: In the provider's own format.
+        default:
+          description: The upstream's error, or a refusal in its shape with the defect as its code.
+          content:
+            application/json:
+              schema:
+                type: object
   /apps/{app}:
     put:
       operationId: putApp
@@ -4665,6 +4943,9 @@ components:
           type: object
           additionalProperties: {}
           description: As the endpoint wrote it, to send on in `providerMessages`.
+        finishReason:
+          description: Why the model stopped, such as `length`.
+          type: string
         usage:
           $ref: "#/components/schemas/Usage"
       required:
@@ -4672,7 +4953,45 @@ components:
         - content
         - toolCalls
         - message
-      description: What the model said. Nothing is recorded.
+      description: What the model said. It is recorded, and given again for the same window.
+    ModelCall:
+      type: object
+      properties:
+        step:
+          type: integer
+          description: The step whose window was sent; 0 is the opening.
+        ending:
+          type: string
+          description: "`complete`, `refused`, `failed`, `unreachable`, `stalled`, `broken`, `unreadable`, `client-left` or `shutdown`. More may be added."
+        status:
+          description: The upstream's, where it answered.
+          type: integer
+        finishReason:
+          description: Why the model stopped, in its provider's words.
+          type: string
+        detail:
+          description: What went wrong, or the start of the upstream's error.
+          type: string
+        messages:
+          type: array
+          items:
+            $ref: "#/components/schemas/Message"
+          description: The reply, as far as it came.
+        usage:
+          $ref: "#/components/schemas/Usage"
+        startedAt:
+          type: string
+          format: date-time
+        ms:
+          type: integer
+          description: From then to its end.
+      required:
+        - step
+        - ending
+        - messages
+        - startedAt
+        - ms
+      description: One sending of a window to a model, by the gateway or by Studio.
     ModelPrices:
       type: object
       properties:
@@ -5069,6 +5388,11 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Feedback"
+        modelCalls:
+          description: Those that Mullion made with its windows, oldest first.
+          type: array
+          items:
+            $ref: "#/components/schemas/ModelCall"
         stepCount:
           description: With `steps=none`, in place of `steps`.
           type: integer
@@ -6280,6 +6604,10 @@ components:
         builtin:
           description: "Mullion answers it: send its call with no result."
           type: boolean
+        written:
+          description: "For a tool of the gateway's client: its `format` and `item`."
+          type: object
+          additionalProperties: {}
       required:
         - name
         - description

@@ -25,9 +25,13 @@ export const ModelAnswer = z
     content: z.string(),
     toolCalls: z.array(ToolCall),
     message: JsonObject.describe("As the endpoint wrote it, to send on in `providerMessages`."),
+    finishReason: z.string().optional().describe("Why the model stopped, such as `length`."),
     usage: Usage.optional().describe("Absent where the turn was counted for another model."),
   })
-  .meta({ id: "ModelAnswer", description: "What the model said. Nothing is recorded." });
+  .meta({
+    id: "ModelAnswer",
+    description: "What the model said. It is recorded, and given again for the same window.",
+  });
 
 export type StudioModel = z.infer<typeof StudioModel>;
 export type ModelAnswer = z.infer<typeof ModelAnswer>;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { JsonObject, Name, pageOf, PageQuery, Time, Tokens, Warning } from "./common.js";
 import { toolFields } from "./definition.js";
 import { Attachment, incomingFields, Message, ProviderMessages, Summary } from "./message.js";
+import { ModelCall } from "./model-call.js";
 import { CacheReceipt, HistoryReceipt, Receipt, sectionFields } from "./receipt.js";
 import { settingsFields } from "./settings.js";
 import { Feedback, TurnUsage, TurnUsageFilters, Usage } from "./usage.js";
@@ -107,6 +108,9 @@ const payloadFields = {
         inputSchema: JsonObject,
         strict: z.boolean().optional(),
         builtin: z.boolean().optional().describe("Mullion answers it: send its call with no result."),
+        written: JsonObject.optional().describe(
+          "For a tool of the gateway's client: its `format` and `item`.",
+        ),
       })
       .meta({ id: "Tool" }),
   ),
@@ -167,6 +171,10 @@ export const RecordedTurn = z
     usage: TurnUsage.shape.usage,
     costUsd: TurnUsage.shape.costUsd,
     feedback: z.array(Feedback).optional(),
+    modelCalls: z
+      .array(ModelCall)
+      .optional()
+      .describe("Those that Mullion made with its windows, oldest first."),
     stepCount: z.int().optional().describe("With `steps=none`, in place of `steps`."),
     steps: z.array(Step).optional().describe("Absent only with `steps=none`."),
     finish: z

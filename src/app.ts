@@ -2,6 +2,7 @@ import type { ZodTypeProvider } from "@fastify/type-provider-zod";
 import Fastify, { type FastifyInstance } from "fastify";
 import { type Logger, pino } from "pino";
 import { appRoutes } from "../routes/apps.js";
+import { gatewayRoutes } from "../routes/gateway.js";
 import { operationRoutes } from "../routes/operations.js";
 import { type Auth, guardRoutes } from "../routes/pipeline/access.js";
 import { readBodies } from "../routes/pipeline/body.js";
@@ -87,6 +88,7 @@ export function buildApp(options: AppOptions): FastifyInstance {
   const operations = collectOperations(app);
 
   app.register(turnRoutes, { runtime, metrics });
+  app.register(gatewayRoutes, { runtime, metrics, traffic, log });
   app.register(appRoutes, { runtime });
   app.register(sessionRoutes, { runtime });
   app.register(subjectRoutes, { runtime });

@@ -56,7 +56,9 @@ const DRAIN_POLL_MS = 10;
 /** Bounds the requests in flight, drops readers that have stalled, and lets the rest finish at shutdown. */
 export class Traffic {
   readonly #requests = new Set<TrackedRequest>();
-  readonly #streams = new Set<TrackedRequest>();
+  /** Each with the size of its body, which it holds until it ends. */
+  readonly #streams = new Map<TrackedRequest, number>();
+  #streamBytes = 0;
   #bytes = 0;
   #draining = false;
 
@@ -118,7 +120,10 @@ export class Traffic {
   stream({ tracked }: FastifyRequest): void {
     if (!tracked || !this.#requests.has(tracked)) return;
     if (this.streams >= this.capacity.streams) throw overloaded("streams", this.capacity);
-    this.#streams.add(tracked);
+    if (tracked.bytes > ALWAYS_TAKEN_BYTES && this.#streamBytes + tracked.bytes > this.capacity.bytesInFlight)
+      throw overloaded("bytesInFlight", this.capacity);
+    this.#streams.set(tracked, tracked.bytes);
+    this.#streamBytes += tracked.bytes;
     this.#bytes -= tracked.bytes;
     tracked.bytes = 0;
   }
@@ -154,6 +159,7 @@ export class Traffic {
     if ((awaited && now - tracked.closedAt < this.capacity.transferMs) || !this.#requests.delete(tracked))
       return;
     this.#bytes -= tracked.bytes;
+    this.#streamBytes -= this.#streams.get(tracked) ?? 0;
     this.#streams.delete(tracked);
     this.onEnd(tracked);
   }

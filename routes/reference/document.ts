@@ -47,6 +47,7 @@ const INTRODUCTION =
 
 const TAGS: Readonly<Record<string, string>> = {
   Turns: "Assemble a window, follow its tool loop, and read it back.",
+  Gateway: "Call a model through Mullion with its provider's own SDK.",
   Apps: "Definitions, their versions, and the labels that release them.",
   Sessions: "Stored conversations.",
   Subjects: "The memory and state of one person or tenant, and their export and erasure.",
@@ -106,6 +107,10 @@ function describe(route: RouteOptions, components: Components): Operation {
   ];
   const defects = defectsOf(route, parameters.length > 0);
   const body = schema.body as z.ZodType | undefined;
+  const refusals = {
+    ...Object.fromEntries(defects.map((name) => [DEFECTS[name].status, refusal(DEFECTS[name].status)])),
+    default: refusal("default"),
+  };
   return {
     operationId: schema.operationId,
     tags: schema.tags,
@@ -119,13 +124,16 @@ function describe(route: RouteOptions, components: Components): Operation {
       required: true,
       content: { "application/json": { schema: components.ofRequest(body), example: config.example } },
     },
-    responses: {
-      ...answersOf(route, components),
-      ...Object.fromEntries(defects.map((name) => [DEFECTS[name].status, refusal(DEFECTS[name].status)])),
-      default: refusal("default"),
-    },
+    responses: { ...answersOf(route, components), ...(config.errorBody ? PROVIDERS_ERROR : refusals) },
   };
 }
+
+const PROVIDERS_ERROR: Operation["responses"] = {
+  default: {
+    description: "The upstream's error, or a refusal in its shape with the defect as its code.",
+    content: { "application/json": { schema: { type: "object" } } },
+  },
+};
 
 const IDEMPOTENCY_KEY: Parameter = {
   name: "Idempotency-Key",

@@ -14,6 +14,7 @@ const NAMES: Readonly<Record<string, string>> = {
   subject: "ada",
   block: "profile",
   step: "1",
+  call: "gemini-2.5-flash:generateContent",
   q: "order",
   groupBy: "agent",
   id: "$ID",
@@ -87,6 +88,7 @@ function argumentsOf(
   return [
     `${method === "GET" ? "" : `-X ${method} `}"${url}"`,
     keys && operation["x-access"] !== "open" && '-H "Authorization: Bearer $MULLION_KEY"',
+    path.startsWith("/gateway/") && `-H 'Mullion-Scope: {"displayName":"Ada"}'`,
     operation.requestBody && '-H "Content-Type: application/json"',
     operation.requestBody && `-d '${json.replaceAll("'", "'\\''").replace("$ID", `'"$ID"'`)}'`,
   ].filter((part) => typeof part === "string");

@@ -21,6 +21,7 @@ function filesAt(path: string): string[] {
   if (!statSync(path).isDirectory()) return [path];
   return readdirSync(path, { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".test.ts") && name.endsWith(".slow.test.ts") === values.slow)
+    .filter((name) => !name.includes("node_modules"))
     .sort()
     .map((name) => join(path, name));
 }

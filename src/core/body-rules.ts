@@ -7,6 +7,8 @@ export interface BodyRules {
 
   readonly order: "free" | "user-at-ends" | "reply-after-results" | "alternating";
   readonly prefill: boolean;
+  /** Whether the provider holds calls that the window lacks. Only the gateway says so, for one window. */
+  readonly unseenCalls?: boolean;
   readonly systemText: boolean;
   readonly systemMessages: boolean;
   readonly speakerNames: boolean;

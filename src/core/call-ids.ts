@@ -43,7 +43,8 @@ export function renameCalls(paired: readonly Shown[], ids: readonly string[], re
   return paired.map((shown) => {
     const { seq, message } = shown;
     // Results stand in the order of their calls.
-    if (message.role === "tool") return { seq, message: { ...message, toolCallId: ids[answered++] } };
+    if (message.role === "tool" && answered < called)
+      return { seq, message: { ...message, toolCallId: ids[answered++] } };
     if (!message.toolCalls) return shown;
     const toolCalls = message.toolCalls.map((call) => {
       const id = ids[called++] ?? call.id;

@@ -1,3 +1,4 @@
+import type { ClientTurn } from "./client.js";
 import { pointer } from "./defect.js";
 import type { Agent, Definition, Workspace } from "./definition.js";
 import { notFound } from "./not-found.js";
@@ -20,6 +21,7 @@ export interface InstructionRequest {
   readonly args?: string;
   readonly useSkills?: readonly string[];
   readonly skillInstructions?: string;
+  readonly client?: Pick<ClientTurn, "system">;
 }
 
 /** The prompt, the workspace, the rules and the skills. */
@@ -37,6 +39,7 @@ export function instructionsFor(
     ...Array.from(active, (name) => skillOf(definition, name, request)),
     ...(agent ? catalogOf(definition, agent, active) : []),
     ...(request.skillInstructions ? [draft("skills.extra", Passage.of(request.skillInstructions))] : []),
+    ...(request.client?.system ? [draft("client", Passage.of(request.client.system))] : []),
   ];
   return sections.filter(({ passage }) => !isBlank(passage.text));
 }

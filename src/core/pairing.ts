@@ -11,8 +11,11 @@ interface Slot {
   result?: Shown;
 }
 
-/** Gives each call one result, right after it and in call order, and leaves out results that answer no call. */
-export function pairCalls({ firstSeq, messages }: Exchange, repairs: Repair[]): Shown[] {
+/**
+ * Gives each call one result, right after it and in call order. A result that answers no call is left out or,
+ * with `unseenCalls`, left where it is.
+ */
+export function pairCalls({ firstSeq, messages }: Exchange, repairs: Repair[], unseenCalls = false): Shown[] {
   const turns: { shown: Shown; slots: Slot[] }[] = [];
   const waiting = new WaitingCalls();
 
@@ -26,6 +29,7 @@ export function pairCalls({ firstSeq, messages }: Exchange, repairs: Repair[]): 
     }
     const slot = waiting.answeredBy(message);
     if (slot) slot.result = { seq, message };
+    else if (unseenCalls) turns.push({ shown: { seq, message }, slots: [] });
     else
       repairs.push({
         code: "result-stray",

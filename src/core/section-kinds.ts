@@ -26,6 +26,7 @@ export const SECTION_KINDS = {
   "skill.*": { priority: REQUIRED, place: { messages: "message" } },
   "skills.catalog": { priority: REQUIRED, place: { messages: "message" } },
   "skills.extra": { priority: REQUIRED, place: { messages: "message" } },
+  client: { priority: REQUIRED },
   "sys.*": { priority: REQUIRED, budgetTokens: 64 },
   "render.*": { priority: 1, budgetTokens: 128, place: { cache: "context" } },
   memory: { priority: 4, budgetTokens: 1024, place: { cache: "context", messages: "message" } },

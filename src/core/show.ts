@@ -19,6 +19,7 @@ export function* showExchange(
   capResult: CapResult = function* (result, _seq, tokens) {
     return (yield* cutToTokens(result, tokens, counting.count)) ?? "";
   },
+  unseenCalls = false,
 ): Pausable<ShownExchange> {
   const repairs: Repair[] = [];
   const messages = exchange.messages.map((original, index) => {
@@ -28,7 +29,8 @@ export function* showExchange(
   });
 
   const shown: Shown[] = [];
-  for (const [item, answers] of withAnswered(pairCalls({ firstSeq: exchange.firstSeq, messages }, repairs))) {
+  const paired = pairCalls({ firstSeq: exchange.firstSeq, messages }, repairs, unseenCalls);
+  for (const [item, answers] of withAnswered(paired)) {
     const { seq, message } = item;
     const tool = answers && tools.get(answers.name);
     const wasAdded = messages[seq - exchange.firstSeq]?.role !== "tool";

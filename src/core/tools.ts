@@ -1,17 +1,13 @@
 import type { Pausable } from "../base/pace.js";
+import { type ClientBody, takesOnlyMessages } from "./client.js";
 import { defectAt, pointer } from "./defect.js";
 import type { Agent, Definition, Scope } from "./definition.js";
-import type { JsonObject } from "../base/json.js";
 import type { ToolSpec } from "./message.js";
 import { DELIVERY_TOOL, deliveryTool, type Deliverable } from "./delivery.js";
 
 export interface ToolRequest {
-  readonly tools?: readonly {
-    readonly name: string;
-    readonly description?: string;
-    readonly inputSchema?: JsonObject;
-    readonly strict?: boolean;
-  }[];
+  readonly tools?: readonly (Pick<ToolSpec, "name"> & Partial<ToolSpec>)[];
+  readonly client?: ClientBody;
   readonly deliverable?: Deliverable;
 }
 
@@ -30,7 +26,10 @@ export function* offerTools(
   builtins: readonly ToolSpec[],
 ): Pausable<OfferedTools> {
   const declared: ToolSpec[] = [];
-  for (const name of new Set(agent?.tools)) {
+  const names = new Set(takesOnlyMessages(request.client) ? [] : agent?.tools);
+  // The gateway's client runs the tools, so where both describe one, its own description holds.
+  for (const { name } of request.client ? (request.tools ?? []) : []) names.delete(name);
+  for (const name of names) {
     const tool = definition.tools.get(name);
     if (tool && (tool.when?.(scope) ?? true)) declared.push(tool.spec);
     if (tool?.when) yield;
@@ -40,7 +39,7 @@ export function* offerTools(
   const taken = new Set(declared.map(({ name }) => name));
   if (request.deliverable) taken.add(DELIVERY_TOOL);
   const added = (request.tools ?? []).map(
-    ({ name, description = "", inputSchema, strict }, index): ToolSpec => {
+    ({ name, description = "", inputSchema, strict, written }, index): ToolSpec => {
       if (taken.has(name)) {
         const message = `This turn already has a tool named ${JSON.stringify(name)}. Give each tool its own name.`;
         throw defectAt("request-invalid", pointer("tools", index, "name"), message);
@@ -51,6 +50,7 @@ export function* offerTools(
         description,
         inputSchema: inputSchema ?? { type: "object", properties: {} },
         ...(strict && { strict }),
+        ...(written && { written }),
       };
     },
   );

@@ -44,7 +44,7 @@ export async function firstResult(
 const CHARS_A_SLICE = 64 * 1024;
 
 // Keys are sorted, since some languages write a map's keys in a new order each time.
-function* hashValue(root: unknown): Generator<undefined, string> {
+export function* hashValue(root: unknown): Generator<undefined, string> {
   const digest = createHash("sha256");
   const pending = [root];
   let text = "";

@@ -2,6 +2,7 @@ export { ask, embed, pathOf } from "./ask.js";
 export {
   type Arriving,
   type Headers,
+  type Sending,
   type Upstream,
   UpstreamFault,
   type UpstreamSettings,

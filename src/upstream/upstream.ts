@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import { type Dispatcher, request } from "undici";
 import { Defect, figure } from "../core/defect.js";
 import type { ProviderFormat } from "../core/settings.js";
@@ -114,10 +115,12 @@ export class Upstream {
     return url;
   }
 
-  async *#read(body: AsyncIterable<Buffer>, signal: AbortSignal): AsyncGenerator<Buffer> {
+  async *#read(body: Readable, signal: AbortSignal): AsyncGenerator<Buffer> {
     try {
       yield* body;
     } catch (error) {
+      // Iteration ends at a fault, and leaves out what had arrived before it but was not yet read.
+      for (let rest: Buffer | null; (rest = body.read()); ) yield rest;
       this.#fail(error, signal, "broke off its reply");
     }
   }

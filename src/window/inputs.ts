@@ -1,4 +1,5 @@
 import type { AssemblyRequest } from "../core/assemble.js";
+import type { ClientTurn } from "../core/client.js";
 import type { Scope } from "../core/definition.js";
 import type { Exchange } from "../core/exchange.js";
 import type { Memory } from "../core/memory.js";
@@ -84,8 +85,16 @@ export function isWhole({ firstSeq, messages }: Exchange): boolean {
   return firstSeq === 1 || opensExchange(messages[0]);
 }
 
-/** The brief as the first message of its exchange. */
-export function briefMessages({ brief, attachments }: Pick<TurnInputs, "brief" | "attachments">): Message[] {
-  if (brief === undefined) return [];
-  return [{ role: "user", content: brief, ...(attachments?.length && { attachments }) }];
+/** The brief as the first message of its exchange, and what the gateway's client has sent after it. */
+export function briefMessages({
+  brief,
+  attachments,
+  client,
+}: Pick<TurnInputs, "brief" | "attachments"> & { client?: ClientTurn }): Message[] {
+  const { briefForm, loop = [] } = client ?? {};
+  if (brief === undefined) return [...loop];
+  return [
+    { role: "user", content: brief, ...(attachments?.length && { attachments }), ...briefForm },
+    ...loop,
+  ];
 }

@@ -1,6 +1,6 @@
-import type { JsonObject } from "../base/json.js";
 import type { BodyRules } from "../core/body-rules.js";
 import type { BodySettings } from "../core/body-settings.js";
+import type { ClientBody } from "../core/client.js";
 import type { Agent, Definition } from "../core/definition.js";
 import { layoutOf } from "../core/layouts/index.js";
 import type { Layout } from "../core/layouts/layout.js";
@@ -17,6 +17,7 @@ import {
 } from "../core/settings.js";
 import { outputFor } from "../providers/output.js";
 import { findModel, type ModelRows } from "../tokens/models.js";
+import { clientRules, withClientSettings } from "./client.js";
 
 export interface Version {
   readonly app: string;
@@ -43,6 +44,8 @@ export interface Plan {
   readonly budget: Required<Budget>;
   /** The settings for this format's body. */
   readonly body: BodySettings;
+  /** Where the body is for the gateway's client. */
+  readonly client?: ClientBody;
   readonly warnings: readonly Warning[];
   readonly memoryWindow?: number;
   /** Whether the caller sent the conversation. */
@@ -54,9 +57,7 @@ export interface PlanRequest extends Settings {
   readonly rawRequest?: boolean;
   readonly history?: unknown;
   readonly providerHistory?: unknown;
-  readonly clientFields?: JsonObject;
-  /** Rules that hold for this window alone, as a gateway client's own body shows. */
-  readonly bodyRules?: Partial<BodyRules>;
+  readonly client?: ClientBody;
   /** A choice that forces a call binds only the window that it was made for. */
   readonly isStep?: boolean;
 }
@@ -71,13 +72,13 @@ export function planWindow(
   const agent = request.agent === undefined ? undefined : agents.get(request.agent);
   if (request.agent !== undefined && !agent) throw notFound("agent", request.agent, agents.keys(), "/agent");
 
-  const settings = mergeSettings(defaults, agent?.settings, request, overrides);
+  const asked = overrides?.client ?? request.client;
+  const cap = asked && { budget: { outputTokens: asked.outputTokens } };
+  const settings = mergeSettings(defaults, agent?.settings, request, cap, overrides);
   const shape = shapeOf(settings);
   const format = shape.format === "messages" ? undefined : shape.format;
-  const model = withRules(
-    findModel(settings.model, version.models, format),
-    overrides?.bodyRules ?? request.bodyRules,
-  );
+  const client = asked?.format === format ? asked : undefined;
+  const model = withRules(findModel(settings.model, version.models, format), client && clientRules(client));
   const { toolChoice, cacheTtl } = settings;
   const forces = toolChoice?.mode === "required" || toolChoice?.mode === "tool";
   const body: BodySettings = {
@@ -85,7 +86,6 @@ export function planWindow(
     providerTools: format && settings.providerTools?.[format],
     parameters: format && settings.parameters?.[format],
     cacheTtl,
-    clientFields: overrides?.clientFields ?? request.clientFields,
   };
   const { outputTokens, warnings } = outputFor(model, settings.budget, body.parameters);
   return {
@@ -103,8 +103,9 @@ export function planWindow(
     layout: layoutOf(shape),
     model,
     budget: fillBudget({ ...settings.budget, outputTokens }, model.contextTokens),
-    body,
-    warnings,
+    body: client ? withClientSettings(body, client) : body,
+    client,
+    warnings: [...warnings, ...(client?.warnings ?? [])],
     memoryWindow: settings.memoryWindow,
     isHeld: holdsHistory(request),
   };
@@ -116,6 +117,11 @@ function withRules(model: Model, rules: Partial<BodyRules> | undefined): Model {
 
 export function holdsHistory({ history, providerHistory }: PlanRequest): boolean {
   return history !== undefined || providerHistory !== undefined;
+}
+
+/** Whether a finish adds the turn's exchange to its session. The gateway's does even so, for it to be recalled. */
+export function appendsExchange(request: PlanRequest): boolean {
+  return !holdsHistory(request) || request.client !== undefined;
 }
 
 export function limitOf({ budget }: Plan): number {

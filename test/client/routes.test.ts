@@ -100,7 +100,7 @@ t.test("every route of the service works through the client, with awkward names"
     parse(readFileSync(new URL("../../openapi.yaml", import.meta.url), "utf8")).paths,
   )
     .flatMap(([path, methods]) => Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`))
-    .filter((route) => !/ \/(studio|docs|openapi)/.test(route));
+    .filter((route) => !/ \/(studio|docs|openapi|gateway)/.test(route));
   t.ok(routes.length > 30);
   t.same(
     routes.filter((route) => !called.has(route)),

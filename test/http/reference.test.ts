@@ -4,8 +4,12 @@ import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { promisify } from "node:util";
 import t from "tap";
+import { startRuntime } from "../../src/runtime/runtime.js";
+import { openStore } from "../../src/store/index.js";
+import { sendReply } from "../gateway/replies.js";
 import { exercised, operations } from "../support/contract.js";
 import { startService } from "../support/service.js";
+import { mockUpstream } from "../upstream/mock-upstream.js";
 
 /** The text that each operation's copy button gives, by the operation's id. */
 function examplesIn(page) {
@@ -37,10 +41,12 @@ async function proxyTo(t, service) {
 }
 
 t.test("each example works alone and as copied, behind a proxy and with a key", async (t) => {
-  const model = await startService(t);
-  model.app.post("/v1/chat/completions", () => ({ choices: [{ message: { content: "Hi" } }] }));
+  const model = await mockUpstream(t, (response, call) => sendReply(response, call, { text: "Hi" }));
+  const upstreams = { openai: model, anthropic: model, gemini: model };
+  const runtime = startRuntime({ store: await openStore(), upstreams });
+  t.teardown(() => runtime.store.close());
   const adminKey = "an-admin-key-for-this-test";
-  const service = await startService(t, { adminKey, model: { url: `${await model.listen()}/v1` } });
+  const service = await startService(t, { adminKey, model, runtime });
   const { version } = (await service.put("/apps/default", {})).body;
   const { url, refused } = await proxyTo(t, service.withKey(undefined));
 

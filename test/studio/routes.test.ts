@@ -72,6 +72,9 @@ t.test("sends a turn's latest window as it is", async (t) => {
     json: turn.requestJson,
   });
 
+  t.has((await ask(turn.id)).body, { step: 0, message: searchCall }, "asked again, it gives the same answer");
+  t.has((await service.get(`/turns/${turn.id}`)).body.modelCalls, [{ step: 0, ending: "complete" }]);
+
   const step = await must(
     service.post(`/turns/${turn.id}/steps`, { messages: toolRound, rawRequest: false }),
   );

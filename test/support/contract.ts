@@ -48,6 +48,7 @@ export function mismatch(schema, value) {
 export function checkAnswer(method, url, answer) {
   const path = url.split("?")[0];
   if (path.startsWith("/studio") && typeOf(answer) === "text/html") return;
+  if (path.startsWith("/gateway/") && answer.status >= 400 && answer.body?.error?.message) return;
   const operation = operations.find((known) => known.method === method && known.pattern.test(path));
   const fault = answer.status >= 400 ? faultInProblem(operation, answer) : faultInSuccess(operation, answer);
   if (!fault || method === "HEAD") return;

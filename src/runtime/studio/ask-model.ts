@@ -1,13 +1,18 @@
-import { z } from "zod";
 import { JsonObject } from "../../../schemas/common.js";
 import type { ModelAnswer } from "../../../schemas/studio.js";
-import type { RecordedTurn } from "../../../schemas/turn.js";
+import type { Turn } from "../../../schemas/turn.js";
 import { parseExact, stringifyExact } from "../../base/json.js";
 import { defectAt } from "../../core/defect.js";
-import { ask, Upstreams, type UpstreamSettings } from "../../upstream/index.js";
+import { readUsage } from "../../providers/counting/usage.js";
+import { providerFor } from "../../providers/index.js";
+import { readResponse } from "../../providers/openai-chat/stream.js";
+import { Field } from "../../providers/read/field.js";
+import { ask, type UpstreamSettings } from "../../upstream/index.js";
 import type { Call } from "../access.js";
 import type { Runtime } from "../runtime.js";
-import { readTurn } from "../turns/index.js";
+import { answerAgain } from "../turns/answer.js";
+import { addModelCall, readModelCalls } from "../turns/model-calls.js";
+import { RecordedTurn } from "../turns/recorded.js";
 
 /** An OpenAI-compatible endpoint: its base, or the whole `/chat/completions` URL. */
 export interface ModelEndpoint extends Omit<UpstreamSettings, "apps"> {
@@ -17,46 +22,9 @@ export interface ModelEndpoint extends Omit<UpstreamSettings, "apps"> {
 
 const WORDING = { name: "The model's endpoint", urlSetting: "--model-url", keySetting: "MULLION_MODEL_KEY" };
 const TIMEOUT_MS = 120_000;
+const FORMAT = "openai-chat";
 
-const Completion = z.object({
-  choices: z.tuple([z.object({ message: JsonObject })], z.unknown()),
-  usage: z
-    .object({
-      prompt_tokens: z.int().min(1),
-      completion_tokens: z.int().min(0).optional(),
-      prompt_tokens_details: z.object({ cached_tokens: z.int().min(0).optional() }).nullish(),
-    })
-    .optional()
-    .catch(undefined),
-});
-
-const AssistantMessage = z.object({
-  content: z.union([z.string(), z.array(z.object({ text: z.string().optional() }))]).nullish(),
-  refusal: z.string().nullish(),
-  tool_calls: z
-    .array(z.object({ id: z.string(), function: z.object({ name: z.string(), arguments: z.string() }) }))
-    .nullish(),
-});
-
-function readAnswer(reply: unknown): Omit<ModelAnswer, "step"> {
-  const { choices, usage } = Completion.parse(reply);
-  const { message } = choices[0];
-  const { content, refusal, tool_calls: calls } = AssistantMessage.parse(message);
-  return {
-    content: Array.isArray(content)
-      ? content.map((part) => part.text ?? "").join("")
-      : (content ?? refusal ?? ""),
-    toolCalls: (calls ?? []).map((call) => ({ id: call.id, ...call.function })),
-    message,
-    usage: usage && {
-      inputTokens: usage.prompt_tokens,
-      outputTokens: usage.completion_tokens,
-      cachedTokens: usage.prompt_tokens_details?.cached_tokens,
-    },
-  };
-}
-
-/** Sends the latest window of a recorded turn to the operator's model. Nothing is recorded. */
+/** Sends the latest window of a recorded turn to the operator's model, unless that has answered it already. */
 export async function askModel(
   runtime: Runtime,
   model: ModelEndpoint,
@@ -64,22 +32,49 @@ export async function askModel(
   call: Call,
   callerLeft: AbortSignal,
 ): Promise<ModelAnswer> {
-  const turn = parseExact((await readTurn(runtime, id, call)).json) as RecordedTurn;
-  const { format, request, requestJson } = turn.steps.at(-1) ?? turn;
-  if (format !== "openai-chat") {
-    const advice = "The endpoint takes openai-chat bodies. Run the turn with that format.";
-    throw defectAt("format-unsupported", "/turn", advice);
-  }
-  const body = request ?? JsonObject.parse(parseExact(requestJson!));
+  const turn = await RecordedTurn.find(runtime, id, call);
+  const step = turn.stored.latestStep;
+  const known = (await readModelCalls(runtime, id)).find((each) => each.step === step && each.answer);
+  if (known?.answer) return known.answer;
+
+  const body = await latestBody(turn);
   const name = model.name ?? body.model;
-  const { usage, ...answer } = await ask(new Upstreams().reach(model, WORDING), {
-    format: "openai-chat",
+  const startedAt = runtime.now();
+  const { message, ...said } = await ask(runtime.upstreams.reach(model, WORDING), {
+    format: FORMAT,
     model: String(name),
     body: stringifyExact({ ...body, model: name }),
-    read: readAnswer,
+    read: readCompletion,
     timeoutMs: model.timeoutMs ?? TIMEOUT_MS,
     signal: callerLeft,
   });
+  const { content = "", toolCalls = [] } = said.messages[0] ?? {};
   // Another model's bill, reported for this turn, would skew its own model's calibration.
-  return { step: turn.steps.length, ...answer, usage: name === body.model ? usage : undefined };
+  const usage = name === body.model && said.usage?.inputTokens ? said.usage : undefined;
+  const answer = {
+    step,
+    content,
+    toolCalls: [...toolCalls],
+    message,
+    finishReason: said.finishReason,
+    usage,
+  };
+  await addModelCall(runtime, id, startedAt, { step, ending: "complete", status: 200, ...said, answer });
+  return answer;
+}
+
+async function latestBody({ stored, latest }: RecordedTurn): Promise<Readonly<Record<string, unknown>>> {
+  if (latest.record.target.format !== FORMAT) {
+    const advice = "The endpoint takes openai-chat bodies. Run the turn with that format.";
+    throw defectAt("format-unsupported", "/turn", advice);
+  }
+  const { request, requestJson = "" } = (await answerAgain(stored, latest)).toData() as Turn;
+  return request ?? JsonObject.parse(parseExact(requestJson));
+}
+
+function readCompletion(completion: unknown) {
+  const { reply, finishReason } = readResponse(new Field(completion, ""));
+  const message = JsonObject.parse(reply[0]?.message);
+  const messages = providerFor(FORMAT).readMessages([{ role: "assistant", ...message }], "");
+  return { message, messages, finishReason, usage: readUsage(FORMAT, completion) };
 }

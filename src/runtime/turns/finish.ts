@@ -9,7 +9,7 @@ import { additionOf, sessionChanged } from "../sessions/edits.js";
 import { summaryJobs } from "../summaries/schedule.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
-import { holdsHistory } from "../../window/plan.js";
+import { appendsExchange } from "../../window/plan.js";
 import { AGAIN, untilWritten } from "../until-written.js";
 import { checkDelivered } from "./deliverable.js";
 import { readLoopMessages } from "./loop-messages.js";
@@ -53,7 +53,7 @@ export function finishTurn(
     const messages = await readLoopMessages(turn, request, progress);
     const loop = [...progress.loop.messages, ...messages];
     const deliverable = await checkDelivered(opened.deliverable, request.deliverable, loop, runtime.limits);
-    const appends = sessionId !== undefined && !holdsHistory(opened);
+    const appends = sessionId !== undefined && appendsExchange(opened);
     const addition = appends
       ? await additionOf(runtime, turn.stored, turn.seen, loop, request.ifUnchanged)
       : { messages: [] };

@@ -1,4 +1,5 @@
 import type { StepRequest, TurnRequest } from "../../../schemas/turn.js";
+import type { ClientBody } from "../../core/client.js";
 import { defectAt } from "../../core/defect.js";
 import type { Message } from "../../core/message.js";
 import type { ReceiptHead, Warning } from "../../core/receipt.js";
@@ -67,7 +68,7 @@ export async function loadStep(
 export function planStep(
   version: Version,
   opened: TurnRequest,
-  request: StepRequest,
+  request: StepRequest & { readonly client?: ClientBody },
   { target }: Trace,
   settings?: Settings,
 ): Plan {
@@ -80,8 +81,9 @@ export function planStep(
     rawRequest,
     isStep: true,
     toolChoice: request.toolChoice,
+    client: request.client,
   });
-  if (opened.brief !== undefined || plan.target.format === "messages") return plan;
+  if (opened.brief !== undefined || plan.client || plan.target.format === "messages") return plan;
   throw defectAt(
     "request-invalid",
     "/format",

@@ -102,8 +102,8 @@ async function summariesOf(
   return { summary: await summaryAt(runtime, copy, start.summaryRevision), waitingSummary: latest };
 }
 
-function checkBrief({ brief, attachments }: TurnRequest, { target }: Plan): void {
-  if (brief === undefined && (target.format !== "messages" || attachments?.length)) {
+function checkBrief({ brief, attachments }: TurnRequest, { target, client }: Plan): void {
+  if (brief === undefined && !client && (target.format !== "messages" || attachments?.length)) {
     const message = 'Send the user\'s message as brief. Only format "messages" can do without one.';
     throw defectAt("request-invalid", "/brief", message);
   }

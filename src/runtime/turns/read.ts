@@ -13,6 +13,7 @@ import type { Runtime } from "../runtime.js";
 import { outcomeOf } from "../usage/turn-usage.js";
 import { recordedReply, sectionsOf } from "./answer.js";
 import { describeFinish } from "./finish.js";
+import { describeModelCalls } from "./model-calls.js";
 import { progressOf } from "./progress.js";
 import { RecordedTurn } from "./recorded.js";
 
@@ -53,6 +54,7 @@ async function describeTurn(
   return (await describeOpening(turn)).with({
     stepCount: query?.steps === "none" ? stored.latestStep : undefined,
     finish,
+    modelCalls: await describeModelCalls(runtime, stored.id),
     ...(await outcomeOf(runtime, stored.id)),
   });
 }

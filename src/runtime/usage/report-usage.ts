@@ -8,6 +8,8 @@ import type { Runtime } from "../runtime.js";
 import type { RecordedTurn } from "../turns/recorded.js";
 import { ignored, implausibleUsage } from "./calibrations.js";
 
+const UNCOUNTED = ["count-partial", "provider-holds-prompt"];
+
 /** What a step or a finish tells of the call before it. */
 type Report = Pick<StepRequest, "usage" | "messages" | "providerMessages">;
 
@@ -36,7 +38,7 @@ export async function reportUsage(
   if (!report.usage || target.model === undefined) return undefined;
   const unusable = whyUnusable(report, raw.total);
   // The difference from a count that left something out is no error of the count.
-  if (unusable || receipt.warnings.some(({ code }) => code === "count-partial")) return unusable;
+  if (unusable || receipt.warnings.some(({ code }) => UNCOUNTED.includes(code))) return unusable;
   const { app, version } = turn.stored;
   try {
     const { models } = await runtime.versions.resolve(app, version);

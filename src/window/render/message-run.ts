@@ -82,16 +82,17 @@ export class MessageRun implements Exchange {
   }
 
   private *show({ renderer, stubs }: Form): Pausable<ShownExchange> {
-    const { tools, prices } = renderer;
+    const { tools, prices, unseenCalls } = renderer;
     const { shown } = this;
     if (
       shown?.renderer.tools === tools &&
       shown.renderer.prices.count === prices.count &&
+      shown.renderer.unseenCalls === unseenCalls &&
       shown.style === stubs.style
     ) {
       return shown.exchange;
     }
-    const exchange = yield* showExchange(this, tools, prices, stubs.capResult);
+    const exchange = yield* showExchange(this, tools, prices, stubs.capResult, unseenCalls);
     this.shown = { renderer, style: stubs.style, exchange };
     return exchange;
   }

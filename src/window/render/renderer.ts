@@ -49,6 +49,7 @@ export class Renderer {
   readonly prices: Prices;
   /** The provider, where its thinking is signed over the prompt before it, and so goes stale when that changes. */
   readonly signer?: Provider;
+  readonly unseenCalls?: boolean;
   /** Differs between renderers whose prompts no provider would cache as one. */
   readonly print: string;
   /** Whose framing is counted. */
@@ -67,6 +68,7 @@ export class Renderer {
     this.provider = format === undefined || format === "messages" ? undefined : providerFor(format);
     this.meter = this.provider ?? providerFor(model.format);
     this.signer = rulesOf(model).thinkingBound ? this.provider : undefined;
+    this.unseenCalls = rulesOf(model).unseenCalls;
     const weigh = weigherFor(model);
     this.prices = {
       count: counterFor(model.tokenizer).count,

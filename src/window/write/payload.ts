@@ -10,6 +10,7 @@ import {
 } from "../../base/rope.js";
 import { isPresent } from "../../core/section.js";
 import type { Provider } from "../../providers/provider.js";
+import { withClientFields } from "../client.js";
 import type { TurnInputs } from "../inputs.js";
 import { renderBlock } from "../render/section.js";
 import type { SentRun, Window } from "../window.js";
@@ -65,8 +66,8 @@ export function briefText({ inputs, sections }: Window): Text[] {
 
 function providerBody(provider: Provider, window: Window, messages: readonly unknown[]): object {
   const { inputs, blocks } = window;
-  const { model, budget, layout } = inputs.plan;
-  return provider.writeBody({
+  const { model, budget, layout, client, settings } = inputs.plan;
+  const body = provider.writeBody({
     model,
     system: blocks[0]?.text.value ?? "",
     tools: itemsOf(window.tools.wire),
@@ -75,6 +76,7 @@ function providerBody(provider: Provider, window: Window, messages: readonly unk
     cache: layout.marksCache ? { key: cacheKey(inputs) } : undefined,
     settings: window.tools.settings,
   });
+  return client ? withClientFields(body, client, settings.budget?.outputTokens !== undefined) : body;
 }
 
 function piecesOf(runs: readonly SentRun[]): Items[] {
