@@ -4327,6 +4327,23 @@ components:
       required:
         - role
       description: What the key that was sent may do.
+    CatalogueReceipt:
+      type: object
+      properties:
+        total:
+          type: integer
+          description: Offered tools that the scope allows.
+        loaded:
+          type: array
+          items:
+            type: string
+          description: Those in the window, best first.
+        changed:
+          description: True where they differ from those that the turn or the session held.
+          type: boolean
+      required:
+        - total
+        - loaded
     ComparedTurn:
       type: object
       properties:
@@ -5280,6 +5297,10 @@ components:
             $ref: "#/components/schemas/Recalled"
         folding:
           $ref: "#/components/schemas/FoldingReceipt"
+        catalogue:
+          $ref: "#/components/schemas/CatalogueReceipt"
+        skills:
+          $ref: "#/components/schemas/SkillsReceipt"
         cache:
           $ref: "#/components/schemas/CacheReceipt"
         repairs:
@@ -6082,6 +6103,20 @@ components:
       required:
         - instructions
       additionalProperties: false
+    SkillsReceipt:
+      type: object
+      properties:
+        total:
+          type: integer
+        listed:
+          type: array
+          items:
+            type: string
+          description: Those in `skills.catalog`, best first.
+      required:
+        - total
+        - listed
+      description: Present where more skills are offered than fit `budget.skillTokens`.
     Spend:
       type: object
       properties:
@@ -6319,6 +6354,10 @@ components:
             $ref: "#/components/schemas/Recalled"
         folding:
           $ref: "#/components/schemas/FoldingReceipt"
+        catalogue:
+          $ref: "#/components/schemas/CatalogueReceipt"
+        skills:
+          $ref: "#/components/schemas/SkillsReceipt"
         cache:
           $ref: "#/components/schemas/CacheReceipt"
         warnings:

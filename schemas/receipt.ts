@@ -67,6 +67,24 @@ export const FoldingReceipt = z
   })
   .meta({ id: "FoldingReceipt" });
 
+export const CatalogueReceipt = z
+  .object({
+    total: z.int().describe("Offered tools that the scope allows."),
+    loaded: z.array(z.string()).describe("Those in the window, best first."),
+    changed: z
+      .boolean()
+      .optional()
+      .describe("True where they differ from those that the turn or the session held."),
+  })
+  .meta({ id: "CatalogueReceipt" });
+
+export const SkillsReceipt = z
+  .object({ total: z.int(), listed: z.array(z.string()).describe("Those in `skills.catalog`, best first.") })
+  .meta({
+    id: "SkillsReceipt",
+    description: "Present where more skills are offered than fit `budget.skillTokens`.",
+  });
+
 export const Spend = z
   .object({
     tools: Tokens.describe("Tool schemas and the request's fixed framing."),
@@ -92,6 +110,8 @@ export const Receipt = z
       .optional()
       .describe("With `budget.recallTokens`: the messages in the `recall` section, the best first."),
     folding: FoldingReceipt.optional(),
+    catalogue: CatalogueReceipt.optional(),
+    skills: SkillsReceipt.optional(),
     cache: CacheReceipt,
     repairs: z.array(Repair),
     warnings: z.array(Warning),

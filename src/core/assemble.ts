@@ -25,6 +25,8 @@ export interface Assembly {
   readonly request: AssemblyRequest;
   readonly storedState: ReadonlyMap<string, unknown>;
   readonly now: number;
+  /** The offered skills to list, where not all of them fit. */
+  readonly listedSkills?: readonly string[];
 }
 
 /** Renders the sections that come from the definition and the request. It runs the app's templates and functions. */
@@ -44,7 +46,11 @@ export function* assemble(assembly: Assembly): Pausable<{ drafts: Draft[]; warni
     warnings.push({ code: "args-unused", message });
   }
 
-  const drafts = [...instructionsFor(definition, agent, request), ...ambient, ...state.drafts];
+  const drafts = [
+    ...instructionsFor(definition, agent, request, assembly.listedSkills),
+    ...ambient,
+    ...state.drafts,
+  ];
   documents.forEach((document, n) => drafts.push(draft("doc.*", fenceDocument(document, n), n)));
   drafts.push(draft("sys.time", describeTime(now, request.timeZone)));
   if (deliverable) drafts.push(draft("delivery", deliveryInstructions(deliverable)));

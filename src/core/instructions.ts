@@ -29,6 +29,7 @@ export function instructionsFor(
   definition: Definition,
   agent: Agent | undefined,
   request: InstructionRequest,
+  listedSkills?: readonly string[],
 ): Draft[] {
   const active = new Set([...(agent?.useSkills ?? []), ...(request.useSkills ?? [])]);
   const sections: Draft[] = [
@@ -37,7 +38,7 @@ export function instructionsFor(
     RULES,
     ...(agent ? once(agent.skills, (texts) => texts.map((text, n) => fixed("skill.*", text, n))) : []),
     ...Array.from(active, (name) => skillOf(definition, name, request)),
-    ...(agent ? catalogOf(definition, agent, active) : []),
+    ...(agent ? catalogOf(definition, agent, active, listedSkills) : []),
     ...(request.skillInstructions ? [draft("skills.extra", Passage.of(request.skillInstructions))] : []),
     ...(request.client?.system ? [draft("client", Passage.of(request.client.system))] : []),
   ];
@@ -100,16 +101,25 @@ function skillOf(definition: Definition, name: string, request: InstructionReque
   return once(skill, ({ instructions }) => fixed("skill.*", `# Skill: ${name}\n\n${instructions}`, name));
 }
 
-function catalogOf(definition: Definition, agent: Agent, active: ReadonlySet<string>): Draft[] {
+export const SKILLS_LEAD = "Skills on offer. Only their names and descriptions are given here:";
+
+export function skillLine({ skills }: Definition, name: string): string {
+  const description = skills.get(name)?.description.trim().replaceAll("\n", "\n  ");
+  return description ? `- ${name}: ${description}` : `- ${name}`;
+}
+
+function catalogOf(
+  definition: Definition,
+  agent: Agent,
+  active: ReadonlySet<string>,
+  listed?: readonly string[],
+): Draft[] {
   const catalog = (names: readonly string[]): Draft[] => {
     if (names.length === 0) return [];
-    const lines = Array.from(new Set(names), (name) => {
-      const description = definition.skills.get(name)?.description.trim().replaceAll("\n", "\n  ");
-      return description ? `- ${name}: ${description}` : `- ${name}`;
-    });
-    const lead = "Skills on offer. Only their names and descriptions are given here:";
-    return [fixed("skills.catalog", [lead, ...lines].join("\n"))];
+    const text = [SKILLS_LEAD, ...names.map((name) => skillLine(definition, name))].join("\n");
+    return [draft("skills.catalog", listed ? Passage.of(text) : Passage.fixed(text))];
   };
+  if (listed) return catalog(listed);
   const offered = agent.offerSkills.filter((name) => !active.has(name));
   return offered.length === agent.offerSkills.length ? once(agent.offerSkills, catalog) : catalog(offered);
 }

@@ -50,7 +50,24 @@ export interface Recalled {
 export type Spend = Readonly<Record<"tools" | "system" | "history" | "context" | "turn", number>>;
 
 /** A receipt but for its repairs, which can be as many as the messages and so are stored in pieces. */
-export interface ReceiptHead {
+export interface LoadedTools {
+  readonly total: number;
+  readonly loaded: readonly string[];
+  readonly changed?: boolean;
+}
+
+export interface ListedSkills {
+  readonly total: number;
+  readonly listed: readonly string[];
+}
+
+/** What a window took from its catalogues. */
+export interface Choices {
+  readonly catalogue?: LoadedTools;
+  readonly skills?: ListedSkills;
+}
+
+export interface ReceiptHead extends Choices {
   readonly sections: readonly SectionReceipt[];
   readonly inputTokens: number;
   readonly maxInputTokens: number;

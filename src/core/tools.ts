@@ -1,12 +1,18 @@
 import type { Pausable } from "../base/pace.js";
 import { type ClientBody, takesOnlyMessages } from "./client.js";
 import { defectAt, pointer } from "./defect.js";
-import type { Agent, Definition, Scope } from "./definition.js";
+import type { Agent, Definition, Scope, Tool } from "./definition.js";
 import type { ToolSpec } from "./message.js";
 import { DELIVERY_TOOL, deliveryTool, type Deliverable } from "./delivery.js";
 
+export interface OwnTool extends Partial<ToolSpec>, Pick<Tool, "title" | "examples"> {
+  readonly name: string;
+  /** It joins the catalogue, and is sent only where it is loaded. */
+  readonly offer?: boolean;
+}
+
 export interface ToolRequest {
-  readonly tools?: readonly (Pick<ToolSpec, "name"> & Partial<ToolSpec>)[];
+  readonly tools?: readonly OwnTool[];
   readonly client?: ClientBody;
   readonly deliverable?: Deliverable;
 }
@@ -14,8 +20,18 @@ export interface ToolRequest {
 export interface OfferedTools {
   /** The agent's, where their `when` holds. */
   readonly declared: readonly ToolSpec[];
-  /** The request's, the deliverable's, then the built-in ones. */
+  /** The request's, the deliverable's, the built-in ones, then those loaded from the catalogue. */
   readonly added: readonly ToolSpec[];
+}
+
+export function specOf({ name, description = "", inputSchema, strict, written }: OwnTool): ToolSpec {
+  return {
+    name,
+    description,
+    inputSchema: inputSchema ?? { type: "object", properties: {} },
+    ...(strict && { strict }),
+    ...(written && { written }),
+  };
 }
 
 export function* offerTools(
@@ -38,22 +54,14 @@ export function* offerTools(
 
   const taken = new Set(declared.map(({ name }) => name));
   if (request.deliverable) taken.add(DELIVERY_TOOL);
-  const added = (request.tools ?? []).map(
-    ({ name, description = "", inputSchema, strict, written }, index): ToolSpec => {
-      if (taken.has(name)) {
-        const message = `This turn already has a tool named ${JSON.stringify(name)}. Give each tool its own name.`;
-        throw defectAt("request-invalid", pointer("tools", index, "name"), message);
-      }
-      taken.add(name);
-      return {
-        name,
-        description,
-        inputSchema: inputSchema ?? { type: "object", properties: {} },
-        ...(strict && { strict }),
-        ...(written && { written }),
-      };
-    },
-  );
+  const added = (request.tools ?? []).flatMap((tool, index) => {
+    if (taken.has(tool.name)) {
+      const message = `This turn already has a tool named ${JSON.stringify(tool.name)}. Give each tool its own name.`;
+      throw defectAt("request-invalid", pointer("tools", index, "name"), message);
+    }
+    taken.add(tool.name);
+    return tool.offer ? [] : specOf(tool);
+  });
   const clash = builtins.find(({ name }) => taken.has(name));
   if (clash) {
     const message = `This turn has a tool of its own named ${JSON.stringify(clash.name)}. Remove that tool, or the built-in.`;

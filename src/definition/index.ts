@@ -1,5 +1,4 @@
 export { buildDefinition, bytesOfDefinition } from "./build.js";
-export { warningsOfToolSchemas } from "./checks/schemas.js";
 export type { Code, FindCode } from "./code/loaded-code.js";
 export { compileDefinition, warningsOf, type Compiled, type CompileOptions } from "./compile.js";
 export { compileSchema } from "./schema/check.js";

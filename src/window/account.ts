@@ -11,9 +11,14 @@ import type { Folded } from "./trim/apply.js";
 import type { Account } from "./window.js";
 
 /** What the receipt will say of the fit's choice. */
-export function account({ stage, warnings }: Prepared, turn: TurnForm, fitted: Fitted<RenderedRun>): Account {
+export function account(
+  { stage, warnings, choices }: Prepared,
+  turn: TurnForm,
+  fitted: Fitted<RenderedRun>,
+): Account {
   const folded = foldedIn([...fitted.kept, ...turn.runs]);
   return {
+    choices,
     history: historyOf(stage, fitted),
     recalled: recalledIn(stage, fitted.sections),
     folded: stage.inputs.plan.settings.folding || folded.calls > 0 ? folded : undefined,

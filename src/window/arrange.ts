@@ -11,7 +11,7 @@ import type { TurnForm } from "./prepare/stage.js";
 import { type RenderedRun, sentAs } from "./render/rendered-run.js";
 import { renderBlock, renderSection } from "./render/section.js";
 import { segmentsOf } from "./segments.js";
-import { startAt } from "./trace.js";
+import { heldBy, startAt } from "./trace.js";
 import type { Trims } from "./trim/trim.js";
 import type { Prompt, Window } from "./window.js";
 
@@ -75,7 +75,7 @@ export function arrange(prepared: Prepared, turn: TurnForm, fitted: Fitted<Rende
     reuse: measureReuse(comparison, digest),
     trace: {
       target: plan.target,
-      cut,
+      cut: { ...cut, held: heldBy(plan, prepared.choices) },
       marks: marksOf(segments, digest),
       raw: { total: tools.cost + system + history + context + turn.cost, system, context },
       reasoningFromSeq: turn.reasoningFromSeq,

@@ -5,15 +5,16 @@ import type { Exchange } from "../core/exchange.js";
 import type { Memory } from "../core/memory.js";
 import { type Attachment, type Message, type ToolSpec, opensExchange } from "../core/message.js";
 import type { Recall } from "../core/recall.js";
-import type { HistoryReceipt, Recalled, Warning } from "../core/receipt.js";
+import type { HistoryReceipt, ListedSkills, Recalled, Warning } from "../core/receipt.js";
 import type { Summary } from "../core/summary.js";
 import type { OfferedTools, ToolRequest } from "../core/tools.js";
+import type { Catalogue } from "./catalogue/catalogue.js";
 import type { Plan } from "./plan.js";
 import type { Loop } from "./loop.js";
 import type { MessageRun } from "./render/message-run.js";
 import type { RenderedSection } from "./render/section.js";
 import type { ToolCache } from "./render/tools.js";
-import type { Trace } from "./trace.js";
+import type { Held, Trace } from "./trace.js";
 import type { Trims } from "./trim/trim.js";
 
 /** All that a window is made from. An opening, a step and a replay differ only in how they load it. */
@@ -31,6 +32,9 @@ export interface TurnInputs {
   /** The brief as a message, and all that has followed it. */
   readonly loop: Loop;
   readonly contents: Sources | Frozen;
+  readonly catalogue?: Catalogue;
+  /** What the window before took from its catalogues, if that binds this one. */
+  readonly chosenBefore?: Held;
   readonly conversation: Conversation;
   /** Where the history has to start, if that is settled. */
   readonly fromSeq?: number;
@@ -59,9 +63,11 @@ export interface Sources {
 /** What a step keeps of the window before it. */
 export interface Frozen {
   readonly sections: readonly RenderedSection[];
+  /** Without those loaded from the catalogue. */
   readonly tools: OfferedTools;
   readonly history: HistoryReceipt;
   readonly recalled?: readonly Recalled[];
+  readonly skills?: ListedSkills;
 }
 
 export function isFrozen(contents: Sources | Frozen): contents is Frozen {

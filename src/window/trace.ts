@@ -1,5 +1,6 @@
 import { fingerprint } from "../base/fingerprint.js";
 import type { Exchange } from "../core/exchange.js";
+import type { Choices } from "../core/receipt.js";
 import type { Mark } from "../core/reuse.js";
 import type { Plan, Target } from "./plan.js";
 import type { Trims } from "./trim/trim.js";
@@ -30,6 +31,25 @@ export interface HistoryStart {
   /** The stored summary that was in effect. */
   readonly summaryRevision?: number;
   readonly trims?: Trims;
+  readonly held?: Held;
+}
+
+/** What a window took from its catalogues, which the next keeps so that the prompt's start holds. */
+export interface Held {
+  readonly tools?: readonly string[];
+  /** The budget under which they were loaded. */
+  readonly toolTokens: number;
+  readonly skills?: readonly string[];
+}
+
+export function heldBy({ budget }: Plan, { catalogue, skills }: Choices): Held | undefined {
+  return (
+    (catalogue ?? skills) && {
+      tools: catalogue?.loaded,
+      toolTokens: budget.toolTokens,
+      skills: skills?.listed,
+    }
+  );
 }
 
 export function startAt(

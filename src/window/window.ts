@@ -1,4 +1,4 @@
-import type { HistoryReceipt, Recalled, Repair, Spend, Warning } from "../core/receipt.js";
+import type { Choices, HistoryReceipt, Recalled, Repair, Spend, Warning } from "../core/receipt.js";
 import type { Reuse } from "../core/reuse.js";
 import type { TurnInputs } from "./inputs.js";
 import type { SentMessages } from "./render/rendered-run.js";
@@ -29,6 +29,7 @@ export interface Prompt {
 export interface Account {
   readonly history: HistoryReceipt;
   readonly recalled?: readonly Recalled[];
+  readonly choices: Choices;
   readonly folded?: Folded;
   readonly repairs: readonly Repair[];
   readonly warnings: readonly Warning[];

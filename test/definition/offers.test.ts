@@ -1,6 +1,4 @@
 import t from "tap";
-import { runWhole } from "../../src/base/pace.js";
-import { warningsOfToolSchemas } from "../../src/definition/index.js";
 import { compile, faultsOf } from "./compiling.js";
 
 const named = (names, value = {}) => Object.fromEntries(names.map((name) => [name, value]));
@@ -53,16 +51,4 @@ t.test("refuses a tool that has the name of a built-in", async (t) => {
     agents: { a: { tools: ["find_tools"] } },
   });
   t.same(Object.keys(faults), ["/agents/a/tools/0"]);
-});
-
-t.test("warns of a turn's own schema that looks wrong", async (t) => {
-  const schemas = [
-    { properties: { n: { type: "int" } } },
-    { $schema: "http://json-schema.org/draft-04/schema#" },
-  ];
-  const specs = schemas.map((inputSchema, at) => ({ name: `t${at}`, description: "", inputSchema }));
-  t.match(runWhole(warningsOfToolSchemas(specs)), {
-    length: 1,
-    0: { code: "tool-schema", message: /"t0".*\/properties\/n\/type/ },
-  });
 });

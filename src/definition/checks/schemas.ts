@@ -1,15 +1,12 @@
 import type { Pausable } from "../../base/pace.js";
 import { Defect, pointer, type Issue } from "../../core/defect.js";
 import { canonicalJson, isObject, type JsonObject } from "../../base/json.js";
-import { DEFAULT_LIMITS, type Limits } from "../../core/limits.js";
-import type { ToolSpec } from "../../core/message.js";
-import type { Warning } from "../../core/receipt.js";
+import type { Limits } from "../../core/limits.js";
 import type { BuildOptions } from "../build.js";
 import { NOT_LOADED } from "../code/call.js";
 import { CODE_KEYWORD } from "../code/marker.js";
 import { compileSchema } from "../schema/check.js";
-import { faultsOfSchema, isSmall } from "../schema/faults.js";
-import { dialectOf } from "../schema/validator.js";
+import { faultsOfSchema } from "../schema/faults.js";
 import { membersIn, objectIn } from "../values.js";
 import type { Findings } from "../../base/findings.js";
 import { faultAll } from "./faults.js";
@@ -41,33 +38,6 @@ export function* checkSchemas(data: JsonObject, options: BuildOptions, findings:
 
 export function faultsOfToolSchema(schema: JsonObject, limits: Limits): Issue[] {
   return [...faultsOfSchema(schema, limits), ...unlessObject(schema, "A tool's input")];
-}
-
-/** Generators name dialects such as draft-04 for schemas that mean the same in ours. */
-export function inKnownDialect(schema: JsonObject): JsonObject {
-  const { $schema: _other, ...bare } = schema;
-  return dialectOf(schema) ? schema : bare;
-}
-
-/**
- * For a turn's own tools, which a provider may well take although a definition could not hold them. A schema so
- * large that checking it would need a time limit is passed over: a window must not depend on the clock.
- */
-export function* warningsOfToolSchemas(tools: readonly ToolSpec[]): Pausable<Warning[]> {
-  const warnings: Warning[] = [];
-  for (const { name, inputSchema } of tools) {
-    const schema = inKnownDialect(inputSchema);
-    const [fault] = isSmall(schema) ? faultsOfToolSchema(schema, DEFAULT_LIMITS) : [];
-    if (fault) {
-      const lead = `The schema of the tool ${JSON.stringify(name)} may be refused by the provider.`;
-      warnings.push({
-        code: "tool-schema",
-        message: `${lead} At ${fault.path || "its root"}: ${fault.message}`,
-      });
-    }
-    yield;
-  }
-  return warnings;
 }
 
 function unlessObject({ type = "object" }: JsonObject, what: string): Issue[] {

@@ -4,7 +4,8 @@ import { isObject, type JsonObject, parseExact } from "../../base/json.js";
 import type { Issue } from "../../core/defect.js";
 import type { Limits } from "../../core/limits.js";
 import { checkShape } from "../../request/check-shape.js";
-import { faultsOfToolSchema, inKnownDialect } from "../checks/schemas.js";
+import { faultsOfToolSchema } from "../checks/schemas.js";
+import { dialectOf } from "../schema/validator.js";
 import { isDeeperThan, objectIn } from "../values.js";
 import { blankJsonExtras } from "./data-file.js";
 import type { PlacedTool } from "./draft.js";
@@ -95,6 +96,12 @@ function toolFrom(listed: JsonObject, name: string, limits: Limits): JsonObject 
   if (shape.ok && !fault)
     return Object.fromEntries(Object.entries(shape.value).filter(([, value]) => value !== undefined));
   return `At ${fault?.path}: ${fault?.message}`;
+}
+
+/** Generators name dialects such as draft-04 for schemas that mean the same in ours. */
+function inKnownDialect(schema: JsonObject): JsonObject {
+  const { $schema: _other, ...bare } = schema;
+  return dialectOf(schema) ? schema : bare;
 }
 
 function faultsOf({ inputSchema = {} }: ToolDefinition, limits: Limits): Issue[] {

@@ -36,7 +36,7 @@ export function faultsOfExtent(schema: JsonObject, limits: Limits): Issue[] {
   );
 }
 
-export function isSmall(schema: JsonObject): boolean {
+function isSmall(schema: JsonObject): boolean {
   return (
     jsonSize(schema, SMALL_VALUES, 0) <= SMALL_VALUES &&
     jsonSize(schema, SMALL_CHARACTERS) <= SMALL_CHARACTERS

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { TurnRequest } from "../../../schemas/turn.js";
 import type { Attachment } from "../../core/message.js";
 import type { TurnHead } from "../../store/store.js";
+import type { Catalogue } from "../../window/catalogue/catalogue.js";
 import type { TurnInputs } from "../../window/inputs.js";
 import { limitOf, type Plan } from "../../window/plan.js";
 import type { Runtime } from "../runtime.js";
@@ -9,6 +10,8 @@ import type { Runtime } from "../runtime.js";
 /** A tool that Mullion answers itself, from what it holds for the turn's session and subject. */
 export interface Builtin<Arguments = unknown> {
   readonly description: string;
+  /** What the description gains in a turn that has a catalogue. */
+  describeCatalogue?(catalogue: Catalogue): string;
   readonly arguments: z.ZodType<Arguments>;
   answer(given: Arguments, turn: AskingTurn): Promise<BuiltinResult>;
 }
@@ -16,7 +19,7 @@ export interface Builtin<Arguments = unknown> {
 /** The turn whose model made the call. Its loop ends before that call. */
 export interface AskingTurn extends Pick<
   TurnInputs,
-  "plan" | "subject" | "session" | "conversation" | "loop"
+  "plan" | "subject" | "session" | "conversation" | "loop" | "catalogue"
 > {
   readonly runtime: Runtime;
   readonly head: TurnHead;

@@ -4,16 +4,19 @@ import { letOthersRun } from "../../base/pace.js";
 import type { Message, ToolCall, ToolSpec } from "../../core/message.js";
 import { pairCalls, withAnswered } from "../../core/pairing.js";
 import type { BuiltinName } from "../../core/settings.js";
+import type { Catalogue } from "../../window/catalogue/catalogue.js";
 import type { Plan } from "../../window/plan.js";
 import { type AskingTurn, type Builtin, type BuiltinResult, failure } from "./builtin.js";
+import { findTools } from "./find-tools.js";
 import { readResult } from "./read-result.js";
 import { readSkill } from "./read-skill.js";
 import { searchHistory } from "./search-history.js";
 
-const BUILTINS: Readonly<Partial<Record<BuiltinName, Builtin>>> = {
+const BUILTINS: Readonly<Record<BuiltinName, Builtin>> = {
   read_result: readResult,
   read_skill: readSkill,
   search_history: searchHistory,
+  find_tools: findTools,
 };
 
 const SPECS = new Map(
@@ -31,8 +34,12 @@ function withoutMaximum({ jsonSchema }: { jsonSchema: { maximum?: number } }): v
   delete jsonSchema.maximum;
 }
 
-export function builtinSpecs({ settings }: Plan): ToolSpec[] {
-  return [...new Set(settings.builtins)].flatMap((name) => SPECS.get(name) ?? []);
+export function builtinSpecs({ settings }: Plan, catalogue?: Catalogue): ToolSpec[] {
+  return [...new Set(settings.builtins)].flatMap((name) => {
+    const spec = SPECS.get(name);
+    const more = catalogue && BUILTINS[name].describeCatalogue?.(catalogue);
+    return spec && more ? { ...spec, description: `${spec.description} ${more}` } : (spec ?? []);
+  });
 }
 
 // Each answer may be a page of thousands of tokens, and may read the store.

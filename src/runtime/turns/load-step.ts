@@ -35,7 +35,7 @@ export async function loadStep(
 ): Promise<LoadedStep> {
   const { app, version, session, subject } = turn.stored;
   const progress = await progressOf(runtime, turn);
-  const { opened, conversation, loop } = progress;
+  const { opened, conversation, loop, catalogue } = progress;
   const sent = await readLoopMessages(turn, request, progress);
   if (
     sent.length === 0 &&
@@ -58,6 +58,7 @@ export async function loadStep(
     session,
     conversation,
     loop,
+    catalogue,
   });
   const calibration = await runtime.calibrations.factor(app, plan.model);
   const next = { request, added, plan, calibration, previous, receipt: previous.receipt };
@@ -98,7 +99,7 @@ interface NextStep extends Pick<LoadedStep, "request" | "added" | "plan" | "cali
 }
 
 export function stepInputs(runtime: Runtime, head: TurnHead, progress: Progress, next: NextStep): TurnInputs {
-  const { opened, sections, tools, conversation } = progress;
+  const { opened, sections, tools, catalogue, conversation } = progress;
   const { plan, calibration, previous, receipt } = next;
   return {
     id: head.id,
@@ -110,7 +111,9 @@ export function stepInputs(runtime: Runtime, head: TurnHead, progress: Progress,
     brief: opened.brief,
     attachments: opened.attachments,
     loop: progress.loop.with(next.added),
-    contents: { sections, tools, history: receipt.history, recalled: receipt.recall },
+    contents: { sections, tools, history: receipt.history, recalled: receipt.recall, skills: receipt.skills },
+    catalogue,
+    chosenBefore: previous.cut.held,
     conversation,
     fromSeq: previous.cut.fromSeq,
     trims: previous.cut.trims ?? NO_TRIMS,

@@ -1,5 +1,5 @@
 import { paced } from "../../base/pace.js";
-import type { Message } from "../../core/message.js";
+import type { Message, ToolCall } from "../../core/message.js";
 import type { Repair } from "../../core/receipt.js";
 import { providerFor } from "../../providers/index.js";
 import { type Incoming, readIncoming, withOwnToolNames } from "../sessions/incoming.js";
@@ -10,14 +10,20 @@ import type { RecordedTurn } from "./recorded.js";
 export async function readLoopMessages(
   turn: RecordedTurn,
   request: Incoming,
-  { loop, tools }: Progress,
+  { loop, tools, catalogue }: Progress,
 ): Promise<Message[]> {
   let messages = await paced(readIncoming(request, { keepTimes: true }));
   const format = turn.latest.record.target.format ?? "messages";
   const mappedBy = format === "messages" ? request.providerMessages?.format : format;
   if (mappedBy && messages.some(({ role, toolCalls }) => role === "tool" || toolCalls)) {
     const toolNames = [...tools.declared, ...tools.added].map(({ name }) => name);
-    messages = withOwnToolNames(messages, providerFor(mappedBy), toolNames);
+    // A catalogue is long, so its names are mapped only for a call that has none of them.
+    const isStrange = ({ name }: ToolCall): boolean =>
+      !catalogue?.tools.has(name) && !toolNames.includes(name);
+    const offered = messages.some(({ toolCalls }) => toolCalls?.some(isStrange))
+      ? catalogue?.tools.keys()
+      : [];
+    messages = withOwnToolNames(messages, providerFor(mappedBy), [...toolNames, ...(offered ?? [])]);
   }
 
   const idsIn = (some: readonly Message[]): string[] =>

@@ -8,6 +8,7 @@ import type { Recall } from "../../core/recall.js";
 import type { Settings } from "../../core/settings.js";
 import type { Snapshot } from "../../records/window-record.js";
 import type { TurnHead } from "../../store/store.js";
+import { catalogueFor } from "../../window/catalogue/catalogue.js";
 import { briefMessages, type Conversation, type Sources, type TurnInputs } from "../../window/inputs.js";
 import { Loop } from "../../window/loop.js";
 import { type Plan, planWindow, type Version } from "../../window/plan.js";
@@ -51,6 +52,7 @@ export async function openingInputs(runtime: Runtime, opening: Opening): Promise
   const { id, session, subject } = head;
   const { brief, attachments } = request;
   checkBrief(request, plan);
+  const catalogue = await paced(catalogueFor(plan, scope, request));
   return {
     id,
     session,
@@ -62,7 +64,7 @@ export async function openingInputs(runtime: Runtime, opening: Opening): Promise
     loop: Loop.of(conversation.length + 1, briefMessages(request)),
     contents: {
       request,
-      builtins: builtinSpecs(plan),
+      builtins: builtinSpecs(plan, catalogue),
       scope,
       now: nowOf(request, head),
       recall: opening.recall,
@@ -70,6 +72,8 @@ export async function openingInputs(runtime: Runtime, opening: Opening): Promise
       memory: await entries.memoryFor(plan.version.definition.workspace, brief ?? ""),
       ...(await summariesOf(runtime, opening)),
     },
+    catalogue,
+    chosenBefore: plan.layout.holdsStart ? seen.cut?.held : undefined,
     conversation,
     fromSeq: plan.layout.holdsStart && session !== undefined ? (seen.cut?.fromSeq ?? 1) : undefined,
     trims: trimsAfter(plan, seen.cut, conversation.length),

@@ -1,7 +1,9 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
-import { letOthersRun } from "../../base/pace.js";
+import { letOthersRun, paced } from "../../base/pace.js";
+import { admit } from "../../core/admit.js";
 import type { Message } from "../../core/message.js";
 import type { OfferedTools } from "../../core/tools.js";
+import { type Catalogue, catalogueFor } from "../../window/catalogue/catalogue.js";
 import { briefMessages, type Conversation } from "../../window/inputs.js";
 import { Loop } from "../../window/loop.js";
 import { planWindow } from "../../window/plan.js";
@@ -19,7 +21,9 @@ export interface Progress {
   readonly conversation: Conversation;
   readonly loop: Loop;
   readonly sections: readonly RenderedSection[];
+  /** Without those loaded from the catalogue. */
   readonly tools: OfferedTools;
+  readonly catalogue?: Catalogue;
   /** About the memory that `loop` holds. */
   readonly loopBytes: number;
 }
@@ -47,10 +51,12 @@ export async function progressOf(runtime: Runtime, turn: RecordedTurn): Promise<
 async function openingOf(runtime: Runtime, turn: RecordedTurn): Promise<Omit<Progress, "sections">> {
   const opened = await turn.request();
   const plan = planWindow(await runtime.versions.resolve(turn.stored.app, turn.stored.version), opened);
-  const all = await turn.tools();
+  const choice = turn.opening.record.receipt.catalogue;
+  const all = (await turn.tools()).slice(0, -(choice?.loaded.length ?? 0) || undefined);
+  const scope = choice && (await paced(admit(plan.version.definition.ambient, await turn.scope())));
   const declared =
     all.length -
-    (opened.tools?.length ?? 0) -
+    (opened.tools?.filter(({ offer }) => !offer).length ?? 0) -
     (opened.deliverable ? 1 : 0) -
     new Set(plan.settings.builtins).size;
   const brief = briefMessages(opened);
@@ -61,6 +67,7 @@ async function openingOf(runtime: Runtime, turn: RecordedTurn): Promise<Omit<Pro
     loop: Loop.of(turn.seen.length + 1, brief),
     loopBytes: bytesOf(brief),
     tools: { declared: all.slice(0, declared), added: all.slice(declared) },
+    catalogue: scope && (await paced(catalogueFor(plan, scope, opened))),
   };
 }
 
@@ -70,7 +77,9 @@ export function advanced(
   window: Window,
   added: readonly Message[],
 ): Progress {
-  const { step = 0, conversation, loop } = window.inputs;
+  const { step = 0, conversation, loop, catalogue } = window.inputs;
+  const { offered } = window.tools;
+  const fixed = offered.added.length - (window.choices.catalogue?.loaded.length ?? 0);
   const { opened, loopBytes } = before;
   return {
     step,
@@ -78,7 +87,8 @@ export function advanced(
     conversation,
     loop,
     sections: window.sections,
-    tools: window.tools.offered,
+    tools: { ...offered, added: offered.added.slice(0, fixed) },
+    catalogue,
     loopBytes: loopBytes + bytesOf(added),
   };
 }

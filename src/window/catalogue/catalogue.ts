@@ -2,14 +2,16 @@ import { Cache } from "../../base/cache.js";
 import { fingerprint } from "../../base/fingerprint.js";
 import { stringifyExact } from "../../base/json.js";
 import type { Pausable } from "../../base/pace.js";
+import { takesOnlyMessages } from "../../core/client.js";
 import type { Agent, Scope, Tool } from "../../core/definition.js";
+import { specOf, type ToolRequest } from "../../core/tools.js";
 import { CatalogueIndex } from "../../search/catalogue-index.js";
 import type { Plan } from "../plan.js";
 
 /** The tools that a turn could load. */
 export interface Catalogue {
   readonly tools: ReadonlyMap<string, Tool>;
-  /** Those of `tools` that the scope rules out. They are never loaded, found or named. */
+  /** Those of `tools` that the scope rules out, or whose name a fixed tool has. They are never loaded, found or named. */
   readonly ruledOut: ReadonlySet<string>;
   readonly total: number;
   readonly index: CatalogueIndex;
@@ -24,14 +26,17 @@ const indexes = new Cache<Indexed>({ maxBytes: 64 * 1024 * 1024 });
 const ids = new WeakMap<Agent, number>();
 let agentsSeen = 0;
 
-/** `own` are the request's tools with `offer: true`. Nothing, where none is offered. It runs the app's conditions. */
+/** Nothing, where no tool is offered. It runs the app's conditions. */
 export function* catalogueFor(
   plan: Plan,
   scope: Scope,
-  own: readonly Tool[],
+  { tools: given = [], client }: ToolRequest,
 ): Pausable<Catalogue | undefined> {
-  const { agent } = plan;
-  if (own.length === 0 && !agent?.offerTools.length) return undefined;
+  const { agent, settings } = plan;
+  const own = given
+    .filter(({ offer }) => offer)
+    .map((tool) => ({ spec: specOf(tool), title: tool.title, examples: tool.examples }));
+  if ((own.length === 0 && !agent?.offerTools.length) || takesOnlyMessages(client)) return undefined;
   if (agent && !ids.has(agent)) ids.set(agent, ++agentsSeen);
   const ownJson = stringifyExact(own);
   const key = `${agent && ids.get(agent)} ${fingerprint(ownJson)}`;
@@ -41,7 +46,11 @@ export function* catalogueFor(
     indexes.set(key, indexed, indexed.index.bytes + 6 * ownJson.length);
   }
   const { tools, index, conditions } = indexed;
-  const ruledOut = new Set<string>();
+  const fixed = [
+    ...given.filter(({ offer }) => !offer).map(({ name }) => name),
+    ...(settings.builtins ?? []),
+  ];
+  const ruledOut = new Set(fixed.filter((name) => tools.has(name)));
   for (const [holds, names] of conditions) {
     if (!holds(scope)) for (const name of names) ruledOut.add(name);
     yield;

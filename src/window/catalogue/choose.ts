@@ -21,26 +21,20 @@ export class Load {
     private readonly most = Infinity,
   ) {}
 
-  /** False where one did not fit. */
-  *add(names: Iterable<string>, budget: number): Pausable<boolean> {
-    let tookAll = true;
+  *add(names: Iterable<string>, budget: number): Pausable<void> {
     for (const name of names) {
       if (this.names.has(name)) continue;
       const tokens = this.tokens + (yield* this.offer.costOf(name));
-      if (tokens > budget || this.names.size >= this.most) {
-        tookAll = false;
-        continue;
-      }
+      if (tokens > budget || this.names.size >= this.most) continue;
       this.names.add(name);
       this.tokens = tokens;
     }
-    return tookAll;
   }
 }
 
 export interface Request {
   readonly brief: string;
-  /** The conversation before it, oldest first. */
+  /** The latest exchanges before it, oldest first. */
   readonly past: readonly Message[];
 }
 

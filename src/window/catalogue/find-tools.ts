@@ -1,4 +1,3 @@
-import type { ToolSpec } from "../../core/message.js";
 import { serverOf } from "../../search/catalogue-index.js";
 import { type Catalogue, offers } from "./catalogue.js";
 
@@ -8,7 +7,7 @@ const TOOLS_FOUND = 5;
 const CHARS_OF_A_DESCRIPTION = 200;
 
 /** The answer to a search. `namesFound` reads it, in this turn and from stored history, so its lines keep their form. */
-export function findTools(catalogue: Catalogue, query: string): string {
+export function searchTools(catalogue: Catalogue, query: string): string {
   const matches = catalogue.index.search({ text: query, most: TOOLS_FOUND, without: catalogue.ruledOut });
   const named = offers(catalogue, query.trim()) ? [query.trim()] : [];
   const names = [...new Set([...named, ...matches.map(({ name }) => name)])].slice(0, TOOLS_FOUND);
@@ -27,29 +26,17 @@ export function namesFound(answer: string): string[] {
   return quoted.map((json) => JSON.parse(json) as string);
 }
 
-const specs = new WeakMap<Catalogue["tools"], { readonly ruledOut: string; readonly spec: ToolSpec }>();
+const described = new WeakMap<Catalogue["tools"], { readonly ruledOut: string; readonly text: string }>();
 
-/** It depends on the catalogue and the scope alone, so it keeps the prompt cache. */
-export function findToolsSpec(catalogue: Catalogue): ToolSpec {
+/** What there is to find. It depends on the catalogue and the scope alone, so it keeps the prompt cache. */
+export function describeCatalogue(catalogue: Catalogue): string {
   const ruledOut = JSON.stringify([...catalogue.ruledOut]);
-  const last = specs.get(catalogue.tools);
-  if (last?.ruledOut === ruledOut) return last.spec;
+  const last = described.get(catalogue.tools);
+  if (last?.ruledOut === ruledOut) return last.text;
   const names = [...catalogue.tools.keys()].filter((name) => offers(catalogue, name));
-  const spec = {
-    name: FIND_TOOLS,
-    description:
-      `Search ${names.length} tools, most of which may not be listed here, and load the best matches so that you can call them. ` +
-      `Use it before you say that you cannot do something. There are tools for: ${kindsOf(names)}.`,
-    inputSchema: {
-      type: "object",
-      properties: {
-        query: { type: "string", description: "A few words for one thing that you need to do." },
-      },
-      required: ["query"],
-    },
-  };
-  specs.set(catalogue.tools, { ruledOut, spec });
-  return spec;
+  const text = `Use it before you say that you cannot do something. There are ${names.length} tools, for: ${kindsOf(names)}.`;
+  described.set(catalogue.tools, { ruledOut, text });
+  return text;
 }
 
 // About 300 tokens.
@@ -72,14 +59,14 @@ function kindsOf(names: readonly string[]): string {
   }
   const servers = commonestFirst(names.flatMap((name) => serverOf(name) ?? []));
   const words = servers.map((server) => commonestFirst(byServer.get(server) ?? []));
-  const described = (most: number): string[] =>
+  const withWords = (most: number): string[] =>
     servers.map((server, at) =>
       most > 0 && words[at]?.length ? `${server} (${words[at].slice(0, most).join(", ")})` : server,
     );
   let most = WORDS_OF_A_SERVER;
-  while (most > 0 && Buffer.byteLength(described(most).join(", ")) > BYTES_OF_KINDS) most--;
+  while (most > 0 && Buffer.byteLength(withWords(most).join(", ")) > BYTES_OF_KINDS) most--;
 
-  const kinds = [...described(most), ...commonestFirst(byServer.get(undefined) ?? [])];
+  const kinds = [...withWords(most), ...commonestFirst(byServer.get(undefined) ?? [])];
   let bytes = 0;
   const shown = kinds.filter((kind) => (bytes += Buffer.byteLength(kind) + 2) <= BYTES_OF_KINDS + 2);
   return [...shown, ...(shown.length < kinds.length || shown.length === 0 ? ["and more"] : [])].join(", ");

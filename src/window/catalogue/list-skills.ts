@@ -1,5 +1,7 @@
 import type { Pausable } from "../../base/pace.js";
 import type { Agent } from "../../core/definition.js";
+import { SKILLS_LEAD, skillLine } from "../../core/instructions.js";
+import type { ListedSkills } from "../../core/receipt.js";
 import type { Count } from "../../core/message.js";
 import { CatalogueIndex } from "../../search/catalogue-index.js";
 import type { Plan } from "../plan.js";
@@ -12,27 +14,16 @@ export interface SkillNeed extends Request {
   readonly held?: readonly string[];
 }
 
-/** How the section is written. */
-export interface SkillLines {
-  readonly lead: string;
-  lineOf(name: string): string;
-  readonly count: Count;
-}
-
 const indexes = new WeakMap<Agent, CatalogueIndex>();
 
 /** The likeliest offered skills within `budget.skillTokens`, best first. Nothing, where all of them fit. */
-export function* listSkills(
-  plan: Plan,
-  need: SkillNeed,
-  lines: SkillLines,
-): Pausable<readonly string[] | undefined> {
-  const { agent, version } = plan;
+export function* listSkills(plan: Plan, need: SkillNeed, count: Count): Pausable<ListedSkills | undefined> {
+  const {
+    agent,
+    version: { definition },
+  } = plan;
   if (!agent || plan.budget.skillTokens === Infinity) return undefined;
-  const entryOf = (name: string) => ({
-    name,
-    description: version.definition.skills.get(name)?.description ?? "",
-  });
+  const entryOf = (name: string) => ({ name, description: definition.skills.get(name)?.description ?? "" });
   const index = indexes.get(agent) ?? (yield* CatalogueIndex.of(agent.offerSkills.map(entryOf)));
   indexes.set(agent, index);
 
@@ -43,16 +34,17 @@ export function* listSkills(
     names: () => names,
     *costOf(name) {
       yield;
-      return lines.count(`${lines.lineOf(name)}\n`);
+      return count(`${skillLine(definition, name)}\n`);
     },
   };
-  const budget = plan.budget.skillTokens - lines.count(`${lines.lead}\n`);
+  const budget = plan.budget.skillTokens - count(`${SKILLS_LEAD}\n`);
   if ((yield* costOfAll(offer, budget)) <= budget) return undefined;
 
   const held = need.held?.filter((name) => names.has(name));
-  const stays =
-    held &&
-    !(yield* needsAnother(offer, need.brief, held, budget)) &&
-    (yield* new Load(offer).add(held, budget));
-  return stays ? held : yield* likeliest(offer, need, new Load(offer), budget);
+  const load = new Load(offer);
+  if (held && !(yield* needsAnother(offer, need.brief, held, budget))) yield* load.add(held, budget);
+  const likely = load.names.size > 0 ? [] : yield* likeliest(offer, need, load, budget);
+  // No search finds a skill, so room that is left goes to those that matched nothing.
+  yield* load.add(names, budget);
+  return { total: names.size, listed: [...new Set([...likely, ...load.names])] };
 }

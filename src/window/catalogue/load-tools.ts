@@ -3,7 +3,7 @@ import { Defect } from "../../core/defect.js";
 import type { Message, ToolSpec } from "../../core/message.js";
 import type { Renderer } from "../render/renderer.js";
 import { type Catalogue, offers } from "./catalogue.js";
-import { costOfAll, likeliest, Load, needsAnother, type Offer, type Request } from "./choose.js";
+import { likeliest, Load, needsAnother, type Offer, type Request } from "./choose.js";
 import { FIND_TOOLS, namesFound } from "./find-tools.js";
 
 /** What the loaded tools may take. */
@@ -17,15 +17,19 @@ export interface ToolRoom {
   readonly most: number;
   /** Without others, a loaded tool also brings the provider's preamble on tools. */
   readonly hasOthers: boolean;
+  /** At a step, messages give way to the tools that are loaded, as they do to fixed ones. */
+  readonly isStep: boolean;
 }
 
 export interface ToolNeed extends Request {
   /** The messages after the brief. */
   readonly loop: readonly Message[];
+  /** The history that the window keeps. */
+  readonly history: readonly Message[];
   /** What the window before loaded, where that binds this one. */
   readonly held?: readonly string[];
   /** Whether a brief that clearly needs another tool frees `held`: at an opening with no `find_tools`. */
-  readonly yieldsToBrief?: boolean;
+  readonly yieldsToBrief: boolean;
   /** The tool that `toolChoice` names. */
   readonly chosen?: string;
 }
@@ -33,7 +37,7 @@ export interface ToolNeed extends Request {
 // What the model asked for last is loaded even past the budget, or a search could find what it cannot call.
 const ASKED_PAST_BUDGET = 15;
 
-/** The names of the tools to load, best first. The same list as `held`, unless it has to change. */
+/** The names of the tools to load, best first. */
 export function* loadTools(
   catalogue: Catalogue,
   need: ToolNeed,
@@ -41,30 +45,23 @@ export function* loadTools(
 ): Pausable<readonly string[]> {
   const offer = offerOf(catalogue, room.renderer);
   const preamble = room.hasOthers ? 0 : yield* preambleOf(room.renderer);
-  const [spare, budget] = [room.spare - preamble, Math.min(room.budget, room.spare) - preamble];
   const isOffered = (name: string | undefined): name is string =>
     name !== undefined && offers(catalogue, name);
+  const held = new Load(offer, room.most);
+  yield* held.add(need.held?.filter(isOffered) ?? [], room.isStep ? Number.MAX_VALUE : room.spare - preamble);
+  const spare = Math.max(held.tokens, room.spare - preamble);
+  const budget = Math.min(room.budget - preamble, spare);
+
   const asked = [...new Set([need.chosen, ...askedIn(need.loop)])].filter(isOffered);
   const load = new Load(offer, room.most);
   yield* load.add(asked.slice(0, ASKED_PAST_BUDGET), spare);
+  const holds =
+    need.held && !(need.yieldsToBrief && (yield* needsAnother(offer, need.brief, [...held.names], budget)));
+  if (holds && [...load.names].every((name) => held.names.has(name))) return [...held.names];
 
-  let held = need.held?.filter(isOffered);
-  if (held && need.yieldsToBrief && (yield* needsAnother(offer, need.brief, held, budget))) held = undefined;
-  if (held && [...load.names].every((name) => held.includes(name))) {
-    if (yield* new Load(offer, room.most).add(held, need.loop.length > 0 ? spare : budget)) return held;
-  }
   yield* load.add(asked, budget);
-  yield* load.add(held ?? askedIn(need.past).filter(isOffered), budget);
-  return held ? [...load.names] : yield* likeliest(offer, need, load, budget);
-}
-
-/** The most that an opening's loaded tools take, unless the model has asked for more. */
-export function* reserveFor(
-  catalogue: Catalogue,
-  { renderer, budget, spare, hasOthers }: ToolRoom,
-): Pausable<number> {
-  const all = yield* costOfAll(offerOf(catalogue, renderer), budget);
-  return Math.max(0, Math.min(budget, spare, all + (hasOthers ? 0 : yield* preambleOf(renderer))));
+  yield* load.add(holds ? held.names : askedIn(need.history).filter(isOffered), budget);
+  return holds ? [...load.names] : yield* likeliest(offer, need, load, budget);
 }
 
 /** The tools that messages call, newest first. Those that a search found count as called when it was answered. */
@@ -78,7 +75,7 @@ function askedIn(messages: readonly Message[]): string[] {
 }
 
 const costs = new WeakMap<Renderer, WeakMap<ToolSpec, number>>();
-const BARE: ToolSpec = { name: "a", description: "", inputSchema: { type: "object", properties: {} } };
+export const BARE: ToolSpec = { name: "a", description: "", inputSchema: { type: "object", properties: {} } };
 
 function offerOf({ tools, ruledOut, index }: Catalogue, renderer: Renderer): Offer {
   const known = costs.get(renderer) ?? new WeakMap<ToolSpec, number>();

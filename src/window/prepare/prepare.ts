@@ -1,6 +1,10 @@
 import { type Pausable, paced } from "../../base/pace.js";
-import type { Warning } from "../../core/receipt.js";
+import type { Choices, Warning } from "../../core/receipt.js";
+import type { Message } from "../../core/message.js";
+import type { OfferedTools } from "../../core/tools.js";
 import { rawLimit } from "../../tokens/estimate.js";
+import { BARE } from "../catalogue/load-tools.js";
+import { latestMessages, Loading } from "../catalogue/loading.js";
 import { briefMessages, isFrozen, type TurnInputs } from "../inputs.js";
 import { limitOf } from "../plan.js";
 import { rendererFor } from "../render/renderer.js";
@@ -9,43 +13,79 @@ import { type RenderedTools, renderTools } from "../render/tools.js";
 import { ownerOf } from "../trim/handles.js";
 import { Stubs } from "../trim/stubs.js";
 import { prepareMessages } from "./messages.js";
-import { offeredTools, prepareSections } from "./sections.js";
+import { offeredTools, type PreparedSections, prepareSections } from "./sections.js";
 import type { PreparedMessages, Stage } from "./stage.js";
 
 /** Everything that could be in a window, rendered and counted. */
 export interface Prepared extends PreparedMessages {
   readonly tools: RenderedTools;
+  readonly choices: Choices;
   readonly warnings: readonly Warning[];
 }
 
 /** Does all of a window's slow work, with breaks: it runs the app's templates and views, once, and counts. */
 export async function prepare(inputs: TurnInputs): Promise<Prepared> {
-  const { stage, tools, warnings } = await paced(prepareStage(inputs));
-  return {
-    ...(await prepareMessages(stage)),
-    tools,
-    warnings: [...warnings, ...inputs.warnings, ...inputs.plan.warnings, ...tools.warnings],
-  };
+  const parts = await paced(prepareParts(inputs, await latestMessages(inputs)));
+  const { loading } = parts;
+  const loaded = loading ? await paced(loading.first()) : [];
+  const prepared = await prepareWith(parts, loaded);
+  const others = loading && (await paced(loading.second(loaded, prepared)));
+  // The frame does not shrink, so the history that the second choice was made for is still all that fits.
+  return others ? prepareWith(parts, others, prepared.tools.cost) : prepared;
 }
 
-function* prepareStage(inputs: TurnInputs): Pausable<Pick<Prepared, "stage" | "tools" | "warnings">> {
-  const { plan, contents, subject, session } = inputs;
-  const offered = yield* offeredTools(inputs);
-  const settings = renderSettings(plan, offered);
-  const renderer = rendererFor(plan, offered, settings);
+/** What does not depend on the tools that are loaded. */
+interface Parts extends PreparedSections {
+  readonly inputs: TurnInputs;
+  readonly fixed: OfferedTools;
+  readonly limit: number;
+  readonly loading?: Loading;
+}
+
+function* prepareParts(inputs: TurnInputs, latest: readonly Message[]): Pausable<Parts> {
+  const { plan, contents, catalogue } = inputs;
+  const fixed = yield* offeredTools(inputs);
+  const renderer = catalogue
+    ? rendererFor(plan, { declared: [BARE], added: [] })
+    : rendererFor(plan, fixed, renderSettings(plan, fixed));
   if (inputs.step === undefined && inputs.loop.rounds.length === 0) {
     for (const brief of briefMessages(inputs)) renderer.provider?.checkBrief(brief, plan.model);
   }
-  const { prices } = renderer;
-  const { sections, summary, waiting, required, warnings } = yield* prepareSections(inputs, prices);
-  const tools = yield* renderTools(inputs.toolCache, renderer, offered, settings);
+  const sections = yield* prepareSections(inputs, renderer.prices, latest);
+  const reserve = isFrozen(contents) ? 0 : plan.budget.reserveTokens;
+  const limit = rawLimit(limitOf(plan) - reserve, plan.model, inputs.calibration);
+  if (!catalogue) return { ...sections, inputs, fixed, limit };
 
-  const frozen = isFrozen(contents) ? required : undefined;
-  const limit = rawLimit(
-    limitOf(plan) - (frozen ? 0 : plan.budget.reserveTokens),
-    plan.model,
-    inputs.calibration,
+  const { cost } = yield* renderTools(inputs.toolCache, renderer, fixed, undefined);
+  const brief = yield* renderer.price(
+    briefMessages(inputs).map((message) => ({ seq: 0, message })),
+    "opening",
   );
+  const free = limit - cost - sections.required.system - sections.required.context - brief;
+  return {
+    ...sections,
+    inputs,
+    fixed,
+    limit,
+    loading: new Loading(inputs, catalogue, fixed, { renderer, free, latest }),
+  };
+}
+
+async function prepareWith(
+  parts: Parts,
+  loaded: readonly string[],
+  leastFrame = -Infinity,
+): Promise<Prepared> {
+  const { inputs, sections, summary, waiting, required, limit, loading } = parts;
+  const { plan, contents, subject, session } = inputs;
+  const offered = loading?.toolsWith(loaded) ?? parts.fixed;
+  const settings = renderSettings(plan, offered);
+  const renderer = rendererFor(plan, offered, settings);
+  const { prices } = renderer;
+  const tools = await paced(renderTools(inputs.toolCache, renderer, offered, settings));
+
+  const frame = Math.max(tools.cost, leastFrame);
+  const frozen = isFrozen(contents) ? required : undefined;
   const owner = plan.settings.builtins?.includes("read_result")
     ? ownerOf(plan.version.app, subject, session)
     : undefined;
@@ -53,9 +93,14 @@ function* prepareStage(inputs: TurnInputs): Pausable<Pick<Prepared, "stage" | "t
     inputs,
     renderer,
     stubs: new Stubs({ owner, keepsTail: plan.settings.folding !== undefined }, prices),
-    candidates: { sections, summary, frozen, layout: plan.layout.name, prices, frame: tools.cost, limit },
+    candidates: { sections, summary, frozen, layout: plan.layout.name, prices, frame, limit },
     waiting,
-    room: limit - tools.cost - required.system - required.context,
+    room: limit - frame - required.system - required.context,
   };
-  return { stage, tools, warnings };
+  return {
+    ...(await prepareMessages(stage)),
+    tools,
+    choices: { catalogue: loading?.receiptOf(loaded), skills: parts.skills },
+    warnings: [...parts.warnings, ...inputs.warnings, ...plan.warnings, ...tools.warnings],
+  };
 }

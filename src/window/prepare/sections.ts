@@ -1,14 +1,16 @@
 import type { Pausable } from "../../base/pace.js";
 import { assemble } from "../../core/assemble.js";
 import { Ledger, type Prices, type SectionSpend } from "../../core/ledger.js";
+import type { Message } from "../../core/message.js";
 import { measureMemory } from "../../core/memory.js";
 import { measureRecall } from "../../core/recall.js";
-import type { Warning } from "../../core/receipt.js";
+import type { ListedSkills, Warning } from "../../core/receipt.js";
 import { type Divisible, isPresent, measureSection, type Section } from "../../core/section.js";
 import { inOrder, REQUIRED, rowOf } from "../../core/section-kinds.js";
 import { measureSummary, type SummarySection } from "../../core/summary.js";
 import { type OfferedTools, offerTools } from "../../core/tools.js";
 import { priceInSlices } from "../../tokens/in-slices.js";
+import { listSkills } from "../catalogue/list-skills.js";
 import { type Frozen, isFrozen, type Sources, type TurnInputs } from "../inputs.js";
 import type { Plan } from "../plan.js";
 import type { Stage } from "./stage.js";
@@ -20,6 +22,7 @@ export interface PreparedSections {
   readonly waiting: { readonly summary?: SummarySection };
   /** What those that cannot give way cost. */
   readonly required: SectionSpend;
+  readonly skills?: ListedSkills;
   readonly warnings: readonly Warning[];
 }
 
@@ -34,14 +37,32 @@ export function* offeredTools({ plan, contents }: TurnInputs): Pausable<OfferedT
   );
 }
 
-export function prepareSections(inputs: TurnInputs, prices: Prices): Pausable<PreparedSections> {
-  const { plan, contents } = inputs;
-  return isFrozen(contents) ? keepFrozen(inputs, contents, prices) : assembleAnew(plan, contents, prices);
+export function prepareSections(
+  inputs: TurnInputs,
+  prices: Prices,
+  latest: readonly Message[],
+): Pausable<PreparedSections> {
+  const { contents } = inputs;
+  return isFrozen(contents)
+    ? keepFrozen(inputs, contents, prices)
+    : assembleAnew(inputs, contents, prices, latest);
 }
 
-function* assembleAnew(plan: Plan, sources: Sources, prices: Prices): Pausable<PreparedSections> {
+function* assembleAnew(
+  { plan, brief = "", chosenBefore }: TurnInputs,
+  sources: Sources,
+  prices: Prices,
+  past: readonly Message[],
+): Pausable<PreparedSections> {
   const { version, agent, budget } = plan;
-  const { drafts, warnings } = yield* assemble({ ...sources, definition: version.definition, agent });
+  const active = new Set([...(agent?.useSkills ?? []), ...(sources.request.useSkills ?? [])]);
+  const skills = yield* listSkills(plan, { brief, past, active, held: chosenBefore?.skills }, prices.count);
+  const { drafts, warnings } = yield* assemble({
+    ...sources,
+    listedSkills: skills?.listed,
+    definition: version.definition,
+    agent,
+  });
   const sections: Section[] = [];
   for (const draft of drafts) sections.push(yield* measureSection(draft, prices));
   const { summary, waitingSummary, recall } = sources;
@@ -57,19 +78,20 @@ function* assembleAnew(plan: Plan, sources: Sources, prices: Prices): Pausable<P
       ? { summary: yield* measureSummary(waitingSummary, budget.summaryTokens, prices) }
       : {},
     required: yield* spendOf(required, plan, prices),
+    skills,
     warnings,
   };
 }
 
 function* keepFrozen(
   { plan, previous }: TurnInputs,
-  { sections }: Frozen,
+  { sections, skills }: Frozen,
   prices: Prices,
 ): Pausable<PreparedSections> {
   const { format, model } = plan.target;
   const isPriced = previous && previous.target.format === format && previous.target.model === model;
   const required = isPriced ? previous.raw : yield* spendOf(sections, plan, prices);
-  return { sections, waiting: {}, required, warnings: [] };
+  return { sections, waiting: {}, required, skills, warnings: [] };
 }
 
 /** The stage of a step whose sections compete for room again, as at an opening. Nothing, where none could give way. */

@@ -40,6 +40,7 @@ export function write(window: Window): Reply {
       history: window.history,
       recall: window.recalled,
       folding: folded && { calls: folded.calls, savedTokens: counted(folded.savedTokens) },
+      ...window.choices,
       cache: {
         reusedTokens: reused < rulesOf(plan.model).minCachedTokens ? 0 : reused,
         brokenBy: reuse.brokenBy,

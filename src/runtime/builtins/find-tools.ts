@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { describeCatalogue, searchTools } from "../../window/catalogue/find-tools.js";
+import type { Builtin } from "./builtin.js";
+
+export const findTools: Builtin<{ query: string }> = {
+  description:
+    "Searches for tools that are not listed here, and loads the best matches so that you can call them.",
+  describeCatalogue,
+  arguments: z.object({
+    query: z.string().max(1000).describe("A few words for one thing that you need to do."),
+  }),
+  async answer({ query }, { catalogue }) {
+    return { content: catalogue ? searchTools(catalogue, query) : "There are no other tools." };
+  },
+};
