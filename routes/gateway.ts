@@ -1,9 +1,12 @@
 import type { FastifyRequest } from "fastify";
+import { AppParams } from "../schemas/app.js";
 import { GatewayPath, GeminiPath, ProviderBody } from "../schemas/gateway.js";
 import { Defect } from "../src/core/defect.js";
+import type { HistoryForm } from "../src/request/known-history.js";
+import { parseRequest } from "../src/request/parse-request.js";
 import { errorBody, type GatewayFormat } from "../src/runtime/gateway/index.js";
 import { type CallOptions, serveCalls } from "./gateway/calls.js";
-import { keyOf } from "./gateway/headers.js";
+import { keyOf, readHeaders } from "./gateway/headers.js";
 import type { ProblemDocument } from "./pipeline/problem.js";
 import { OPENING_DEFECTS, type Routes } from "./route.js";
 
@@ -35,19 +38,33 @@ const DESCRIPTION =
 
 export const gatewayRoutes: Routes<CallOptions> = async (app, options) => {
   const serve = serveCalls(app, options);
+  const { caches, limits } = options.runtime;
+  const historyForm = ({ params, headers }: FastifyRequest): HistoryForm => ({
+    paths: [["messages"], ["input"], ["contents"]],
+    historiesOf: () =>
+      caches.of("history", {
+        app: parseRequest(AppParams, params, limits).app,
+        ...readHeaders(headers, limits).turn,
+      }),
+  });
 
   for (const { format, path, id, prefixes } of ENDPOINTS) {
     for (const prefix of prefixes) {
       const schema = { ...described(format, id), params: GatewayPath, hide: prefix !== "" };
-      app.post(BASE + prefix + path, { config: configFor(format), schema }, (request, reply) =>
-        serve(reply, { ...request.params, format, path }),
+      app.post(
+        BASE + prefix + path,
+        { config: { ...configFor(format), historyForm }, schema },
+        (request, reply) => serve(reply, { ...request.params, format, path }),
       );
     }
   }
 
   app.post(
     `${BASE}/v1beta/models/:call`,
-    { config: configFor("gemini"), schema: { ...described("gemini", "Gemini"), params: GeminiPath } },
+    {
+      config: { ...configFor("gemini"), historyForm },
+      schema: { ...described("gemini", "Gemini"), params: GeminiPath },
+    },
     (request, reply) => {
       const { call, ...names } = request.params;
       const [, model, method] = GEMINI_CALL.exec(call) ?? [];
