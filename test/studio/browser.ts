@@ -31,7 +31,7 @@ tap.teardown(async () => (await launched)?.close());
  * A service, and a page at laptop width. `faults` gathers what no page may do: throw, break the content
  * security policy, open a dialog or ask another origin for anything. A test with any fails as it ends.
  */
-export async function openStudio(t, options = {}) {
+export async function openStudio(t, { timezoneId = "UTC", ...options } = {}) {
   buildStudio();
   const service = await startService(t, options);
   const origin = await service.listen();
@@ -40,7 +40,7 @@ export async function openStudio(t, options = {}) {
     await launched
   ).newContext({
     viewport: { width: 1366, height: 800 },
-    timezoneId: "UTC",
+    timezoneId,
     permissions: ["clipboard-read", "clipboard-write"],
   });
   const page = await context.newPage();
@@ -72,6 +72,16 @@ export async function openStudio(t, options = {}) {
     follow: (name) => page.getByRole("link", { name, exact: true }).click(),
     pane: (id) => page.locator(`[data-pane="${id}"]`),
   };
+}
+
+/** The server does what the next request to `url` asks, and the page never hears of it. */
+export const loseNextReply = (page, url) =>
+  page.route(url, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+
+/** Whether all of an element is on the screen. */
+export async function isInView(locator) {
+  const [box, screen] = [await locator.boundingBox(), locator.page().viewportSize()];
+  return box.y >= 0 && box.y + box.height <= screen.height + 1;
 }
 
 /** The texts of what a locator finds, once it finds something. */

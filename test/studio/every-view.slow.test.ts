@@ -62,9 +62,17 @@ async function fill(service) {
     service.post(`/turns/${first}/finish`, { messages: [{ role: "assistant", content: markup("answer") }] }),
   );
   const turn = await open(markup("brief"));
+  await must(
+    service.post(`/turns/${turn}/feedback`, {
+      name: markup("feedback"),
+      value: 1,
+      comment: markup("comment"),
+    }),
+  );
 
   return [
     ["run", { turn }, ["app", "agent", "hint", "field", "choice", "prompt"]],
+    ["", {}, ["agent", "feedback"]],
     ["turns", {}, ["brief", "agent", "session", "subject"]],
     [
       "turn",
@@ -81,6 +89,7 @@ async function fill(service) {
         "answer",
         "brief",
         "tag",
+        "comment",
       ],
     ],
     ["turn", { turn, tab: "payload" }, ["tool", "brief"]],
@@ -100,19 +109,26 @@ async function fill(service) {
 
 const injected = (page) => page.locator("b, img[src=x]").count();
 
-t.test("every view keeps markup as text and passes axe in both themes", needsChromium(), async (t) => {
-  const { service, page, visit } = await openStudio(t);
-  for (const [view, query, places] of await fill(service)) {
-    const name = `${view} ${query.tab ?? Object.keys(query)}`;
-    await visit(view, { app, ...query });
-    for (const place of places) await page.getByText(markup(place)).first().waitFor({ state: "attached" });
-    t.equal(await injected(page), 0, `${name}: no element was made`);
-    await page.emulateMedia({ colorScheme: "light" });
-    t.same(await violationsOn(page), [], `${name}: axe`);
-    await page.emulateMedia({ colorScheme: "dark" });
-    t.same(await violationsOn(page, ["color-contrast", "link-in-text-block"]), [], `${name}: dark colours`);
-  }
-});
+t.test(
+  "every view keeps markup as text, fits a phone and passes axe in both themes",
+  needsChromium(),
+  async (t) => {
+    const { service, page, visit } = await openStudio(t);
+    for (const [view, query, places] of await fill(service)) {
+      const name = `${view} ${query.tab ?? Object.keys(query)}`;
+      await visit(view, { app, ...query });
+      for (const place of places) await page.getByText(markup(place)).first().waitFor({ state: "attached" });
+      t.equal(await injected(page), 0, `${name}: no element was made`);
+      await page.emulateMedia({ colorScheme: "light" });
+      t.same(await violationsOn(page), [], `${name}: axe`);
+      await page.setViewportSize({ width: 375, height: 700 });
+      await page.waitForFunction(() => document.documentElement.scrollWidth <= 375);
+      await page.setViewportSize({ width: 1366, height: 800 });
+      await page.emulateMedia({ colorScheme: "dark" });
+      t.same(await violationsOn(page, ["color-contrast", "link-in-text-block"]), [], `${name}: dark colours`);
+    }
+  },
+);
 
 t.test("what is typed, and what the model answers, stays text", needsChromium(), async (t) => {
   const model = await mockModel(t, [{ content: markup("model") }]);

@@ -1,7 +1,7 @@
 import t from "tap";
 import { createKey } from "../../src/runtime/apps/keys.js";
 import { needsChromium, openStudio, textsOf } from "./browser.js";
-import { chat, must, register, runTurn, toolRound } from "./notes-app.js";
+import { chat, must, register, runTurn, toolRound, withPrompt } from "./notes-app.js";
 
 const adminKey = "an-admin-key-for-this-test-0123456789";
 
@@ -17,7 +17,7 @@ t.test("says what was cut and dropped, and why", needsChromium(), async (t) => {
   });
   await visit("turn", { turn: id });
   t.match(await pane("render.profile").textContent(), "Cut: over its own budget.");
-  t.match(await pane("doc.0").textContent(), "Dropped: the window was full.");
+  t.match(await pane("doc.0").textContent(), "Dropped: there was no room for it.");
   t.match(
     await pane("history").textContent(),
     "6 earlier messages dropped (1 to 6): past the memoryWindow cap",
@@ -62,7 +62,7 @@ t.test(
 );
 
 t.test("copies the exact payload of each step", needsChromium(), async (t) => {
-  const { service, page, visit, press, follow, pane } = await openStudio(t);
+  const { service, page, visit, follow, pane } = await openStudio(t);
   await register(service);
   const { id } = await runTurn(service, {
     format: "anthropic",
@@ -76,7 +76,7 @@ t.test("copies the exact payload of each step", needsChromium(), async (t) => {
     }),
   );
   await visit("turn", { turn: id, tab: "steps" });
-  t.match(await pane("step 1").textContent(), "Book the tram tour.");
+  t.match((await textsOf(pane("step 1").locator("pre"))).at(-1), "Book the tram tour.");
 
   await follow("Open this window");
   await follow("Payload");
@@ -86,7 +86,8 @@ t.test("copies the exact payload of each step", needsChromium(), async (t) => {
   t.match(await clipboard(), `<<'JSON'\n${step.requestJson}\nJSON\n`);
   t.match(await request.textContent(), "9007199254740993");
 
-  await press("Opening");
+  await page.getByLabel("Step", { exact: true }).selectOption("0");
+  await request.getByText("What did I note?").waitFor();
   t.notMatch(await request.textContent(), "9007199254740993");
 });
 
@@ -121,8 +122,8 @@ t.test("shows what a smaller budget would lose, and records nothing", needsChrom
   await page.getByText("Nothing changes at this budget.").waitFor();
 
   await field("Input limit").fill(String(receipt.maxInputTokens - 1));
-  t.match(await pane("doc.0").textContent(), "Dropped: the window was full.");
-  await field("Input limit").fill("20");
+  t.match(await pane("doc.0").textContent(), "Dropped: there was no room for it.");
+  await field("Tokens").fill("20");
   t.match(await page.getByRole("alert").textContent(), "window-overflow");
   t.match(page.url(), "limit=20");
   t.equal((await must(service.get("/turns"))).items.length, 1);
@@ -144,15 +145,18 @@ t.test("finds turns by each filter and compares any two", needsChromium(), async
 
   const briefs = page.locator("td.wide");
   const filters = {
+    Search: "first",
     Agent: "assistant",
     Session: "s1",
     Subject: "ada",
     Tag: "channel:web",
-    Until: "2026-03-01T10:30",
-    Since: "2026-03-01T10:30",
+    Until: "10:30",
+    Since: "10:30",
   };
   for (const [name, value] of Object.entries(filters)) {
-    await field(name).fill(value);
+    const isTime = name === "Since" || name === "Until";
+    if (isTime) await field(name).fill("2026-03-01");
+    await field(isTime ? `${name}, time` : name).fill(value);
     await press("Find");
     t.same(await textsOf(briefs), [name === "Since" ? "Second question" : "First question"], name);
     await follow("Clear");
@@ -174,16 +178,16 @@ t.test("reaches a session and a subject by keyboard", needsChromium(), async (t)
   await must(service.put("/apps/default/subjects/ada/state/profile", { value: { style: "terse" } }));
   for (const brief of ["One", "Two"]) await runTurn(service, { brief, session: "s1", subject: "ada" });
   await visit("turns");
-  async function openFirst(key) {
+  async function openFirst(key, region) {
     await page.keyboard.type(`g${key}`);
-    await page.getByRole("region", { name: "Recently active" }).getByRole("table").waitFor();
+    await page.getByRole("region", { name: region }).getByRole("table").waitFor();
     await page.keyboard.type("j\n");
   }
 
-  await openFirst("s");
+  await openFirst("s", "Latest activity first");
   await page.getByRole("img", { name: "Input tokens and cache reuse over 2 turns" }).waitFor();
   t.same(await textsOf(page.locator("td.wide")), ["One", "Two"]);
-  await openFirst("u");
+  await openFirst("u", "Subjects");
   t.match(await textsOf(page.locator("[data-kind=memory]")), [/Lives in Porto/]);
   t.match(await textsOf(page.locator("[data-kind=state]")), [/"style": "terse"/]);
 });
@@ -193,7 +197,7 @@ t.test("lays out only the messages near the screen, of 2,000", needsChromium(), 
   await register(service);
   await must(service.post("/apps/default/sessions/long/messages", { messages: chat(2000) }));
   const { id } = await runTurn(service, { session: "long", conversation: "messages" });
-  const messages = page.locator(".message");
+  const messages = page.locator(":is(.pane, .stored-messages) .message");
   const laidOut = () =>
     messages.evaluateAll(
       (all) => all.filter((one) => one.checkVisibility({ contentVisibilityAuto: true })).length,
@@ -234,7 +238,7 @@ t.test("asks for a key, keeps it for the tab and forgets it", needsChromium(), a
 });
 
 t.test(
-  "an app's read key inspects its turns, and is told that it may not edit",
+  "an app's read key inspects its turns, and sees no control that it cannot use",
   needsChromium(),
   async (t) => {
     const { service, page, visit, field, press, follow, pane } = await openStudio(t, { adminKey });
@@ -249,9 +253,20 @@ t.test(
     await pane("prompt").waitFor();
     t.same(await field("App").locator("option").allTextContents(), ["default"]);
 
-    await follow("Edit and compare");
-    await press("Run as draft");
-    t.match(await page.getByRole("alert").textContent(), "forbidden");
+    const { version } = await must(service.put("/apps/default?label=draft", withPrompt("Be brief.")));
+    const turn = new URL(page.url()).searchParams.get("turn");
+    const forAdmins = /^Run|in Run|Edit and|promote|Promote|Roll back/;
+    for (const [view, query, shows] of [
+      ["turn", { turn }, "Brief and answer"],
+      ["edit", { turn, version }, "Differences"],
+      ["releases", { version }, "What changes"],
+    ]) {
+      await visit(view, query);
+      await page.getByRole("region", { name: shows }).waitFor();
+      t.same(await page.locator("a, button").filter({ hasText: forAdmins }).allTextContents(), [], view);
+    }
+    await visit("run");
+    t.match(await textsOf(page.locator(".empty")), [/needs an admin key/]);
   },
 );
 
@@ -263,7 +278,11 @@ t.test("says what to do where there is nothing to show", needsChromium(), async 
   };
   t.match(await says(""), "mullion init");
   await register(service);
+  t.match(await says(""), "No turns in the last 7 days");
   t.match(await says("turns"), "No turns yet");
+  t.match(await says("sessions"), "No sessions yet");
+  t.match(await says("subjects", { q: "x" }), "No subject matches");
+  t.match(await says("turns", { app: "nope" }), "There is no app named “nope”");
   t.match(await says("turn", { turn: "nope" }), "not-found");
   t.match(await says("constructor"), "There is no such page");
 });

@@ -2,20 +2,14 @@ import t from "tap";
 import { needsChromium, openStudio, textsOf } from "./browser.js";
 import { mockModel, searchCall } from "./mock-model.js";
 import { must, register, runTurn, withPrompt } from "./notes-app.js";
-
-async function fillIn({ field }, brief) {
-  await field("displayName").fill("Ada");
-  await field("plan").selectOption("solo");
-  await field("Brief").fill(brief);
-}
+import { runBrief } from "./notes-in-browser.js";
 
 t.test("runs a turn, shows its context, and compares it with an edit", needsChromium(), async (t) => {
   const studio = await openStudio(t);
   const { service, page, visit, field, press, follow, pane } = studio;
   const { version } = await register(service);
-  await visit("");
-  await fillIn(studio, "What did I note?");
-  await press("Run");
+  await visit("run");
+  await runBrief(studio, "What did I note?");
   await follow("Context");
 
   t.same(await textsOf(page.locator(".pane h3")), [
@@ -48,7 +42,7 @@ t.test("runs a turn, shows its context, and compares it with an edit", needsChro
     "the link holds the draft",
   );
 
-  await follow("Review and promote");
+  await press("Review and promote");
   t.same(await textsOf(page.getByRole("table", { name: "Parts that change" }).locator("td")), [
     "prompt",
     "1",
@@ -131,10 +125,9 @@ t.test("talks to the model through a failure, a tool call and a second turn", ne
   const { service, page, visit, field, press } = studio;
   await register(service);
   await visit("run");
-  await fillIn(studio, "What did I note?");
-  await press("Run");
+  await runBrief(studio, "What did I note?");
   t.match(await page.getByRole("alert").textContent(), "answered 503");
-  await press("Try again");
+  await press("Ask the model");
 
   await field("Result of search_notes").fill("Book the tram tour.");
   await press("Take a step");

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import t from "tap";
 import { withValueAt } from "../../studio/src/text/json.js";
-import { indent, textAt } from "../../studio/src/text/json-text.js";
+import { indent, memberTexts } from "../../studio/src/text/json-text.js";
 import { fold, rowsOf } from "../../studio/src/views/compare/diff-lines.js";
 import { blankOf, shapeOf } from "../../studio/src/views/run/scope-shape.js";
 import { providerCurl } from "../../studio/src/window/curl.js";
@@ -12,7 +12,7 @@ t.test("indents and slices JSON as a parse would", async (t) => {
     const json = JSON.stringify({ list: [0, { [name]: value }], last: [] });
     return (
       indent(json) === JSON.stringify(JSON.parse(json), null, 2) &&
-      textAt(json, ["list", 1, name]) === JSON.stringify(value)
+      ["list", 1, name].reduce((text, step) => memberTexts(text).get(step), json) === JSON.stringify(value)
     );
   });
   t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 300 }));

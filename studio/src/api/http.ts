@@ -21,17 +21,20 @@ function localProblem(title: string, detail: string, status = 0): Problem {
 interface Options {
   readonly body?: unknown;
   readonly signal?: AbortSignal;
+  /** The server does the work once, however often it is sent under this. */
+  readonly idempotencyKey?: string;
 }
 
 /** The reply as it was written, for where a parse could reorder keys. */
 export async function sendForText(
   method: string,
   url: string,
-  { body, signal }: Options = {},
+  { body, signal, idempotencyKey }: Options = {},
 ): Promise<string> {
   const key = currentKey();
   const headers = new Headers();
   if (key !== undefined) headers.set("authorization", `Bearer ${key}`);
+  if (idempotencyKey !== undefined) headers.set("idempotency-key", idempotencyKey);
   if (body !== undefined) headers.set("content-type", "application/json");
 
   const response = await fetch(url, {

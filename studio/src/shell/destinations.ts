@@ -1,3 +1,4 @@
+import type { Caller } from "../../../schemas/keys.js";
 import type { View } from "./location.js";
 
 interface Destination {
@@ -9,10 +10,14 @@ interface Destination {
   readonly below?: readonly string[];
 }
 
-export const DESTINATIONS: readonly Destination[] = [
+const DESTINATIONS: readonly Destination[] = [
+  { view: "overview", title: "Overview", key: "o" },
   { view: "run", title: "Run", key: "r" },
   { view: "turns", title: "Turns", key: "t", below: ["turn", "edit", "compare"] },
   { view: "sessions", title: "Sessions", key: "s" },
   { view: "subjects", title: "Subjects", key: "u" },
   { view: "releases", title: "Releases", key: "v" },
 ];
+
+export const destinationsFor = ({ role }: Caller): readonly Destination[] =>
+  DESTINATIONS.filter(({ view }) => role === "admin" || view !== "run");

@@ -1,16 +1,23 @@
 import { useMemo, useSyncExternalStore } from "react";
 import { type Query, withQuery } from "../api/url.js";
+import { remember, stopRestoringScroll } from "./place-memory.js";
 
 const BASE = "/studio/";
 
-export type View = "run" | "turns" | "turn" | "edit" | "compare" | "sessions" | "subjects" | "releases";
+export type View =
+  "overview" | "run" | "turns" | "turn" | "edit" | "compare" | "sessions" | "subjects" | "releases";
 
 /** Names go in the query, where any string is safe; in a path, `..` would not be. */
 export const href = (view: View, query: Query = {}): string => withQuery(BASE + view, query);
 
 export function navigate(to: string, { replace = false } = {}): void {
   const leavesView = new URL(to, location.href).pathname !== location.pathname;
-  history[replace ? "replaceState" : "pushState"](null, "", to);
+  if (replace) history.replaceState(history.state, "", to);
+  else {
+    stopRestoringScroll();
+    remember("scroll", scrollY);
+    history.pushState(leavesView ? null : history.state, "", to);
+  }
   dispatchEvent(new PopStateEvent("popstate"));
   if (leavesView) scrollTo(0, 0);
 }
@@ -39,7 +46,7 @@ export function usePlace(): Place {
   return useMemo(() => {
     const { pathname, search, searchParams } = new URL(address);
     return {
-      view: pathname.slice(BASE.length).replace(/\/$/, "") || "run",
+      view: pathname.slice(BASE.length).replace(/\/$/, "") || "overview",
       search,
       param: (name) => searchParams.get(name) || undefined,
       params: (name) => searchParams.getAll(name),

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "react";
-import { DESTINATIONS } from "./destinations.js";
+import type { Caller } from "../../../schemas/keys.js";
+import { destinationsFor } from "./destinations.js";
 import { href, navigate } from "./location.js";
 
 const TYPING = "textarea, select, input:not([type=checkbox], [type=range])";
@@ -11,14 +12,14 @@ function moveThroughRows(by: number): void {
 }
 
 /** The keys that work everywhere, and the button that lists them. */
-export function Shortcuts({ app }: { app: string | undefined }) {
+export function Shortcuts({ app, caller }: { app: string | undefined; caller: Caller }) {
   const dialog = useRef<HTMLDialogElement>(null);
 
   useEffect(() => {
     let last = "";
     function onKey(event: KeyboardEvent): void {
       if (event.ctrlKey || event.metaKey || event.altKey || (event.target as Element).closest(TYPING)) return;
-      const destination = last === "g" && DESTINATIONS.find(({ key }) => key === event.key);
+      const destination = last === "g" && destinationsFor(caller).find(({ key }) => key === event.key);
       last = event.key;
       if (destination) navigate(href(destination.view, { app }));
       else if (event.key === "j" || event.key === "k") moveThroughRows(event.key === "j" ? 1 : -1);
@@ -29,10 +30,10 @@ export function Shortcuts({ app }: { app: string | undefined }) {
     }
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
-  }, [app]);
+  }, [app, caller]);
 
   const rows: [string, string[]][] = [
-    ...DESTINATIONS.map(({ title, key }): [string, string[]] => [`Go to ${title}`, ["g", key]]),
+    ...destinationsFor(caller).map(({ title, key }): [string, string[]] => [`Go to ${title}`, ["g", key]]),
     ["Next row", ["j"]],
     ["Previous row", ["k"]],
     ["First field", ["/"]],
@@ -41,7 +42,7 @@ export function Shortcuts({ app }: { app: string | undefined }) {
   ];
   return (
     <>
-      <button type="button" className="small quiet" onClick={() => dialog.current?.showModal()}>
+      <button type="button" className="small quiet for-keyboards" onClick={() => dialog.current?.showModal()}>
         Shortcuts
       </button>
       <dialog ref={dialog} className="card" aria-label="Shortcuts">

@@ -2,13 +2,19 @@ import type { Caller } from "../../../schemas/keys.js";
 import { useKey } from "../api/key.js";
 import { useGet } from "../api/use-load.js";
 import { Loaded } from "../ui/loaded.js";
+import { CallerContext } from "./caller.js";
 import { KeyForm } from "./key-form.js";
 import { Workbench } from "./workbench.js";
 import "./shell.css";
 
 function Admitted() {
   const caller = useGet<Caller>("/caller");
-  if (caller.value) return <Workbench caller={caller.value} />;
+  if (caller.value)
+    return (
+      <CallerContext.Provider value={caller.value}>
+        <Workbench caller={caller.value} />
+      </CallerContext.Provider>
+    );
   return (
     <main>
       <Loaded load={caller}>{() => null}</Loaded>

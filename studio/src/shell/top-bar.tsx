@@ -1,7 +1,7 @@
 import type { Caller } from "../../../schemas/keys.js";
 import { forgetKey, useKey } from "../api/key.js";
 import { Link } from "../ui/link.js";
-import { DESTINATIONS } from "./destinations.js";
+import { destinationsFor } from "./destinations.js";
 import { href, navigate, usePlace } from "./location.js";
 import { Logo } from "./logo.js";
 import { Shortcuts } from "./shortcuts.js";
@@ -18,7 +18,8 @@ export function TopBar({
 }) {
   const { view } = usePlace();
   const { key } = useKey();
-  const current = DESTINATIONS.find(
+  const destinations = destinationsFor(caller);
+  const current = destinations.find(
     (destination) => destination.view === view || destination.below?.includes(view),
   );
   return (
@@ -31,7 +32,7 @@ export function TopBar({
         <select
           aria-label="App"
           value={app}
-          onChange={(event) => navigate(href(current?.view ?? "run", { app: event.target.value }))}
+          onChange={(event) => navigate(href(current?.view ?? "overview", { app: event.target.value }))}
         >
           {[...new Set([...apps, app])].map((name) => (
             <option key={name} value={name}>
@@ -41,7 +42,7 @@ export function TopBar({
         </select>
       )}
       <nav aria-label="Views">
-        {DESTINATIONS.map((destination) => (
+        {destinations.map((destination) => (
           <Link
             key={destination.view}
             to={href(destination.view, { app })}
@@ -55,7 +56,7 @@ export function TopBar({
         <a className="button small quiet" href="/docs">
           API
         </a>
-        <Shortcuts app={app} />
+        <Shortcuts app={app} caller={caller} />
         <ThemeButton />
         {key !== undefined && (
           <button type="button" className="small quiet" onClick={forgetKey}>

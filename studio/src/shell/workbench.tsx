@@ -8,6 +8,7 @@ import { Link } from "../ui/link.js";
 import { Loaded } from "../ui/loaded.js";
 import { CompareView } from "../views/compare/compare-view.js";
 import { EditView } from "../views/edit/edit-view.js";
+import { OverviewView } from "../views/overview/overview-view.js";
 import { ReleasesView } from "../views/releases/releases-view.js";
 import { RunView } from "../views/run/run-view.js";
 import { SessionsView } from "../views/sessions/sessions-view.js";
@@ -15,10 +16,12 @@ import { SubjectsView } from "../views/subjects/subjects-view.js";
 import { TurnView } from "../views/turn/turn-view.js";
 import { TurnsView } from "../views/turns/turns-view.js";
 import { Boundary } from "./boundary.js";
+import { GeneratedNote } from "./generated-note.js";
 import { href, usePlace, type View } from "./location.js";
 import { TopBar } from "./top-bar.js";
 
 const VIEWS: Record<View, ComponentType<{ app: string }>> = {
+  overview: OverviewView,
   run: RunView,
   turns: TurnsView,
   turn: TurnView,
@@ -29,7 +32,7 @@ const VIEWS: Record<View, ComponentType<{ app: string }>> = {
   releases: ReleasesView,
 };
 
-function Content({ view, app }: { view: string; app: string | undefined }) {
+function Content({ view, app, apps }: { view: string; app: string | undefined; apps: readonly string[] }) {
   if (!Object.hasOwn(VIEWS, view)) {
     return (
       <Empty title="There is no such page">
@@ -41,12 +44,20 @@ function Content({ view, app }: { view: string; app: string | undefined }) {
     return (
       <Empty title="No app is registered yet">
         Make one with <code>mullion init DIR</code> and serve it with <code>mullion serve DIR</code>, or send
-        a definition to <code>PUT /apps/default</code>. Then reload this page.
+        a definition to <code>PUT /apps/default</code>. Then reload this page. To look round first, run{" "}
+        <code>mullion demo</code>.
       </Empty>
     );
   }
+  if (!apps.includes(app))
+    return <Empty title={`There is no app named “${app}”`}>Choose one at the top of the page.</Empty>;
   const Shown = VIEWS[view as View];
-  return <Shown key={app} app={app} />;
+  return (
+    <>
+      <GeneratedNote app={app} />
+      <Shown key={app} app={app} />
+    </>
+  );
 }
 
 export function Workbench({ caller }: { caller: Caller }) {
@@ -71,7 +82,7 @@ export function Workbench({ caller }: { caller: Caller }) {
       <TopBar app={app} apps={apps.value ?? []} caller={caller} />
       <main id="main" ref={main} tabIndex={-1}>
         <Boundary place={view + search}>
-          <Loaded load={apps}>{() => <Content view={view} app={app} />}</Loaded>
+          <Loaded load={apps}>{(names) => <Content view={view} app={app} apps={names} />}</Loaded>
         </Boundary>
       </main>
     </>

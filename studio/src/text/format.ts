@@ -29,3 +29,15 @@ export const shortVersion = (version: string): string => version.slice(0, 8);
 
 /** An id starts with its time, so its end tells it from its neighbours. */
 export const shortId = (id: string): string => id.slice(-8);
+
+const compactFigures = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+
+export const compact = (value: number): string => compactFigures.format(value);
+
+/** A turn may cost a fraction of a cent. */
+export const dollars = (value: number): string =>
+  value.toLocaleString("en-US", {
+    style: "currency",
+    currency: "USD",
+    minimumFractionDigits: value > 0 && value < 0.1 ? 4 : 2,
+  });

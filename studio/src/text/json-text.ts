@@ -1,5 +1,4 @@
 // JSON handled as text. A parse would reorder numeric keys and respell numbers, and the payload must be exact.
-import type { JsonPath } from "./json.js";
 
 function* tokens(json: string): Generator<{ token: string; start: number }> {
   const next = /["{}[\],:]|[^\s"{}[\],:]+/g;
@@ -33,10 +32,6 @@ export function memberTexts(json: string): Map<string | number, string> {
     if (closes(token)) depth--;
   }
   return members;
-}
-
-export function textAt(json: string, path: JsonPath): string | undefined {
-  return path.reduce<string | undefined>((text, step) => text && memberTexts(text).get(step), json);
 }
 
 export function indent(json: string): string {

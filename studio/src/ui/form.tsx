@@ -7,7 +7,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A form that Ctrl+Enter submits from any field. The server judges the values, so the browser does not. */
+/** A form that Ctrl+Enter submits from any field. */
 export function Form({ label, className = "stack", onSubmit, children }: Props) {
   function submitOnChord(event: KeyboardEvent<HTMLFormElement>): void {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -18,7 +18,6 @@ export function Form({ label, className = "stack", onSubmit, children }: Props) 
     <form
       aria-label={label}
       className={className}
-      noValidate
       onKeyDown={submitOnChord}
       onSubmit={(event) => {
         event.preventDefault();

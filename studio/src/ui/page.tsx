@@ -2,6 +2,8 @@ import { type ReactNode, useEffect } from "react";
 
 interface Props {
   title: string;
+  /** For the tab, where the title is a user's text: the browser's history would keep that. */
+  tabTitle?: string;
   /** What kind of thing the title names. */
   eyebrow?: ReactNode;
   lead?: ReactNode;
@@ -9,10 +11,10 @@ interface Props {
   children: ReactNode;
 }
 
-export function Page({ title, eyebrow, lead, actions, children }: Props) {
+export function Page({ title, tabTitle = title, eyebrow, lead, actions, children }: Props) {
   useEffect(() => {
-    document.title = `${title} · Mullion Studio`;
-  }, [title]);
+    document.title = `${tabTitle} · Mullion Studio`;
+  }, [tabTitle]);
   return (
     <div className="stack">
       <div className="page-head">

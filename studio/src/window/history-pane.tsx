@@ -28,7 +28,7 @@ export function HistoryPane({ window, messages }: { window: Turn; messages: read
       {Boolean(history.summarised) && (
         <p className="hint">The summary stands in for {count(history.summarised!, "message")}.</p>
       )}
-      {asMessages && <MessageList messages={messages} latest={4} />}
+      {asMessages && <MessageList messages={messages} latest={4} turn={window.id} />}
     </Pane>
   );
 }

@@ -2,19 +2,27 @@ import { memo, useState } from "react";
 import { count } from "../text/format.js";
 import { LongText } from "../ui/long-text.js";
 import { showMessage } from "./shown-message.js";
+import { handlesIn, WholeText } from "./whole-text.js";
 import "./message-list.css";
 
 const A_BLOCK = 50;
 
-function MessageRow({ message, lines }: { message: object; lines: number }) {
+interface Showing {
+  lines?: number;
+  /** The turn whose window holds the messages, for opening their stubs. */
+  turn?: string;
+  markedSeq?: number;
+}
+
+function MessageRow({ message, lines = 4, turn, markedSeq }: Showing & { message: object }) {
   const { role, seq, isError, text } = showMessage(message);
   return (
-    <div className="message" data-role={role}>
+    <div className="message" data-role={role} aria-current={markedSeq !== undefined && seq === markedSeq}>
       <div className="message-role">
         {seq !== undefined && <span className="muted">{seq} </span>}
         {role} {isError && <span className="badge bad">error</span>}
       </div>
-      <LongText text={text} lines={lines} />
+      <div><LongText text={text} lines={lines} />{turn && handlesIn(text).map((handle) => <WholeText key={handle} turn={turn} handle={handle} />)}</div>
     </div>
   );
 }
@@ -23,11 +31,10 @@ function MessageRow({ message, lines }: { message: object; lines: number }) {
 export const MessageList = memo(function MessageList({
   messages,
   latest = Infinity,
-  lines = 4,
-}: {
+  ...showing
+}: Showing & {
   messages: readonly object[];
   latest?: number;
-  lines?: number;
 }) {
   const [all, setAll] = useState(false);
   const hidden = all ? 0 : Math.max(0, messages.length - latest);
@@ -45,7 +52,7 @@ export const MessageList = memo(function MessageList({
       {starts.map((start) => (
         <div key={start} className={starts.length > 1 ? "lazy-block" : undefined}>
           {messages.slice(start, start + A_BLOCK).map((message, index) => (
-            <MessageRow key={index} message={message} lines={lines} />
+            <MessageRow key={index} message={message} {...showing} />
           ))}
         </div>
       ))}

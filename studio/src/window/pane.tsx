@@ -6,6 +6,8 @@ import "./pane.css";
 
 interface Props {
   id: string;
+  /** Shown in place of the id. */
+  title?: string;
   kind: Kind;
   tokens?: number;
   /** Shown in place of `tokens`. */
@@ -16,12 +18,12 @@ interface Props {
 }
 
 /** One row of a window: its name and cost on the left, what it holds on the right. */
-export function Pane({ id, kind, tokens, tokenDelta, budgetTokens, badge, children }: Props) {
+export function Pane({ id, title = id, kind, tokens, tokenDelta, budgetTokens, badge, children }: Props) {
   return (
     <li className="pane" data-kind={kind} data-pane={id}>
       <div className="pane-name">
         <span className="swatch" />
-        <h3 className="mono">{id}</h3>
+        <h3 className="mono">{title}</h3>
         {badge}
       </div>
       <div className="pane-body">{children}</div>

@@ -1,6 +1,6 @@
 const REASONS = new Map([
   ["section-budget", "over its own budget"],
-  ["window-limit", "the window was full"],
+  ["window-limit", "there was no room for it"],
   ["memory-window", "past the memoryWindow cap on messages"],
   ["eviction", "evicted in one large step, to keep the prefix cached"],
 ]);

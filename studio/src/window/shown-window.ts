@@ -1,21 +1,10 @@
 import type { Message } from "../../../schemas/message.js";
-import type { RecordedTurn, Section, Turn } from "../../../schemas/turn.js";
+import type { Section, Turn } from "../../../schemas/turn.js";
 
 /** A window with the text of its sections. */
 export type ShownWindow = Turn & { readonly sections: readonly Section[] };
 
-/** The window of one step of a turn; 0 is the opening. A step has its own receipt, and the opening's text. */
-export function windowAt(turn: RecordedTurn, step: number): ShownWindow {
-  const later = turn.steps[step - 1];
-  if (!later) return turn;
-  const texts = new Map(turn.sections.map(({ id, text }) => [id, text]));
-  return {
-    ...later,
-    sections: later.receipt.sections.map((section) => ({ ...section, text: texts.get(section.id) ?? "" })),
-  };
-}
-
-const MOVED_TO_CONTEXT = /^(render\.|doc\.|memory$|sys\.time$)/;
+const MOVED_TO_CONTEXT = /^(render\.|doc\.|memory$|recall$|sys\.time$)/;
 
 /** The sections by the part of the prompt that holds them. */
 export function placeSections<S extends { id: string }>(sections: readonly S[], hasContext: boolean) {

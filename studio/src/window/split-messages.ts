@@ -1,7 +1,6 @@
-import type { RecordedTurn, Turn } from "../../../schemas/turn.js";
+import type { Turn } from "../../../schemas/turn.js";
 import { isObject, member, parseJson } from "../text/json.js";
 import { showMessage } from "./shown-message.js";
-import { incomingOf } from "./shown-window.js";
 
 /** The messages of a window before its brief, and after it. */
 export interface SplitMessages {
@@ -18,26 +17,27 @@ function messagesIn({ request, requestJson }: Turn): object[] {
 }
 
 /** A provider's body is one list. It is split at the brief, which is the last message of the opening's. */
-function splitBody(turn: RecordedTurn, window: Turn): SplitMessages | undefined {
+function splitBody(turn: Turn, window: Turn): SplitMessages | undefined {
   const { text: opening } = showMessage(messagesIn(turn).at(-1) ?? {});
   const messages = messagesIn(window);
-  const at = messages.findLastIndex(
-    (message) => member(message, "role") === "user" && showMessage(message).text === opening,
-  );
+  const lastThat = (holds: (text: string) => boolean) =>
+    messages.findLastIndex((message) => member(message, "role") === "user" && holds(showMessage(message).text));
+  const same = lastThat((text) => text === opening);
+  // A long loop may take room from the context that shares the brief's message.
+  const at = same >= 0 ? same : lastThat((text) => text.endsWith(turn.brief ?? ""));
   if (at < 0) return undefined;
   // Where roles must alternate, the end of the past can share the brief's message.
   const shared = !opening.startsWith(turn.context || (turn.brief ?? ""));
   return { past: messages.slice(0, shared ? at + 1 : at), loop: messages.slice(at + 1) };
 }
 
-export function splitMessages(turn: RecordedTurn, step: number): SplitMessages {
-  const window = turn.steps[step - 1] ?? turn;
+export function splitMessages(turn: Turn, window: Turn): SplitMessages {
   const forProvider = window.format !== undefined && window.format !== "messages";
   const split = forProvider ? splitBody(turn, window) : undefined;
   return (
     split ?? {
       past: window.history ?? messagesIn(window),
-      loop: window.loop ?? turn.steps.slice(0, step).flatMap(({ input }) => incomingOf(input)),
+      loop: window.loop ?? [],
     }
   );
 }

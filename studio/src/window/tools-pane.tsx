@@ -16,6 +16,12 @@ export function ToolsPane({ window: { tools, receipt } }: { window: Turn }) {
           {open ? "Hide" : "Show"} {count(tools.length, "schema")}
         </button>
       </div>
+      {receipt.catalogue && (
+        <p className="hint">
+          Loaded {receipt.catalogue.loaded.length} of {count(receipt.catalogue.total, "offered tool")}
+          {receipt.catalogue.loaded.length > 0 && `, best first: ${receipt.catalogue.loaded.join(", ")}`}.
+        </p>
+      )}
       {open &&
         tools.map(({ name, description, inputSchema }) => (
           <LongText key={name} text={`${name}: ${description}\n${pretty(inputSchema)}`} />

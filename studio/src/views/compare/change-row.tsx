@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Edit, SectionChange } from "../../../../schemas/replay.js";
+import type { Edit, SectionChange } from "../../../../schemas/diff.js";
 import { figure } from "../../text/format.js";
 import { Delta } from "../../ui/figures.js";
 import type { Kind } from "../../window/kind.js";

@@ -1,8 +1,10 @@
 import { type ReactNode, useState } from "react";
-import type { HistoryChange, SectionChange, TurnDiff } from "../../../../schemas/replay.js";
+import type { HistoryChange, SectionChange, TurnDiff } from "../../../../schemas/diff.js";
+import type { Receipt } from "../../../../schemas/receipt.js";
 import type { Turn } from "../../../../schemas/turn.js";
 import { count, figure } from "../../text/format.js";
 import { Card } from "../../ui/card.js";
+import { EarlierRows } from "../../ui/earlier-rows.js";
 import { Delta } from "../../ui/figures.js";
 import { Segmented } from "../../ui/segmented.js";
 import { kindOf } from "../../window/kind.js";
@@ -45,7 +47,9 @@ function Head({
 function SectionRow({
   section: { id, change, before, after, edits },
   text,
+  receipt,
 }: {
+  receipt: Receipt;
   section: SectionChange;
   text: string;
 }) {
@@ -54,14 +58,16 @@ function SectionRow({
       {...{ id, change }}
       kind={kindOf(id)}
       tokens={[before?.usedTokens ?? 0, after?.usedTokens ?? 0]}
-      note={after && after.fit !== "kept" && describeLoss(after)}
+      note={after && after.fit !== "kept" && describeLoss(after, receipt)}
       edits={edits ?? (text ? [{ op: "keep", text }] : undefined)}
     />
   );
 }
 
-const describeHistory = ({ before, after }: HistoryChange): string =>
-  `${figure(before.kept)} → ${count(after.kept, "message")} kept, ${figure(before.dropped)} → ${figure(after.dropped)} dropped`;
+function describeHistory({ before, after }: HistoryChange): string {
+  if (before.kept === after.kept && before.dropped === after.dropped) return "as many messages, which differ";
+  return `${figure(before.kept)} → ${count(after.kept, "message")} kept, ${figure(before.dropped)} → ${figure(after.dropped)} dropped`;
+}
 
 /** Two windows side by side. */
 export function Comparison({ before, after, diff }: { before: Side; after: Side; diff: TurnDiff }) {
@@ -69,10 +75,13 @@ export function Comparison({ before, after, diff }: { before: Side; after: Side;
   const scale = Math.max(diff.before.inputTokens, diff.after.inputTokens);
   const shown = ({ change }: { change: string }): boolean => all || change !== "unchanged";
   const texts = new Map(after.window.sections.map(({ id, text }) => [id, text]));
+  const inTranscript = diff.sections.some(
+    ({ id, change }) => id === "conversation" && change !== "unchanged",
+  );
   const differing = diff.sections.filter(({ change }) => change !== "unchanged").length;
   return (
     <>
-      <div className="pair level">
+      <div className="pair level wide">
         <Head {...before} scale={scale} />
         <Head {...after} scale={scale} delta={diff.tokenDelta} />
       </div>
@@ -82,6 +91,7 @@ export function Comparison({ before, after, diff }: { before: Side; after: Side;
           <>
             <span role="status">
               {differing} of {count(diff.sections.length, "section")}
+              {diff.messages.length > 0 && `, ${count(diff.messages.length, "message")}`}
             </span>
             <Segmented
               label="Sections to show"
@@ -95,7 +105,13 @@ export function Comparison({ before, after, diff }: { before: Side; after: Side;
           </>
         }
       >
-        {!diff.changed && !all && <p className="padded muted">The two windows are the same.</p>}
+        {!diff.changed && !all && (
+          <p className="padded muted">
+            {diff.settings.length > 0
+              ? "The settings differ, but the model was given the same."
+              : "The two windows are the same."}
+          </p>
+        )}
         <ol className="divided">
           {diff.settings.map(({ name, before: was, after: is }) => (
             <ChangeRow
@@ -113,9 +129,17 @@ export function Comparison({ before, after, diff }: { before: Side; after: Side;
             <ChangeRow key={name} id={name} kind="tools" note="tool" {...{ change, edits }} />
           ))}
           {diff.sections.filter(shown).map((section) => (
-            <SectionRow key={section.id} section={section} text={texts.get(section.id) ?? ""} />
+            <SectionRow
+              key={section.id}
+              section={section}
+              receipt={after.window.receipt}
+              text={texts.get(section.id) ?? ""}
+            />
           ))}
-          {diff.history.changed && (
+          {diff.attachments.map(({ change, description }, index) => (
+            <ChangeRow key={index} id="attachment" kind="turn" change={change} note={description} />
+          ))}
+          {diff.history.changed && !inTranscript && (
             <ChangeRow
               id="history"
               kind="conversation"
@@ -129,6 +153,21 @@ export function Comparison({ before, after, diff }: { before: Side; after: Side;
             />
           )}
         </ol>
+        <EarlierRows rows={diff.messages} noun="message">
+          {(messages) => (
+            <ol className="divided">
+              {messages.map(({ part, position, role, change, edits }) => (
+                <ChangeRow
+                  key={`${part} ${position} ${change}`}
+                  id={`${part} ${position}`}
+                  kind={part === "loop" ? "turn" : "conversation"}
+                  note={role}
+                  {...{ change, edits }}
+                />
+              ))}
+            </ol>
+          )}
+        </EarlierRows>
       </Card>
     </>
   );

@@ -1,4 +1,4 @@
-import type { Edit } from "../../../../schemas/replay.js";
+import type { Edit } from "../../../../schemas/diff.js";
 
 /** Runs of words that start and end at a line break which both sides share. */
 export interface DiffRow {

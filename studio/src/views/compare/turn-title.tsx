@@ -1,10 +1,10 @@
-import type { RecordedTurn } from "../../../../schemas/turn.js";
 import { href } from "../../shell/location.js";
 import { shortId, shortVersion } from "../../text/format.js";
 import { Time } from "../../ui/figures.js";
 import { Link } from "../../ui/link.js";
+import type { TurnHead } from "../turn/use-turn.js";
 
-export function TurnTitle({ label, turn }: { label: string; turn: RecordedTurn }) {
+export function TurnTitle({ label, turn }: { label: string; turn: TurnHead }) {
   return (
     <>
       <h2>{label}</h2>

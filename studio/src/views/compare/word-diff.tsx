@@ -1,5 +1,5 @@
 import { useMemo, useState } from "react";
-import type { Edit } from "../../../../schemas/replay.js";
+import type { Edit } from "../../../../schemas/diff.js";
 import { count } from "../../text/format.js";
 import { fold, rowsOf } from "./diff-lines.js";
 

@@ -1,6 +1,6 @@
-import type { RecordedTurn } from "../../../../schemas/turn.js";
 import { isObject, type JsonObject, type JsonPath, valueAt } from "../../text/json.js";
 import { type Kind, kindOf } from "../../window/kind.js";
+import type { TurnHead } from "../turn/use-turn.js";
 
 /** A text of the definition, named after the section or tool that it becomes. */
 export interface Instruction {
@@ -15,7 +15,7 @@ const CODE_MARKER = /^\{% code \w+ %\}$/;
 const isEditable = (value: unknown): boolean => typeof value === "string" && !CODE_MARKER.test(value);
 
 /** The texts of a definition that bear on a turn. */
-export function instructionsOf(definition: JsonObject, turn: RecordedTurn): Instruction[] {
+export function instructionsOf(definition: JsonObject, turn: TurnHead): Instruction[] {
   const at = (...path: JsonPath): unknown => valueAt(definition, path);
   function keysAt(...path: JsonPath): (string | number)[] {
     const value = at(...path);

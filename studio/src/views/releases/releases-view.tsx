@@ -18,28 +18,26 @@ import { VersionList } from "./version-list.js";
 function Version({
   shown,
   liveSince,
-  onReleased,
+  reload,
 }: {
   shown: App;
   liveSince: string | undefined;
-  onReleased: () => void;
+  reload: () => void;
 }) {
-  const { app, version, labels, createdAt, warnings } = shown;
+  const { version, labels, createdAt, warnings } = shown;
   const json = pretty(shown.definition);
   return (
     <div className="stack">
       {labels.live === version ? (
         <p className="note good" role="status">
-          Version {shortVersion(version)} is live. Choose another to see what it would change, then promote it
-          or roll back.
+          Version {shortVersion(version)} is live. Choose another to see what it would change.
         </p>
       ) : (
         <Review
           key={version}
-          app={app}
-          version={version}
+          shown={shown}
           older={liveSince !== undefined && createdAt < liveSince}
-          onReleased={onReleased}
+          reload={reload}
         />
       )}
       <Warnings warnings={warnings} />
@@ -72,7 +70,7 @@ export function ReleasesView({ app }: { app: string }) {
           <More pages={versions} />
         </Card>
         <Loaded load={shown}>
-          {(value) => <Version shown={value} liveSince={liveSince} onReleased={reload} />}
+          {(value) => <Version shown={value} liveSince={liveSince} reload={reload} />}
         </Loaded>
       </div>
     </Page>

@@ -1,26 +1,43 @@
 import { useState } from "react";
+import type { App } from "../../../../schemas/app.js";
 import { send } from "../../api/http.js";
 import { path } from "../../api/url.js";
 import { useAction } from "../../api/use-action.js";
+import { useMayWrite } from "../../shell/caller.js";
+import { hrefWith, navigate, usePlace } from "../../shell/location.js";
 import { count, figure, shortVersion } from "../../text/format.js";
 import { Card } from "../../ui/card.js";
 import { ProblemNote } from "../../ui/problem-note.js";
 import { Segmented } from "../../ui/segmented.js";
+import { DefinitionChanges } from "./definition-changes.js";
+import { baseOf, noteBase } from "./draft-base.js";
 import { ReplayDetails, ReplayTotals } from "./replay-report.js";
 import { useReplay } from "./use-replay.js";
 
 const DEPTHS = [200, 1000, 10_000].map((turns) => [turns, figure(turns)] as const);
 
 interface Props {
-  app: string;
-  version: string;
+  shown: App;
   /** It was registered before the live version. */
   older: boolean;
-  onReleased: () => void;
+  reload: () => void;
 }
 
 /** What a version would do to recorded turns, and then the button that makes it live. */
-export function Review({ app, version, older, onReleased }: Props) {
+export function Review({
+  shown: {
+    app,
+    version,
+    labels: { live },
+    served,
+  },
+  older,
+  reload,
+}: Props) {
+  const mayWrite = useMayWrite();
+  const [liveAtFirst] = useState(live);
+  const base = usePlace().param("base") ?? baseOf(version) ?? liveAtFirst;
+  const conflicts = base !== undefined && live !== undefined && base !== live;
   const [most, setMost] = useState(200);
   const { load, done } = useReplay(app, version, most);
   const action = useAction();
@@ -28,8 +45,14 @@ export function Review({ app, version, older, onReleased }: Props) {
   const refused = items?.filter(({ outcome }) => outcome === "refused").length ?? 0;
 
   async function release(): Promise<void> {
-    await send("PUT", path`/apps/${app}/labels/live`, { body: { version } });
-    onReleased();
+    try {
+      // If live has moved since it was read, this is refused, and the reload shows what it gained.
+      await send("PUT", path`/apps/${app}/labels/live`, { body: { version, basedOn: live } });
+      noteBase(version, undefined);
+      navigate(hrefWith({ base: undefined }), { replace: true });
+    } finally {
+      reload();
+    }
   }
 
   return (
@@ -52,17 +75,31 @@ export function Review({ app, version, older, onReleased }: Props) {
               This version would refuse {count(refused, "turn")} that the app has run.
             </p>
           )}
+          {conflicts && (
+            <p className="note bad">
+              Conflict: live has moved from {shortVersion(base)} to {shortVersion(live)}. This version lacks
+              what live gained, shown below, and would undo it.
+            </p>
+          )}
+          {served && mayWrite && (
+            <p className="note warn">
+              This server loads the app from a folder, which will replace this release when it is next loaded.
+              Copy the change into the folder to keep it.
+            </p>
+          )}
           <div className="row">
-            <button
-              type="button"
-              className="primary"
-              disabled={load.busy}
-              aria-busy={action.busy}
-              onClick={() => action.run(release)}
-            >
-              {older ? "Roll back to this version" : "Promote to live"}
-              {(refused > 0 || load.problem) && " anyway"}
-            </button>
+            {mayWrite && (
+              <button
+                type="button"
+                className="primary"
+                disabled={load.busy}
+                aria-busy={action.busy}
+                onClick={() => action.run(release)}
+              >
+                {older && !conflicts ? "Roll back to this version" : "Promote to live"}
+                {(refused > 0 || load.problem || conflicts) && " anyway"}
+              </button>
+            )}
             <span className="hint">
               {items?.length === 0
                 ? "There is no recorded turn to replay."
@@ -73,6 +110,10 @@ export function Review({ app, version, older, onReleased }: Props) {
           <ProblemNote problem={action.problem} />
         </div>
       </Card>
+      {conflicts && <DefinitionChanges title="What live gained" app={app} from={base} to={live} />}
+      {live !== undefined && (
+        <DefinitionChanges title="From live to this version" app={app} from={live} to={version} />
+      )}
       {items && <ReplayDetails app={app} version={version} items={items} />}
     </div>
   );

@@ -1,27 +1,27 @@
 import { useState } from "react";
-import type { ModelAnswer } from "../../../../schemas/studio.js";
+import type { RecordedTurn } from "../../../../schemas/turn.js";
 import { Card } from "../../ui/card.js";
 import { TextArea } from "../../ui/field.js";
 import { Form } from "../../ui/form.js";
+import { Loaded } from "../../ui/loaded.js";
 import { ProblemNote } from "../../ui/problem-note.js";
 import { MessageList } from "../../window/message-list.js";
-import type { Conversation } from "./use-conversation.js";
+import { incomingOf } from "../../window/shown-window.js";
+import { CallEnding } from "../turn/call-ending.js";
+import { isConversation } from "./run-input.js";
+import { type Conversation, replyPending, resultsWanted } from "./use-conversation.js";
 
-function ResultsForm({
-  answer: { toolCalls },
-  conversation,
-}: {
-  answer: ModelAnswer;
-  conversation: Conversation;
-}) {
-  const [results, setResults] = useState(toolCalls.map(() => ""));
+function ResultsForm({ turn, conversation }: { turn: RecordedTurn; conversation: Conversation }) {
+  const calls = resultsWanted(turn);
+  const [results, setResults] = useState(calls.map(() => ""));
   const submit = (): void =>
-    conversation.giveResults(
-      toolCalls.map(({ id }, index) => ({ role: "tool", toolCallId: id, content: results[index] })),
-    );
+    conversation.goOn(turn, {
+      step: turn.steps.length,
+      messages: calls.map(({ id }, index) => ({ role: "tool", toolCallId: id, content: results[index] })),
+    });
   return (
     <Form label="Tool results" className="stack tight" onSubmit={submit}>
-      {toolCalls.map(({ name }, index) => (
+      {calls.map(({ name }, index) => (
         <TextArea
           key={index}
           code
@@ -41,8 +41,48 @@ function ResultsForm({
   );
 }
 
+function TurnLog({ turn, isLatest }: { turn: RecordedTurn; isLatest: boolean }) {
+  const { brief, steps, finish } = turn;
+  const messages = [
+    { role: "user", content: brief },
+    ...steps.flatMap(({ input }) => incomingOf(input)),
+    ...(finish?.messages ?? [replyPending(turn) ?? []].flat()),
+  ];
+  const isAbandoned = !finish && !isLatest;
+  return (
+    <div className={isAbandoned ? "abandoned" : undefined}>
+      <MessageList messages={messages} lines={30} />
+      <CallEnding turn={turn} onlyTrouble />
+      {isAbandoned && (
+        <p className="hint">
+          <span className="badge warn">abandoned</span> This turn was never finished, so the model got none of
+          it in later turns.
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** What the latest turn waits for. */
+function NextMove({ turn, conversation }: { turn: RecordedTurn; conversation: Conversation }) {
+  const { action, turns } = conversation;
+  if (turn.finish || !isConversation(turn)) return <p className="hint">Write another brief to continue.</p>;
+  if (resultsWanted(turn).length > 0)
+    return <ResultsForm key={`${turn.id} ${turn.steps.length}`} turn={turn} conversation={conversation} />;
+  if (action.busy || turns.busy) return null;
+  return (
+    <div className="row">
+      <button type="button" onClick={() => conversation.goOn(turn)}>
+        {replyPending(turn) ? "Go on" : "Ask the model"}
+      </button>
+      <span className="hint">This turn is not finished. A new brief abandons it.</span>
+    </div>
+  );
+}
+
 export function ConversationCard({ conversation, onNew }: { conversation: Conversation; onNew: () => void }) {
-  const { messages, waiting, action } = conversation;
+  const { turns, action } = conversation;
+  const latest = turns.value?.at(-1);
   return (
     <Card
       title="Conversation"
@@ -53,28 +93,23 @@ export function ConversationCard({ conversation, onNew }: { conversation: Conver
       }
     >
       <div className="padded stack tight">
-        <div role="log">
-          <MessageList messages={messages} latest={8} lines={30} />
+        <div role="log" className="stack tight">
+          <Loaded load={turns}>
+            {(all) => all.map((turn) => <TurnLog key={turn.id} turn={turn} isLatest={turn === latest} />)}
+          </Loaded>
         </div>
-        {waiting?.on === "model" && action.busy && (
-          <p className="hint" role="status">
-            Waiting for the model…
-          </p>
+        {action.busy && (
+          <div className="row">
+            <span className="hint" role="status">
+              Waiting for the model…
+            </span>
+            <button type="button" className="small" onClick={conversation.cancel}>
+              Cancel
+            </button>
+          </div>
         )}
-        {waiting?.on === "results" && (
-          <ResultsForm
-            key={`${waiting.turn} ${waiting.answer.step}`}
-            answer={waiting.answer}
-            conversation={conversation}
-          />
-        )}
-        {waiting && (
-          <ProblemNote
-            problem={action.problem}
-            retry={waiting.on === "model" ? conversation.askAgain : undefined}
-          />
-        )}
-        {!waiting && <p className="hint">Write another brief to continue.</p>}
+        <ProblemNote problem={action.problem} />
+        {latest && <NextMove turn={latest} conversation={conversation} />}
       </div>
     </Card>
   );

@@ -29,13 +29,15 @@ interface Props {
   app: string;
   input: RunInput;
   action: Action;
+  /** What is sent where no format or model is chosen, if not the app's own. */
+  unlessChosen?: { format: keyof typeof FORMATS; model?: string };
   onChange: (input: RunInput) => void;
   onRun: (input: RunInput) => void;
   /** Shown beside the button. */
   children: ReactNode;
 }
 
-export function RunForm({ app, input, action, onChange, onRun, children }: Props) {
+export function RunForm({ app, input, action, unlessChosen, onChange, onRun, children }: Props) {
   const url = withQuery(path`/apps/${app}`, { version: input.version });
   const chosen = useLoad(url, (signal) => send<App>("GET", url, { signal }), { keepLast: true });
   const versions = usePages<VersionItem>(path`/apps/${app}/versions`).value ?? [];
@@ -81,10 +83,17 @@ export function RunForm({ app, input, action, onChange, onRun, children }: Props
             <div className="pair">
               <SelectField
                 label="Format"
-                choices={[["", "The app’s own"], ...Object.entries(FORMATS)]}
+                choices={[
+                  ["", unlessChosen ? `${FORMATS[unlessChosen.format]}, for the model` : "The app’s own"],
+                  ...Object.entries(FORMATS),
+                ]}
                 {...bind("format")}
               />
-              <TextField label="Model" placeholder="The app’s own" {...bind("model")} />
+              <TextField
+                label="Model"
+                placeholder={unlessChosen?.model ?? "The app’s own"}
+                {...bind("model")}
+              />
             </div>
             <TextArea
               code
@@ -109,6 +118,16 @@ export function RunForm({ app, input, action, onChange, onRun, children }: Props
         />
       )}
       <div className="padded stack tight run-foot">
+        {chosen.value && chosen.value.version !== chosen.value.labels.live && (
+          <div className="note warn">
+            <div className="row">
+              This runs version {shortVersion(chosen.value.version)}, which is not live.
+              <button type="button" className="small" onClick={() => onChange({ ...input, version: "live" })}>
+                Use live
+              </button>
+            </div>
+          </div>
+        )}
         <TextArea label="Brief" placeholder="The user’s message" {...bind("brief")} />
         <div className="row">
           <button className="primary" aria-busy={action.busy}>

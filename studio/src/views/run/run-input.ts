@@ -1,5 +1,6 @@
-import type { RecordedTurn, TurnRequest } from "../../../../schemas/turn.js";
+import type { TurnRequest } from "../../../../schemas/turn.js";
 import { type JsonObject, pretty, readObject } from "../../text/json.js";
+import type { TurnHead } from "../turn/use-turn.js";
 
 /** What is typed in the form. `scope` and `agent` are absent until chosen, and then follow the definition. */
 export interface RunInput {
@@ -25,8 +26,11 @@ export const BLANK_INPUT: RunInput = {
   others: "",
 };
 
+/** Whether Studio opened the turn in order to ask the model. It goes on with no other. */
+export const isConversation = ({ tags }: Pick<TurnHead, "tags">): boolean => tags?.studio === "conversation";
+
 /** A recorded turn's request, without its session: a trial must not write into a real conversation. */
-export function inputFrom(turn: RecordedTurn): RunInput {
+export function inputFrom(turn: TurnHead): RunInput {
   const {
     app: _app,
     session: _session,
@@ -37,8 +41,10 @@ export function inputFrom(turn: RecordedTurn): RunInput {
     subject,
     format,
     model,
-    ...others
+    tags: { studio: _studio, ...tags } = {},
+    ...fields
   } = turn.input as TurnRequest;
+  const others = { ...fields, ...(Object.keys(tags).length > 0 && { tags }) };
   return {
     version: version ?? "live",
     agent: agent ?? "",
@@ -58,7 +64,7 @@ function objectIn(label: string, text: string): JsonObject {
   return value;
 }
 
-export function requestOf(app: string, input: RunInput): JsonObject {
+export function requestOf(app: string, input: RunInput, asksModel: boolean): JsonObject {
   const others = objectIn("Other fields", input.others);
   const given = (text: string | undefined): string | undefined => text || undefined;
   // A child turn takes these from its parent and may not send its own.
@@ -78,5 +84,7 @@ export function requestOf(app: string, input: RunInput): JsonObject {
     format: given(input.format),
     model: given(input.model),
     ...others,
+    ...(asksModel && { tags: { ...(others.tags as object), studio: "conversation" } }),
+    dryRun: undefined,
   };
 }

@@ -1,19 +1,23 @@
+import type { Session, SessionItem } from "../../../../schemas/session.js";
 import type { TurnItem } from "../../../../schemas/turn.js";
-import { withQuery } from "../../api/url.js";
-import { useLoad } from "../../api/use-load.js";
+import { path, withQuery } from "../../api/url.js";
+import { useGet, useLoad } from "../../api/use-load.js";
 import { readAll } from "../../api/use-pages.js";
 import { href, hrefWith, navigate, usePlace } from "../../shell/location.js";
 import { count, figure, percent } from "../../text/format.js";
 import { Card } from "../../ui/card.js";
 import { Empty } from "../../ui/empty.js";
 import { Link } from "../../ui/link.js";
+import { ListCard } from "../../ui/list-card.js";
 import { Loaded } from "../../ui/loaded.js";
+import { LongText } from "../../ui/long-text.js";
 import { Page } from "../../ui/page.js";
+import { Search } from "../../ui/search.js";
 import { Segmented } from "../../ui/segmented.js";
-import { Directory } from "../turns/directory.js";
+import { TokenPlot } from "../../window/token-plot.js";
+import { SessionTable } from "./session-table.js";
 import { StoredMessages } from "./stored-messages.js";
 import { Timeline } from "./timeline.js";
-import { TokenPlot } from "./token-plot.js";
 
 const MOST_TURNS = 3000;
 
@@ -21,6 +25,23 @@ function describeTotals(turns: readonly TurnItem[], partial: boolean): string {
   const sent = turns.reduce((sum, turn) => sum + turn.inputTokens, 0);
   const reused = turns.reduce((sum, turn) => sum + turn.cache.reusedTokens, 0);
   return `${partial ? "Latest " : ""}${count(turns.length, "turn")} · ${figure(sent)} tokens · ${percent(reused, sent)} reused`;
+}
+
+function TurnsPlot({ turns }: { turns: readonly TurnItem[] }) {
+  const rows = turns.map((turn, index) => ({
+    ...turn,
+    number: index + 1,
+    dropsMore: turn.losses.droppedMessages > (turns[index - 1]?.history.dropped ?? 0),
+  }));
+  return (
+    <TokenPlot
+      label={`Input tokens and cache reuse over ${turns.length} turns`}
+      rows={rows}
+      nameOf={({ number }) => `Turn ${number}`}
+      marks={[{ name: "History dropped", colour: "var(--bad)", at: ({ dropsMore }) => dropsMore }]}
+      onPick={({ app, id }) => navigate(href("turn", { app, turn: id }))}
+    />
+  );
 }
 
 function SessionView({ app, session }: { app: string; session: string }) {
@@ -31,11 +52,14 @@ function SessionView({ app, session }: { app: string; session: string }) {
     return { turns: items.toReversed(), partial: nextCursor !== null };
   });
   const { turns = [], partial = false } = load.value ?? {};
-  const subject = turns[0]?.subject;
+  const stored = useGet<Session>(path`/apps/${app}/sessions/${session}`);
+  const { title, summary, subject = turns[0]?.subject } = stored.value ?? {};
   return (
     <Page
       eyebrow={<Link to={href("sessions", { app })}>Sessions</Link>}
-      title={session}
+      title={title?.trim() || session}
+      tabTitle="Session"
+      lead={title && session}
       actions={
         subject && (
           <Link className="button small" to={href("subjects", { app, subject })}>
@@ -44,9 +68,16 @@ function SessionView({ app, session }: { app: string; session: string }) {
         )
       }
     >
+      {summary && (
+        <Card title="Summary" aside={`Through message ${figure(summary.throughSeq)}`}>
+          <div className="padded">
+            <LongText text={summary.text} />
+          </div>
+        </Card>
+      )}
       {turns.length > 0 && (
-        <Card title="Tokens by turn" aside={describeTotals(turns, partial)}>
-          <TokenPlot turns={turns} />
+        <Card title="Tokens at each turn’s opening" aside={describeTotals(turns, partial)}>
+          <TurnsPlot turns={turns} />
         </Card>
       )}
       <Card
@@ -64,7 +95,7 @@ function SessionView({ app, session }: { app: string; session: string }) {
         }
       >
         {tab ? (
-          <StoredMessages app={app} session={session} />
+          <StoredMessages stored={stored} />
         ) : (
           <Loaded load={load}>
             {() =>
@@ -82,11 +113,23 @@ function SessionView({ app, session }: { app: string; session: string }) {
 }
 
 export function SessionsView({ app }: { app: string }) {
-  const session = usePlace().param("session");
+  const { param } = usePlace();
+  const [session, q] = [param("session"), param("q")];
   if (session !== undefined) return <SessionView key={session} app={app} session={session} />;
   return (
     <Page title="Sessions">
-      <Directory app={app} of="session" />
+      <Search placeholder="Part of a title, a name or a subject" />
+      <ListCard<SessionItem>
+        title="Latest activity first"
+        url={withQuery(path`/apps/${app}/sessions`, { q })}
+        empty={
+          <Empty title={q ? "No session matches" : "No sessions yet"}>
+            A session is listed once a turn or a message names it.
+          </Empty>
+        }
+      >
+        {(sessions) => <SessionTable app={app} sessions={sessions} />}
+      </ListCard>
     </Page>
   );
 }

@@ -1,40 +1,35 @@
 import type { Session, SessionMessage } from "../../../../schemas/session.js";
 import { path, withQuery } from "../../api/url.js";
-import { useGet, useLoad } from "../../api/use-load.js";
+import { type Load, useLoad } from "../../api/use-load.js";
 import { readAll } from "../../api/use-pages.js";
+import { usePlace } from "../../shell/location.js";
 import { figure } from "../../text/format.js";
 import { Empty } from "../../ui/empty.js";
 import { Loaded } from "../../ui/loaded.js";
-import { LongText } from "../../ui/long-text.js";
 import { MessageList } from "../../window/message-list.js";
 
 const MOST_MESSAGES = 10_000;
+const BEFORE_A_LINKED_ONE = 4;
 
-function Messages({ url, session: { lastSeq, summary } }: { url: string; session: Session }) {
-  const afterSeq = Math.max(0, lastSeq - MOST_MESSAGES);
-  const list = withQuery(`${url}/messages`, { afterSeq });
-  const messages = useLoad(list, (signal) => readAll<SessionMessage>(list, signal));
+/** The latest messages, or those from the one that the address names with `seq`. */
+function Messages({ session: { app, session, lastSeq } }: { session: Session }) {
+  const linked = Number(usePlace().param("seq")) || undefined;
+  const afterSeq = Math.max(0, linked ? linked - 1 - BEFORE_A_LINKED_ONE : lastSeq - MOST_MESSAGES);
+  const list = withQuery(path`/apps/${app}/sessions/${session}/messages`, { afterSeq });
+  const messages = useLoad(list, (signal) => readAll<SessionMessage>(list, signal, MOST_MESSAGES));
   return (
     <div className="padded stack stored-messages">
-      {summary && (
-        <div className="note">
-          <strong>Summary, through message {figure(summary.throughSeq)}</strong>
-          <LongText text={summary.text} />
-        </div>
-      )}
       {afterSeq > 0 && (
         <p className="hint">
-          The latest {figure(MOST_MESSAGES)} of {figure(lastSeq)}. The API lists the others.
+          From message {figure(afterSeq + 1)} of {figure(lastSeq)}.
         </p>
       )}
-      <Loaded load={messages}>{({ items }) => <MessageList messages={items} />}</Loaded>
+      <Loaded load={messages}>{({ items }) => <MessageList messages={items} markedSeq={linked} />}</Loaded>
     </div>
   );
 }
 
-export function StoredMessages({ app, session }: { app: string; session: string }) {
-  const url = path`/apps/${app}/sessions/${session}`;
-  const stored = useGet<Session>(url);
+export function StoredMessages({ stored }: { stored: Load<Session> }) {
   if (stored.problem?.defect === "not-found" || stored.value?.lastSeq === 0) {
     return (
       <Empty title="No stored messages">
@@ -42,5 +37,5 @@ export function StoredMessages({ app, session }: { app: string; session: string 
       </Empty>
     );
   }
-  return <Loaded load={stored}>{(value) => <Messages url={url} session={value} />}</Loaded>;
+  return <Loaded load={stored}>{(session) => <Messages session={session} />}</Loaded>;
 }

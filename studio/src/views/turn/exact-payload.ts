@@ -1,10 +1,10 @@
-import { memberTexts, textAt } from "../../text/json-text.js";
+import { memberTexts } from "../../text/json-text.js";
 
 const WINDOW_MEMBERS = ["system", "tools", "history", "context", "brief", "attachments", "loop"];
 
-/** What the app was given at a step, and what it had sent, cut from the record's own text. */
-export function exactPayload(record: string, step: number): { payload: string; input: string } {
-  const members = memberTexts(step === 0 ? record : textAt(record, ["steps", step - 1])!);
+/** What the app was given in a window, and what it had sent, cut from the record's own text. */
+export function exactPayload(record: string): { payload: string; input: string } {
+  const members = memberTexts(record);
   const input = members.get("input")!;
   const raw = members.get("requestJson");
   const request = raw === undefined ? members.get("request") : (JSON.parse(raw) as string);

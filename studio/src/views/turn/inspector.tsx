@@ -1,17 +1,21 @@
 import { useMemo } from "react";
 import { flushSync } from "react-dom";
+import { useLoad } from "../../api/use-load.js";
 import { hrefWith, navigate, usePlace } from "../../shell/location.js";
 import { Link } from "../../ui/link.js";
-import { Segmented } from "../../ui/segmented.js";
+import { Loaded } from "../../ui/loaded.js";
+import { StepPicker } from "../../ui/step-picker.js";
 import { Context } from "../../window/context.js";
 import { splitMessages } from "../../window/split-messages.js";
-import { windowAt } from "../../window/shown-window.js";
 import { WindowSummary } from "../../window/window-summary.js";
 import { PayloadTab } from "./payload-tab.js";
+import { StepsPlot } from "./steps-plot.js";
 import { StepsTab } from "./steps-tab.js";
-import type { LoadedTurn } from "./use-turn.js";
+import { type LoadedTurn, type LoadedWindow, readWindow, type TurnHead, useSteps } from "./use-turn.js";
 import { WhatIfTab } from "./what-if-tab.js";
 import "./turn.css";
+
+const FEWEST_STEPS_TO_PLOT = 3;
 
 const TABS = { context: "Context", payload: "Payload", steps: "Steps", "what-if": "What if" };
 
@@ -23,23 +27,26 @@ function reveal(id: string): void {
   pane?.animate({ background: ["var(--accent-wash)", "transparent"] }, 1500);
 }
 
+function ContextTab({ turn, window }: { turn: TurnHead; window: LoadedWindow["window"] }) {
+  const messages = useMemo(() => splitMessages(turn, window), [turn, window]);
+  return <Context window={window} request={turn.input} messages={messages} />;
+}
+
 /** One recorded turn. The tab and the step are in the address. */
 export function Inspector({ loaded }: { loaded: LoadedTurn }) {
   const { turn } = loaded;
   const { param } = usePlace();
   const tab = Object.keys(TABS).find((name) => name === param("tab")) ?? "context";
   const byStep = tab === "context" || tab === "payload";
-  const step = (byStep && turn.steps.find((later) => String(later.step) === param("step"))?.step) || 0;
-  const window = useMemo(() => windowAt(turn, step), [turn, step]);
-  const messages = useMemo(() => splitMessages(turn, step), [turn, step]);
-  const stepChoices = [
-    [0, "Opening"] as const,
-    ...turn.steps.map((later) => [later.step, `Step ${later.step}`] as const),
-  ];
+  const step = (byStep && Number(param("step"))) || 0;
+  const steps = useSteps(turn);
+  const shown = useLoad(`${turn.id} ${step}`, (signal) => readWindow(loaded, step, signal));
 
   return (
     <div className="stack">
-      <WindowSummary window={window} onPick={reveal} />
+      {turn.stepCount >= FEWEST_STEPS_TO_PLOT && (
+        <Loaded load={steps}>{(items) => <StepsPlot turn={turn} steps={items} />}</Loaded>
+      )}
       <div className="tabs">
         <nav aria-label="Parts of the turn">
           {Object.entries(TABS).map(([name, title]) => (
@@ -49,24 +56,36 @@ export function Inspector({ loaded }: { loaded: LoadedTurn }) {
               aria-current={name === tab ? "page" : undefined}
             >
               {title}
-              {name === "steps" && turn.steps.length > 0 && (
-                <span className="badge">{turn.steps.length}</span>
-              )}
+              {name === "steps" && turn.stepCount > 0 && <span className="badge">{turn.stepCount}</span>}
             </Link>
           ))}
         </nav>
-        {byStep && turn.steps.length > 0 && (
-          <Segmented
+        {byStep && (
+          <StepPicker
             label="Step"
-            value={step}
-            choices={stepChoices}
+            step={step}
+            last={turn.stepCount}
             onChange={(chosen) => navigate(hrefWith({ step: chosen || undefined }))}
           />
         )}
       </div>
-      {tab === "context" && <Context window={window} messages={messages} />}
-      {tab === "payload" && <PayloadTab loaded={loaded} step={step} />}
-      {tab === "steps" && <StepsTab turn={turn} />}
+      {byStep && (
+        <Loaded load={shown}>
+          {(value) => (
+            <>
+              <WindowSummary window={value.window} request={turn.input} onPick={reveal} />
+              {tab === "context" ? (
+                <ContextTab turn={turn} window={value.window} />
+              ) : (
+                <PayloadTab loaded={value} />
+              )}
+            </>
+          )}
+        </Loaded>
+      )}
+      {tab === "steps" && (
+        <Loaded load={steps}>{(items) => <StepsTab loaded={loaded} steps={items} />}</Loaded>
+      )}
       {tab === "what-if" && <WhatIfTab key={turn.id} turn={turn} />}
     </div>
   );

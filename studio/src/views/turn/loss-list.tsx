@@ -1,14 +1,15 @@
 import type { Receipt } from "../../../../schemas/receipt.js";
 import { count, figure } from "../../text/format.js";
+import type { JsonObject } from "../../text/json.js";
 import { LongText } from "../../ui/long-text.js";
 import { kindOf } from "../../window/kind.js";
 import { Pane } from "../../window/pane.js";
-import { describeLoss, FitBadge } from "../../window/section-pane.js";
+import { describeLoss, FitBadge, titleOf } from "../../window/section-pane.js";
 import type { ShownWindow } from "../../window/shown-window.js";
 import { shiftsBetween } from "./losses.js";
 
 /** What a recorded window would lose, or win back. */
-export function LossList({ before, after }: { before: ShownWindow; after: Receipt }) {
+export function LossList({ before, after, request }: { before: ShownWindow; after: Receipt; request: JsonObject }) {
   const shifts = shiftsBetween(before.receipt, after);
   const lost = before.receipt.history.kept - after.history.kept;
   if (shifts.length === 0 && lost === 0)
@@ -31,6 +32,7 @@ export function LossList({ before, after }: { before: ShownWindow; after: Receip
         <Pane
           key={section.id}
           id={section.id}
+          title={titleOf(section.id, request)}
           kind={kindOf(section.id)}
           tokenDelta={section.usedTokens - beforeTokens}
           badge={<FitBadge fit={section.fit} />}
@@ -38,7 +40,7 @@ export function LossList({ before, after }: { before: ShownWindow; after: Receip
           {section.fit === "kept" ? (
             <p>Now fits whole.</p>
           ) : (
-            <p className="pane-loss">{describeLoss(section)}</p>
+            <p className="pane-loss">{describeLoss(section, after)}</p>
           )}
           {section.fit === "dropped" && (
             <div className="muted">

@@ -5,9 +5,9 @@ import { Card } from "../../ui/card.js";
 import { CopyButton } from "../../ui/copy-button.js";
 import { LongText } from "../../ui/long-text.js";
 import { providerCurl, turnCurl } from "../../window/curl.js";
-import { windowAt } from "../../window/shown-window.js";
+import { Warnings } from "../../window/warnings.js";
 import { exactPayload } from "./exact-payload.js";
-import type { LoadedTurn } from "./use-turn.js";
+import type { LoadedWindow } from "./use-turn.js";
 
 function JsonCard({ title, json, curl }: { title: string; json: string; curl: string | undefined }) {
   const text = useMemo(() => indent(json), [json]);
@@ -26,12 +26,14 @@ function JsonCard({ title, json, curl }: { title: string; json: string; curl: st
   );
 }
 
-export function PayloadTab({ loaded: { turn, json }, step }: { loaded: LoadedTurn; step: number }) {
-  const { payload, input } = useMemo(() => exactPayload(json, step), [json, step]);
-  const { format, model } = windowAt(turn, step);
+export function PayloadTab({ loaded: { window, json } }: { loaded: LoadedWindow }) {
+  const { payload, input } = useMemo(() => exactPayload(json), [json]);
+  const { format, model, step, receipt } = window;
   const keyed = useKey().key !== undefined;
   return (
-    <div className="payloads">
+    <>
+<Warnings warnings={receipt.warnings} />
+<div className="payloads">
       <JsonCard
         title={format ? `Request for ${format}` : "Window"}
         json={payload}
@@ -40,8 +42,8 @@ export function PayloadTab({ loaded: { turn, json }, step }: { loaded: LoadedTur
       <JsonCard
         title="Sent to Mullion"
         json={input}
-        curl={step === 0 ? turnCurl(location.origin, keyed, input) : undefined}
+        curl={step ? undefined : turnCurl(location.origin, keyed, input)}
       />
-    </div>
+    </div></>
   );
 }

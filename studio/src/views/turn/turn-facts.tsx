@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import type { RecordedTurn } from "../../../../schemas/turn.js";
 import { href } from "../../shell/location.js";
 import { shortId, shortVersion } from "../../text/format.js";
 import { Time } from "../../ui/figures.js";
 import { Link } from "../../ui/link.js";
+import type { TurnHead } from "./use-turn.js";
 
-export function TurnFacts({ turn }: { turn: RecordedTurn }) {
+export function TurnFacts({ turn }: { turn: TurnHead }) {
   const { app, agent, version, session, subject, parent, model, format } = turn;
   const facts: [string, ReactNode][] = [
     ["Opened", <Time key="at" at={turn.createdAt} />],

@@ -1,3 +1,4 @@
+import { useMayWrite } from "../../shell/caller.js";
 import { href, usePlace } from "../../shell/location.js";
 import { shortId } from "../../text/format.js";
 import { CopyButton } from "../../ui/copy-button.js";
@@ -5,7 +6,9 @@ import { Empty } from "../../ui/empty.js";
 import { Link } from "../../ui/link.js";
 import { Loaded } from "../../ui/loaded.js";
 import { Page } from "../../ui/page.js";
+import { Exchange } from "./exchange.js";
 import { Inspector } from "./inspector.js";
+import { Neighbours } from "./neighbours.js";
 import { TurnFacts } from "./turn-facts.js";
 import { useTurn } from "./use-turn.js";
 
@@ -13,15 +16,18 @@ export function TurnView({ app }: { app: string }) {
   const id = usePlace().param("turn");
   const load = useTurn(id);
   const turn = load.value?.turn;
-  const here = { app: turn?.app, turn: id };
+  const mayWrite = useMayWrite();
+  const name = `Turn ${shortId(id ?? "")}`;
   return (
     <Page
       eyebrow={<Link to={href("turns", { app })}>Turns</Link>}
-      title={turn?.brief?.slice(0, 200).trim() || `Turn ${shortId(id ?? "")}`}
+      title={turn?.brief?.slice(0, 200).trim() || name}
+ tabTitle={name}
       lead={turn && <TurnFacts turn={turn} />}
       actions={
         turn && (
           <>
+            <Neighbours turn={turn} />
             <CopyButton label="Copy id" text={() => turn.id} />
             <Link
               className="button small"
@@ -29,18 +35,18 @@ export function TurnView({ app }: { app: string }) {
             >
               Compare with…
             </Link>
-            <Link className="button small" to={href("run", { app: turn.app, from: id })}>
+            {mayWrite && <><Link className="button small" to={href("run", { app: turn.app, from: id })}>
               Open in Run
             </Link>
-            <Link className="button small primary" to={href("edit", here)}>
+            <Link className="button small primary" to={href("edit", { app: turn.app, turn: id })}>
               Edit and compare
-            </Link>
+            </Link></>}
           </>
         )
       }
     >
       {id ? (
-        <Loaded load={load}>{(loaded) => <Inspector loaded={loaded} />}</Loaded>
+        <Loaded load={load}>{(loaded) => <><Exchange turn={loaded.turn} /><Inspector loaded={loaded} /></>}</Loaded>
       ) : (
         <Empty title="No turn is named">Choose one under Turns.</Empty>
       )}

@@ -1,7 +1,6 @@
 import { useState } from "react";
 import type { ReplayedTurn } from "../../../../schemas/replay.js";
-import type { RecordedTurn } from "../../../../schemas/turn.js";
-import { send } from "../../api/http.js";
+import { problemOf, send } from "../../api/http.js";
 import { path } from "../../api/url.js";
 import { useLoad } from "../../api/use-load.js";
 import { hrefWith, navigate, usePlace } from "../../shell/location.js";
@@ -9,21 +8,42 @@ import { figure } from "../../text/format.js";
 import { Card } from "../../ui/card.js";
 import { Field } from "../../ui/field.js";
 import { Delta } from "../../ui/figures.js";
+import { Loaded } from "../../ui/loaded.js";
 import { ProblemNote } from "../../ui/problem-note.js";
 import { SpendBar } from "../../window/spend-bar.js";
 import { LossList } from "./loss-list.js";
+import type { TurnHead } from "./use-turn.js";
 
-/** The slider covers the limits at which something happens, and not all of a mostly empty window. */
-function sliderEnd({ receipt }: RecordedTurn): number {
-  const lostSome =
-    receipt.history.dropped > 0 || receipt.sections.some(({ reason }) => reason === "window-limit");
-  return lostSome
-    ? receipt.limitTokens * 2
-    : Math.min(receipt.limitTokens, Math.ceil(receipt.maxInputTokens * 1.5));
+function replayAt(id: string, limit: number, signal: AbortSignal): Promise<ReplayedTurn> {
+  // Any split of the context will do: what fits depends only on the difference.
+  const budget = { contextTokens: limit + 1, outputTokens: 1 };
+  return send("POST", path`/turns/${id}/replay`, { body: { budget }, signal });
 }
 
-export function WhatIfTab({ turn }: { turn: RecordedTurn }) {
-  const end = sliderEnd(turn);
+interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The limits at which something happens: from the least that the turn is served at, to past all that it holds. */
+async function rangeOf({ id, receipt: { limitTokens } }: TurnHead, signal: AbortSignal): Promise<Range> {
+  const { reserveTokens = 0, maxInputTokens, history, sections } = (await replayAt(id, limitTokens, signal)).receipt;
+  const least = reserveTokens + 1;
+  const start = await replayAt(id, least, signal).then(
+    () => least,
+    (error: unknown) => problemOf(error).neededTokens ?? least,
+  );
+  const lostSome = history.dropped > 0 || sections.some(({ fit }) => fit !== "kept");
+  const end = lostSome ? limitTokens * 2 : Math.min(limitTokens, Math.ceil(maxInputTokens * 1.5) + reserveTokens);
+  return { start, end };
+}
+
+export function WhatIfTab({ turn }: { turn: TurnHead }) {
+  const range = useLoad(turn.id, (signal) => rangeOf(turn, signal));
+  return <Loaded load={range}>{(value) => <WhatIf turn={turn} {...value} />}</Loaded>;
+}
+
+function WhatIf({ turn, start, end }: Range & { turn: TurnHead }) {
   const linked = Number(usePlace().param("limit"));
   const [typed, setTyped] = useState(String(linked || Math.min(end, turn.receipt.limitTokens)));
   const limit = Math.max(1, Math.floor(Number(typed)) || 1);
@@ -32,9 +52,7 @@ export function WhatIfTab({ turn }: { turn: RecordedTurn }) {
     `${turn.id} ${limit}`,
     async (signal) => {
       navigate(hrefWith({ limit }), { replace: true });
-      // Any split of the context will do: what fits depends only on the difference.
-      const budget = { contextTokens: limit + 1, outputTokens: 1 };
-      return send<ReplayedTurn>("POST", path`/turns/${turn.id}/replay`, { body: { budget }, signal });
+      return replayAt(turn.id, limit, signal);
     },
     { keepLast: true, delayMs: 80 },
   );
@@ -47,13 +65,13 @@ export function WhatIfTab({ turn }: { turn: RecordedTurn }) {
         <div className="what-if-controls">
           <Field
             label="Input limit"
-            hint={`The turn had ${figure(turn.receipt.limitTokens)}. It is assembled again from what it saw then, with the same reserve. Nothing is recorded.`}
+            hint={`The turn had ${figure(turn.receipt.limitTokens)}, and needs at least ${figure(start)} with its reserve. It is assembled again from what it saw then. Nothing is recorded.`}
           >
             {(control) => (
               <input
                 {...control}
                 type="range"
-                min={1}
+                min={Math.min(start, limit)}
                 max={Math.max(end, limit)}
                 value={limit}
                 onChange={change}
@@ -81,7 +99,7 @@ export function WhatIfTab({ turn }: { turn: RecordedTurn }) {
             </span>
           }
         >
-          <LossList before={turn} after={after.receipt} />
+          <LossList before={turn} after={after.receipt} request={turn.input} />
         </Card>
       )}
     </>

@@ -1,17 +1,30 @@
 import type { TurnItem } from "../../../../schemas/turn.js";
 import { href } from "../../shell/location.js";
-import { count, figure, percent, shortId } from "../../text/format.js";
+import { count, dollars, figure, percent, shortId } from "../../text/format.js";
 import { Time } from "../../ui/figures.js";
 import { Link } from "../../ui/link.js";
 import { type Column, Table } from "../../ui/table.js";
 
-function Marks({ turn: { cuts, history, steps } }: { turn: TurnItem }) {
+/** What any of its windows lost, not only the opening. */
+function Marks({ turn: { losses, steps, feedback } }: { turn: TurnItem }) {
+  const lost = [...new Set([...losses.cut, ...losses.dropped])].filter((id) => id !== "history");
   return (
-    <>
-      {cuts > 0 && <span className="badge warn">{count(cuts, "section")} cut</span>}{" "}
-      {history.dropped > 0 && <span className="badge">{count(history.dropped, "message")} dropped</span>}{" "}
+    <span className="marks">
+      {lost.length > 0 && (
+        <span className="badge warn" title={lost.join(", ")}>
+          {count(lost.length, "part")} cut
+        </span>
+      )}
+      {losses.droppedMessages > 0 && (
+        <span className="badge warn">{count(losses.droppedMessages, "message")} dropped</span>
+      )}
       {steps > 0 && <span className="badge">{count(steps, "step")}</span>}
-    </>
+      {feedback.slice(0, 2).map(({ name, value }) => (
+        <span key={name} className="badge">
+          {name} {figure(value)}
+        </span>
+      ))}
+    </span>
   );
 }
 
@@ -45,9 +58,14 @@ export const TURN_COLUMNS = {
   },
   tokens: { title: "Tokens", look: "number", cell: (turn) => figure(turn.inputTokens) },
   cached: {
-    title: "Cached",
+    title: "Reused",
     look: "number",
     cell: (turn) => <span className="muted">{percent(turn.cache.reusedTokens, turn.inputTokens)}</span>,
+  },
+  cost: {
+    title: "Cost",
+    look: "number",
+    cell: ({ costUsd }) => (costUsd === undefined ? "" : dollars(costUsd)),
   },
 } satisfies Record<string, Column<TurnItem>>;
 

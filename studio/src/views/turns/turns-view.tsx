@@ -1,6 +1,7 @@
 import type { TurnItem } from "../../../../schemas/turn.js";
 import { withQuery } from "../../api/url.js";
 import { usePages } from "../../api/use-pages.js";
+import { useMayWrite } from "../../shell/caller.js";
 import { href, hrefWith, navigate, usePlace } from "../../shell/location.js";
 import { Empty } from "../../ui/empty.js";
 import { Link } from "../../ui/link.js";
@@ -31,19 +32,26 @@ function pickColumn(picks: readonly string[]): Column<TurnItem> {
   };
 }
 
-function CompareAction({ app, picks }: { app: string; picks: readonly string[] }) {
+function PickBar({ app, picks }: { app: string; picks: readonly string[] }) {
   // Ids sort by time, so the older turn is the one on the left.
   const [before, after] = picks.toSorted();
-  if (after === undefined)
-    return (
-      <span className="muted">
-        {before ? "Tick one more turn to compare" : "Tick two turns to compare them"}
-      </span>
-    );
   return (
-    <Link className="button primary" to={href("compare", { app, before, after })}>
-      Compare
-    </Link>
+    <div className="card padded row pick-bar">
+      {after === undefined ? (
+        <span className="muted">Tick one more turn to compare</span>
+      ) : (
+        <Link className="button primary" to={href("compare", { app, before, after })}>
+          Compare
+        </Link>
+      )}
+      <button
+        type="button"
+        className="quiet"
+        onClick={() => navigate(hrefWith({ pick: undefined }), { replace: true })}
+      >
+        Untick
+      </button>
+    </div>
   );
 }
 
@@ -52,11 +60,15 @@ export function TurnsView({ app }: { app: string }) {
   const filter = Object.fromEntries(FILTERS.map((name) => [name, param(name) ?? ""])) as Filter;
   const turns = usePages<TurnItem>(withQuery("/turns", { app, ...filter }));
   const picks = params("pick");
+  const mayWrite = useMayWrite();
   const empty = Object.values(filter).some(Boolean) ? (
-    <Empty title="No turn matches">Names must match exactly. Clear a filter, or widen the time.</Empty>
+    <Empty title="No turn matches">
+      Agents, sessions and subjects must match exactly. Clear a filter, or widen the time.
+    </Empty>
   ) : (
     <Empty title="No turns yet">
-      Each <code>POST /turns</code> is recorded here. <Link to={href("run", { app })}>Run one</Link> to see.
+      Each <code>POST /turns</code> is recorded here.{" "}
+      {mayWrite && <Link to={href("run", { app })}>Run one.</Link>}
     </Empty>
   );
   return (
@@ -64,14 +76,14 @@ export function TurnsView({ app }: { app: string }) {
       title="Turns"
       actions={
         <>
-          <CompareAction app={app} picks={picks} />
+          <span className="muted">Tick two turns to compare them</span>
           <button type="button" onClick={turns.reload} aria-busy={turns.busy}>
             Refresh
           </button>
         </>
       }
     >
-      <Filters filter={filter} />
+      <Filters app={app} filter={filter} />
       <div className="card">
         <Loaded load={turns}>
           {(items) =>
@@ -84,6 +96,7 @@ export function TurnsView({ app }: { app: string }) {
         </Loaded>
         <More pages={turns} />
       </div>
+      {picks.length > 0 && <PickBar app={app} picks={picks} />}
     </Page>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { usePages } from "../../api/use-pages.js";
-import { Card } from "../../ui/card.js";
-import { Loaded } from "../../ui/loaded.js";
-import { More } from "../../ui/more.js";
+import { usePages } from "../api/use-pages.js";
+import { Card } from "./card.js";
+import { Loaded } from "./loaded.js";
+import { More } from "./more.js";
 
 interface Props<Item> {
   title: string;
@@ -11,8 +11,8 @@ interface Props<Item> {
   children: (items: readonly Item[]) => ReactNode;
 }
 
-/** One list of what is held about a subject. */
-export function Holdings<Item>({ title, url, empty, children }: Props<Item>) {
+/** One of the API's lists, a page at a time. */
+export function ListCard<Item>({ title, url, empty, children }: Props<Item>) {
   const pages = usePages<Item>(url);
   return (
     <Card title={title} aside={pages.value && `${pages.value.length}${pages.more ? "+" : ""}`}>
