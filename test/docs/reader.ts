@@ -47,8 +47,8 @@ export async function startReader(t, page) {
     if (isExempt(page, line)) return;
     if (words[0] === "curl") return send(readCurl(words));
     if (words[0] !== "mullion" || line.includes("://")) throw new Error(`Neither run nor exempt: ${line}`);
-    if (words[1] === "serve") {
-      const server = await serve(t, words.slice(2), { cwd });
+    if (words[1] === "serve" || words[1] === "demo") {
+      const server = await serve(t, words.slice(2), { cwd, command: words[1] });
       t.equal((await server.stop()).code, 0, line);
       return;
     }

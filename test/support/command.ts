@@ -29,8 +29,11 @@ function start(args, { env, cwd } = {}) {
 export const mullion = (args, options?) => start(args, options).ended;
 
 /** Runs `mullion serve` on a free port until the test ends. `printed(stream, pattern)` waits for output. */
-export async function serve(t, args, options?) {
-  const { child, output, ended } = start(["serve", "--port", "0", "--log-level", "silent", ...args], options);
+export async function serve(t, args, { command = "serve", ...options } = {}) {
+  const { child, output, ended } = start(
+    [command, "--port", "0", ...(command === "serve" ? ["--log-level", "silent"] : []), ...args],
+    options,
+  );
   const stop = (signal = "SIGTERM") => (child.kill(signal), ended);
   t.teardown(() => stop());
   async function printed(stream, pattern) {
