@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { checkCommand } from "./check.js";
 import { copyCommand } from "./copy.js";
+import { demoCommand } from "./demo/command.js";
 import { initCommand } from "./init.js";
 import { keysCommand } from "./keys.js";
 import { pushCommand } from "./push.js";
@@ -16,6 +17,7 @@ export function buildProgram(): Command {
   const program = new Command("mullion").description("Decides what a language model sees.").version(version);
   const commands = [
     serveCommand,
+    demoCommand,
     initCommand,
     checkCommand,
     turnCommand,
