@@ -14,18 +14,35 @@ export function messagesFrom(chats: readonly Chat[], from: number, count: number
   const all = chats.flatMap(({ sessions }) => sessions.flat());
   return Array.from({ length: count }, (_, offset) => {
     const n = from + offset;
-    const { role, content } = all[n % all.length] as Said;
-    return { role, content: `${content} n${n.toString(36)}`, createdAt: new Date(1.6e12 + n * 60_000).toISOString() };
+    const { role, name, content } = all[n % all.length] as Said;
+    return {
+      role,
+      name,
+      content: `${content} #${n.toString(36)}x`,
+      createdAt: new Date(1.6e12 + n * 60_000).toISOString(),
+    };
   });
 }
 
-export async function fill(mullion: Mullion, chats: readonly Chat[], subject: string, count: number, size = MESSAGES_OF_A_SESSION) {
+export async function fill(
+  mullion: Mullion,
+  chats: readonly Chat[],
+  subject: string,
+  count: number,
+  size = MESSAGES_OF_A_SESSION,
+) {
   for (let from = 0; from < count; from += size)
-    await mullion.appendMessages(`${subject} ${from / size}`, { subject, messages: messagesFrom(chats, from, size) });
+    await mullion.appendMessages(`${subject} ${from / size}`, {
+      subject,
+      messages: messagesFrom(chats, from, size),
+    });
 }
 
 /** The median milliseconds of each piece of work, after a third as many rounds to warm up. */
-export async function medians(rounds: number, works: readonly ((round: number) => Promise<number>)[]): Promise<number[]> {
+export async function medians(
+  rounds: number,
+  works: readonly ((round: number) => Promise<number>)[],
+): Promise<number[]> {
   const times = works.map((): number[] => []);
   for (let round = 0; round < (rounds * 4) / 3; round++)
     for (const [n, work] of works.entries()) times[n]?.push(await work(round));
@@ -45,9 +62,14 @@ export function turnOf(mullion: Mullion, chats: readonly Chat[], subject: string
   return async (round: number): Promise<number> => {
     const session = `${subject} ${(recallTokens > 0 ? 0 : 50) + Math.floor(round / 10)}`;
     const since = performance.now();
-    const { id } = await mullion.turn({ ...settings, subject, session, brief: questions[round % questions.length] });
+    const { id } = await mullion.turn({
+      ...settings,
+      subject,
+      session,
+      brief: questions[round % questions.length],
+    });
     const ms = performance.now() - since;
-    await mullion.finish(id, { messages: [{ role: "assistant", content: `Answer ${round}.` }] });
+    await mullion.finish(id, { messages: [{ role: "assistant", content: `An answer. #${round}` }] });
     return ms;
   };
 }
@@ -89,7 +111,8 @@ export async function turnRatios(folder: string, chats: readonly Chat[], others:
 
 export async function memoryRatio(chats: readonly Chat[], entries: number): Promise<Row> {
   const mullion = await createRuntime({ limits: { memoryEntries: 2 * entries } });
-  for (const { content } of messagesFrom(chats, 0, entries)) await mullion.addMemory("ada", { text: content });
+  for (const { content } of messagesFrom(chats, 0, entries))
+    await mullion.addMemory("ada", { text: content });
   const turn = () => time(() => mullion.turn({ subject: "ada", brief: "Where did Melanie go camping?" }));
   const afterWrite = (round: number) => mullion.addMemory("ada", { text: `Fact ${round}` }).then(turn);
   const [written, warm] = await medians(30, [afterWrite, turn]);
@@ -101,10 +124,15 @@ export async function memoryRatio(chats: readonly Chat[], entries: number): Prom
 export async function importRatio(folder: string, chats: readonly Chat[], release: string): Promise<Row> {
   const released: { createRuntime: typeof createRuntime } = await import(join(release, "dist/src/index.js"));
   const both = await Promise.all(
-    [createRuntime, released.createRuntime].map((create, n) => create({ db: join(folder, `import-${n}.db`) })),
+    [createRuntime, released.createRuntime].map((create, n) =>
+      create({ db: join(folder, `import-${n}.db`) }),
+    ),
   );
   const importTo = (mullion: Mullion) => (round: number) => {
-    const messages = messagesFrom(chats, round * 10_000, 10_000).map(({ role, content }) => ({ role, content }));
+    const messages = messagesFrom(chats, round * 10_000, 10_000).map(({ role, content }) => ({
+      role,
+      content,
+    }));
     return time(() => mullion.appendMessages(`session ${round}`, { subject: "ada", messages }));
   };
   const [indexed, plain] = await medians(6, both.map(importTo));

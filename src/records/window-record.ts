@@ -21,6 +21,8 @@ export interface Snapshot {
   readonly subject?: StoredSubject;
   /** Absent where recall was off. */
   readonly index?: SeenIndex;
+  /** Absent where nothing was ranked by meaning. */
+  readonly meaning?: SeenMeaning;
   /** A child turn's scope. */
   readonly scope?: JsonObject;
   /** Where the window before began, if that bound this one. */
@@ -31,6 +33,14 @@ export interface Snapshot {
 export interface SeenIndex {
   readonly epoch?: string;
   readonly revision: number;
+}
+
+export interface SeenMeaning {
+  /** A hash of the setting `embeddings`. */
+  readonly model: number;
+  /** The texts that were nearest the brief, from `writeMeaning`. */
+  readonly near: string;
+  readonly failure?: string;
 }
 
 export type WindowRecord = Trace & Content;

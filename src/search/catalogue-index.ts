@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from "../base/json.js";
 import type { Pausable } from "../base/pace.js";
+import { fuse, keyOf, type Meaning, NO_MEANING } from "./meaning.js";
 import { type Bm25, rarity, TermIndex } from "./term-index.js";
 import { askedIn, queryTermsOf, termsOf } from "./terms.js";
 
@@ -23,6 +24,15 @@ export function serverOf(name: string): string | undefined {
   return end > 0 ? name.slice(0, end) : undefined;
 }
 
+/** What its vector is made of. */
+export function textOf({ name, title = "", description, examples = [] }: Entry): string {
+  return [
+    `${name.replace(/[_-]+|(?<=[a-z])(?=[A-Z])/g, " ")} ${title}`.trim(),
+    description,
+    ...examples,
+  ].join("\n");
+}
+
 const FIELDS: readonly (readonly [weight: number, textOf: (entry: Entry) => string])[] = [
   [2, ({ name, title = "" }) => `${name.slice(serverOf(name)?.length)} ${title}`],
   [1, ({ name }) => serverOf(name) ?? ""],
@@ -39,11 +49,14 @@ const CONSTANTS: Bm25 = { saturation: 2, lengthEffect: 0, floor: 0 };
 // A task tends to use several tools of one server, and names only some of them.
 const SHARE_OF_SERVER = 0.4;
 
+const MEANING = 2;
+
 export interface Query {
   readonly text: string;
   /** What was said before it, which counts for less. */
   readonly context?: string;
   readonly most: number;
+  readonly meaning?: Meaning;
   /** Whether entries gain from the best match of their server, as they do unless given. */
   readonly byServer?: boolean;
   /** Entries that are not found, and have no effect on the others. */
@@ -53,6 +66,7 @@ export interface Query {
 /** Ranks a fixed list of entries by BM25 over weighted fields. */
 export class CatalogueIndex {
   private readonly places: ReadonlyMap<string, number>;
+  private readonly keys: readonly number[];
   /** For each entry, the place of one that stands for its server. */
   private readonly servers: Int32Array;
 
@@ -61,6 +75,7 @@ export class CatalogueIndex {
     private readonly terms: TermIndex,
   ) {
     this.places = new Map(names.map((name, at) => [name, at]));
+    this.keys = names.map(keyOf);
     const last = new Map(names.map((name, at) => [serverOf(name), at]));
     last.delete(undefined);
     this.servers = Int32Array.from(names, (name, at) => last.get(serverOf(name)) ?? at);
@@ -104,10 +119,11 @@ export class CatalogueIndex {
   }
 
   /** The best entries for a request, best first. */
-  search({ text, context = "", most, without, byServer = true }: Query): Match[] {
+  search({ text, context = "", most, without, meaning = NO_MEANING, byServer = true }: Query): Match[] {
     const among = new Uint8Array(this.names.length).fill(1);
     for (const name of without) among[this.places.get(name) ?? -1] = 0;
     const scores = this.scoresOf(text, among);
+    fuse(scores, this.keys, meaning, { weight: MEANING, least: this.oneRareWord, among });
     if (context !== "") {
       const earlier = this.scoresOf(context, among);
       // "Yes, do that" must follow the context, and a new subject must win over it however long it is.

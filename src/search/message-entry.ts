@@ -1,7 +1,7 @@
 // An entry is part of the stored format: what the index keeps of one message.
-import { crc32 } from "node:zlib";
 import type { Pausable } from "../base/pace.js";
 import type { Message } from "../core/message.js";
+import { keyOf } from "./meaning.js";
 import { tally, termsOf } from "./terms.js";
 
 export const SAID = 0;
@@ -27,7 +27,7 @@ const CHARS_OF_A_NAME = 100;
 
 /** Tells one text from another. */
 export function printOf({ content }: Message): number {
-  return crc32(content) >> 1;
+  return keyOf(content);
 }
 
 /** The JSON of a message's entry. */

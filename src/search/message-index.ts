@@ -1,3 +1,4 @@
+import { keyOf } from "./meaning.js";
 import { type MessageEntry, RESULT } from "./message-entry.js";
 import { TermIndex } from "./term-index.js";
 
@@ -30,7 +31,7 @@ export interface Reach {
   readonly onlyOwn?: boolean;
 }
 
-const BYTES_OF_A_MESSAGE = 80;
+const BYTES_OF_A_MESSAGE = 90;
 const BYTES_OF_A_RUN = 300;
 
 /**
@@ -42,6 +43,8 @@ export class MessageIndex {
   readonly kinds: MessageEntry[0][] = [];
   readonly tokens: number[] = [];
   readonly prints: number[] = [];
+  /** Of its text in its session, since its vectors go with that session. */
+  readonly keys: number[] = [];
   /** NaN for a message with no time. */
   readonly times: number[] = [];
   /** The message before it in its session that says something, or -1. */
@@ -69,13 +72,14 @@ export class MessageIndex {
     const earlier = runs.findLast((run, at) => at < place && run.firstSeq < firstSeq);
     let before = earlier ? Math.min(earlier.first + firstSeq - earlier.firstSeq, earlier.end) - 1 : -1;
 
-    const first = this.terms.size;
+    const [first, ofSession] = [this.terms.size, keyOf(sessionId)];
     for (const [createdAt, [kind, tokens, print, speaker, terms]] of messages) {
       this.previous.push(before < 0 || this.says(before) ? before : (this.previous[before] as number));
       before = this.terms.addTerms(terms.split(" "), tokens);
       this.kinds.push(kind);
       this.tokens.push(tokens);
       this.prints.push(print);
+      this.keys.push(print ^ ofSession);
       this.times.push(createdAt ?? Number.NaN);
       if (speaker && !this.speakers.get(speaker)?.push(before)) this.speakers.set(speaker, [before]);
     }

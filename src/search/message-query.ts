@@ -1,4 +1,5 @@
 import { localTime } from "../core/time.js";
+import type { Meaning } from "./meaning.js";
 import { type Period, periodsIn } from "./periods.js";
 import { askedIn, queryTermsOf, termsOf, wordsOf } from "./terms.js";
 
@@ -7,6 +8,7 @@ export interface MessageQuery {
   /** Each with its weight. */
   readonly terms: ReadonlyMap<string, number>;
   readonly periods: readonly Period[];
+  readonly meaning?: Meaning;
 }
 
 export interface Asking {
@@ -54,7 +56,10 @@ export function followsUp(
 const TERMS_OF_A_CONTEXT = 40;
 
 /** The query with the terms of what was said before it, for less than its own. */
-export function inContext({ terms, periods }: MessageQuery, saidBefore: readonly string[]): MessageQuery {
+export function inContext(
+  { terms, periods, meaning }: MessageQuery,
+  saidBefore: readonly string[],
+): MessageQuery {
   const weights = new Map<string, number>();
   for (const text of saidBefore) {
     const own = [...new Set(queryTermsOf(askedIn(text)))].slice(0, TERMS_OF_A_CONTEXT);
@@ -63,5 +68,6 @@ export function inContext({ terms, periods }: MessageQuery, saidBefore: readonly
       weights.set(term, (weights.get(term) ?? 0) + Math.min(0.4, 1 / Math.sqrt(own.length)));
   }
   for (const term of terms.keys()) weights.set(term, SAYS_NOTHING.has(term) ? 0.2 : 1);
-  return { terms: weights, periods };
+  const hasTopic = [...terms.keys()].some((term) => !SAYS_NOTHING.has(term));
+  return { terms: weights, periods, meaning: hasTopic ? meaning : undefined };
 }

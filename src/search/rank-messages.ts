@@ -1,4 +1,5 @@
 import type { Pausable } from "../base/pace.js";
+import { fuse } from "./meaning.js";
 import { RESULT } from "./message-entry.js";
 import type { MessageIndex } from "./message-index.js";
 import type { MessageQuery } from "./message-query.js";
@@ -21,6 +22,7 @@ export interface Ranking {
 const NEXT_SHARE = 0.5;
 const SHARE_KEPT = 0.5;
 const NAMED_SPEAKER = 2;
+const MEANING = 1.5;
 
 const WEEK = 7 * 86_400_000;
 
@@ -31,13 +33,15 @@ export function* rankMessages(
 ): Pausable<Ranking> {
   // What people said is scored apart from results, so nothing that a view hides has any effect on it.
   const spoken = new Uint8Array(within.length);
-  let hasResults = false;
+  let [total, hasResults] = [0, false];
   for (let message = 0; message < within.length; message++) {
     if (!within[message]) continue;
-    if (index.says(message)) spoken[message] = 1;
+    if (index.says(message)) total += spoken[message] = 1;
     else hasResults = true;
   }
   const { scores: matches, rarities } = index.terms.match(query.terms, spoken);
+  if (query.meaning)
+    fuse(matches, index.keys, query.meaning, { weight: MEANING, least: rarity(1, total), among: spoken });
   yield;
   if (query.periods.length > 0) favourPeriods(matches, index, spoken, query.periods);
   const said = shared(matches, index, spoken);

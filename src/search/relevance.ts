@@ -1,9 +1,19 @@
 import { type Pausable, runWhole } from "../base/pace.js";
 import type { MemoryEntry } from "../core/memory.js";
-import { TermIndex } from "./term-index.js";
+import { fuse, keyOf, type Meaning, NO_MEANING } from "./meaning.js";
+import { rarity, TermIndex } from "./term-index.js";
 import { askedIn, stemOf, tally, wordsOf } from "./terms.js";
 
 const CHARS_INDEXED = 8000;
+
+const MEANING = 1.5;
+
+const keys = new WeakMap<MemoryEntry, number>();
+
+export function keyOfEntry(entry: MemoryEntry): number {
+  if (!keys.has(entry)) keys.set(entry, keyOf(entry.line.text));
+  return keys.get(entry) as number;
+}
 
 interface Indexed {
   readonly index: TermIndex;
@@ -44,7 +54,7 @@ export class Relevance {
   }
 
   /** For each entry. */
-  scores(brief: string): Float64Array {
+  scores(brief: string, meaning: Meaning = NO_MEANING): Float64Array {
     runWhole(this.prepare());
     const { index } = this.indexed;
     const among = new Uint8Array(index.size);
@@ -54,9 +64,15 @@ export class Relevance {
     const matched = new Uint16Array(index.size);
     for (const term of terms.keys())
       for (const holder of index.holdersOf(term)) (matched[holder] as number)++;
-    return Float64Array.from(
+    const byWords = Float64Array.from(
       this.numbers,
       (number) => (scores[number] as number) * (matched[number] as number),
     );
+    if (meaning.size > 0)
+      fuse(byWords, this.entries.map(keyOfEntry), meaning, {
+        weight: MEANING,
+        least: rarity(1, byWords.length),
+      });
+    return byWords;
   }
 }

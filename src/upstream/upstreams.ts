@@ -21,6 +21,10 @@ export class Upstreams {
     this.#named = new Map(Object.entries(named));
   }
 
+  get hasAny(): boolean {
+    return this.#named.size > 0;
+  }
+
   /** The upstream that a definition or a request names, where the app may use it. */
   find(name: string, app: string): Upstream {
     const settings = this.#named.get(name);

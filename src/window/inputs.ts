@@ -9,6 +9,7 @@ import type { HistoryReceipt, ListedSkills, Recalled, Warning } from "../core/re
 import type { Summary } from "../core/summary.js";
 import type { OfferedTools, ToolRequest } from "../core/tools.js";
 import type { Catalogue } from "./catalogue/catalogue.js";
+import type { Meaning } from "../search/meaning.js";
 import type { Plan } from "./plan.js";
 import type { Loop } from "./loop.js";
 import type { MessageRun } from "./render/message-run.js";
@@ -32,6 +33,8 @@ export interface TurnInputs {
   /** The brief as a message, and all that has followed it. */
   readonly loop: Loop;
   readonly contents: Sources | Frozen;
+  /** What is near the brief in meaning. */
+  readonly meaning?: Meaning;
   readonly catalogue?: Catalogue;
   /** What the window before took from its catalogues, if that binds this one. */
   readonly chosenBefore?: Held;

@@ -1,5 +1,10 @@
+import { copyStore } from "../../src/store/copy.js";
+import { openDatabase } from "../../src/store/open-database.js";
+import { rowsOf } from "../../src/store/sql/database.js";
+import { newFile } from "../store/fixtures.js";
 import { assistant, user } from "../support/turns.js";
 import { filler, recalled, startRecall, textOf } from "./fixture.js";
+import { EMBEDDINGS, mockEmbeddings, startMeaning } from "./meaning.js";
 
 /** What must hold on every database. `one` and `other` are two replicas. It answers a ranking, to compare. */
 export async function onAnyStore(t, db) {
@@ -62,4 +67,37 @@ export async function onAnyStore(t, db) {
   await one.say("a", [user("No more bees.")]);
   t.same(await found("bees filler"), ["a 1"]);
   return ranking;
+}
+
+export async function vectorsOnAnyStore(t, db) {
+  const mock = await mockEmbeddings(t);
+  const [one, other] = [await startMeaning(t, mock, {}, db), await startMeaning(t, mock, {}, db)];
+  await one.say("car", [user("My car is blue.")]);
+  await one.say("many", filler(350));
+  await one.append("alone", [user("No subject.")]);
+  await one.ok("POST", "/apps/default/subjects/ada/memory", { text: "Has a dog." });
+  await Promise.all([one.embedAll(), other.embedAll()]);
+  await one.embedAll();
+  t.same([mock.texts().length, new Set(mock.texts()).size], [703, 703], "each text once");
+  t.ok(mock.calls.length < 30, "in batches");
+  t.same(recalled(await other.ask("vehicle")), ["car 1"]);
+
+  const copy = newFile();
+  await copyStore(db, copy);
+  t.same(recalled(await (await startMeaning(t, mock, {}, copy)).ask("vehicle")), ["car 1"], "in a copy");
+
+  await one.say("dog", [user("My dog is old.")]);
+  await one.embedAll();
+  await one.ok("PUT", "/apps/default", { defaults: { embeddings: { ...EMBEDDINGS, model: "other" } } });
+  t.same(recalled(await one.ask("the weather")), [], "another model's vectors are not used");
+  await one.embedAll();
+  t.same(recalled(await one.ask("vehicle")), ["car 1"]);
+
+  await one.ok("DELETE", "/apps/default/subjects/ada");
+  await one.ok("DELETE", "/apps/default/sessions/alone");
+  const database = await openDatabase(db);
+  for (const table of ["vectors", "vector_leases", "search_blocks", "search_scopes"] as const)
+    t.same(await rowsOf(database, (from) => from.selectFrom(table).selectAll()), [], table);
+  await database.close();
+  t.same([...one.errors, ...other.errors], []);
 }

@@ -1,3 +1,4 @@
+import { Embedder } from "../embeddings/embedder.js";
 import { indexJob } from "../recall/index-old.js";
 import type { Runtime } from "../runtime.js";
 import { type RetentionOptions, startRetention } from "../sessions/retention.js";
@@ -13,6 +14,7 @@ export function startBackground(runtime: Runtime, options: RetentionOptions): Ba
     startRetention(runtime, options),
     startJobs(runtime, summaryJob, onError),
     startJobs(runtime, indexJob, onError),
+    new Embedder(runtime, onError).start(),
     repeat(() => tallySome(runtime), TALLY_EVERY_MS, onError),
   ];
   return { stop: async () => void (await Promise.all(all.map((each) => each.stop()))) };

@@ -3,6 +3,7 @@ import { paced } from "../../base/pace.js";
 import { measureRecall } from "../../core/recall.js";
 import { counterFor } from "../../tokens/counter.js";
 import { countInSlices } from "../../tokens/in-slices.js";
+import { meaningOf } from "../embeddings/query-meaning.js";
 import { findQuotes } from "../recall/find-quotes.js";
 import { searchFor } from "../recall/load-recall.js";
 import { type Builtin, pageTokens } from "./builtin.js";
@@ -18,7 +19,8 @@ export const searchHistory: Builtin<{ query: string }> = {
     const { runtime, opened, plan } = turn;
     const { timeZone } = opened;
     const tokens = Math.min(MOST_TOKENS, pageTokens(plan));
-    const quotes = await findQuotes(runtime, await searchFor(runtime, turn, text), tokens);
+    const meaning = meaningOf(runtime, plan.version.app, plan.settings.embeddings, text);
+    const quotes = await findQuotes(runtime, await searchFor(runtime, { ...turn, meaning }, text), tokens);
     const { count } = counterFor(plan.model.tokenizer);
     const counting = { count, weigh: count, countAhead: (line: string) => countInSlices(count, line) };
     const found = (await paced(measureRecall({ quotes, timeZone }, tokens, counting))).within(

@@ -4,10 +4,12 @@ import type { Recall } from "../../core/recall.js";
 import type { SeenIndex, Snapshot } from "../../records/window-record.js";
 import { printOf } from "../../search/message-entry.js";
 import type { Reach } from "../../search/message-index.js";
-import { followsUp, inContext, queryOf } from "../../search/message-query.js";
+import { followsUp, inContext, type MessageQuery, queryOf } from "../../search/message-query.js";
 import type { TurnHead } from "../../store/store.js";
 import { type Conversation, isWhole } from "../../window/inputs.js";
 import { limitOf, type Plan } from "../../window/plan.js";
+import { messagesOf } from "../embeddings/corpus.js";
+import type { QueryMeaning } from "../embeddings/query-meaning.js";
 import type { Runtime } from "../runtime.js";
 import { nowOf } from "../turn-clock.js";
 import { findQuotes } from "./find-quotes.js";
@@ -19,6 +21,7 @@ export interface SearchingTurn {
   readonly opened: TurnRequest;
   readonly plan: Plan;
   readonly conversation: Conversation;
+  readonly meaning: QueryMeaning;
 }
 
 /** What a turn may recall, and the state of the index that it came from. A replay gives what its turn has `seen`. */
@@ -58,7 +61,10 @@ export async function searchFor(runtime: Runtime, turn: SearchingTurn, text: str
         : { sessionId, length: plan.isHeld ? Infinity : conversation.length },
     onlyOwn: plan.settings.recallFrom === "session",
   });
-  const query = queryOf({ text, now: nowOf(opened, head), timeZone: opened.timeZone });
+  const query: MessageQuery = {
+    ...queryOf({ text, now: nowOf(opened, head), timeZone: opened.timeZone }),
+    meaning: await turn.meaning.in(() => [messagesOf(runtime, head, index, within)]),
+  };
   return { searcher: head, index, revision, within, query, definition: plan.version.definition };
 }
 

@@ -8,6 +8,8 @@ import { rankMessages } from "../../search/rank-messages.js";
 import { shortlist } from "../../search/shortlist.js";
 import type { Call } from "../access.js";
 import { readPage, toPage } from "../cursor.js";
+import { messagesOf } from "../embeddings/corpus.js";
+import { meaningOf } from "../embeddings/query-meaning.js";
 import type { Runtime } from "../runtime.js";
 import { QUOTE_SIZES } from "./find-quotes.js";
 import { readIndex } from "./read-index.js";
@@ -25,7 +27,7 @@ export async function searchSubject(
 ): Promise<Page<SearchHit>> {
   const { definition } = await runtime.versions.resolve(searcher.app, version, call);
   const { limit, after } = readPage(page, "search");
-  const query = queryOf({
+  const words = queryOf({
     text: q,
     now: now === undefined ? runtime.now() : parseTime(now, "/now"),
     timeZone,
@@ -36,6 +38,8 @@ export async function searchSubject(
   const to = Math.min(from + limit, MOST_HITS);
 
   const within = index.within({ revision });
+  const meaning = meaningOf(runtime, searcher.app, definition.defaults?.embeddings, q);
+  const query = { ...words, meaning: await meaning.in(() => [messagesOf(runtime, searcher, index, within)]) };
   const ranking = await paced(rankMessages(index, within, query));
   const matching = ranking.said.map((score, message) => (ranking.matches[message] ? score : 0));
   const candidates = [

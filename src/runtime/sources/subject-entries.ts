@@ -2,11 +2,17 @@ import { parseExact } from "../../base/json.js";
 import { paced } from "../../base/pace.js";
 import type { Workspace } from "../../core/definition.js";
 import { type Memory, type MemoryEntry, ownEntry, sharedEntries } from "../../core/memory.js";
+import type { Meaning } from "../../search/meaning.js";
 import { Relevance } from "../../search/relevance.js";
 import type { ChangedEntry, Sources, StoredSubject } from "../../store/store.js";
 import type { Runtime } from "../runtime.js";
 
 const shared = new WeakMap<Workspace, readonly MemoryEntry[]>();
+
+export function sharedMemoryOf(workspace: Workspace): readonly MemoryEntry[] {
+  if (!shared.has(workspace)) shared.set(workspace, sharedEntries(workspace.memory ?? ""));
+  return shared.get(workspace) ?? [];
+}
 
 // Past this, building the search index at once would hold up other requests.
 const FEW_BYTES = 500_000;
@@ -28,7 +34,7 @@ export class SubjectEntries {
 
   readonly state = new Map<string, unknown>();
   readonly bytes: number = 0;
-  private readonly memory: MemoryEntry[] = [];
+  readonly memory: MemoryEntry[] = [];
   /** By kind and key. A memory entry's key sorts by time. */
   private readonly held: readonly Held[];
   /** The latest of each workspace, of this revision or another. */
@@ -67,9 +73,8 @@ export class SubjectEntries {
     }
   }
 
-  async memoryFor(workspace: Workspace, brief: string): Promise<Memory> {
-    if (!shared.has(workspace)) shared.set(workspace, sharedEntries(workspace.memory ?? ""));
-    const everyones = shared.get(workspace) ?? [];
+  async memoryFor(workspace: Workspace, brief: string, meaning?: Meaning): Promise<Memory> {
+    const everyones = sharedMemoryOf(workspace);
     const ranking =
       this.rankings.get(workspace) ??
       new Relevance([...everyones, ...this.memory], this.latestRankings.get(workspace));
@@ -79,7 +84,11 @@ export class SubjectEntries {
       await paced(ranking.prepare());
 
     let scores: Float64Array | undefined;
-    return { shared: everyones, own: this.memory, relevance: () => (scores ??= ranking.scores(brief)) };
+    return {
+      shared: everyones,
+      own: this.memory,
+      relevance: () => (scores ??= ranking.scores(brief, meaning)),
+    };
   }
 }
 

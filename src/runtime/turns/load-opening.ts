@@ -6,6 +6,7 @@ import type { TurnInputs } from "../../window/inputs.js";
 import { limitOf, type Plan } from "../../window/plan.js";
 import { bindingStart } from "../../window/trace.js";
 import type { Call } from "../access.js";
+import { meaningOf } from "../embeddings/query-meaning.js";
 import { loadRecall } from "../recall/load-recall.js";
 import type { Runtime } from "../runtime.js";
 import { checkEditable, seeSession, startAfterEdits } from "../sessions/edits.js";
@@ -83,7 +84,8 @@ export async function loadOpening(
     createdAt: runtime.now(),
   };
   const calibration = await runtime.calibrations.factor(app, plan.model);
-  const recall = await loadRecall(runtime, { head, opened: request, plan, conversation });
+  const meaning = meaningOf(runtime, app, plan.settings.embeddings, request.brief);
+  const recall = await loadRecall(runtime, { head, opened: request, plan, conversation, meaning });
   const inputs = await openingInputs(runtime, {
     head,
     request,
@@ -96,13 +98,14 @@ export async function loadOpening(
     calibration,
     previous,
     recall,
+    meaning,
   });
   return {
     ...inputs,
     warnings: [...inputs.warnings, ...summaryWarnings(failedJobs, plan)],
     request,
     head,
-    seen: { ...seen, index: recall?.seen },
+    seen: { ...seen, index: recall?.seen, meaning: meaning.seen() },
     stored,
     held,
   };

@@ -4,6 +4,7 @@ import type { RecordedWindow } from "../../records/unpack.js";
 import type { Conversation, TurnInputs } from "../../window/inputs.js";
 import type { Plan, Version } from "../../window/plan.js";
 import { bindingStart, type Trace } from "../../window/trace.js";
+import { recordedMeaning } from "../embeddings/query-meaning.js";
 import { loadRecall } from "../recall/load-recall.js";
 import type { Runtime } from "../runtime.js";
 import { startAfterEdits } from "../sessions/edits.js";
@@ -40,6 +41,7 @@ export async function loadRecorded(
   const seen = previous
     ? { ...turn.seen, cut: bindingStart(plan, startAfterEdits(previous.cut, turn.seen), conversation) }
     : turn.seen;
+  const meaning = recordedMeaning(plan.settings.embeddings, seen.meaning);
   return openingInputs(runtime, {
     head,
     request,
@@ -51,7 +53,8 @@ export async function loadRecorded(
       : SubjectEntries.NONE,
     conversation,
     previous,
-    recall: await loadRecall(runtime, { head, opened: request, plan, conversation }, seen),
+    recall: await loadRecall(runtime, { head, opened: request, plan, conversation, meaning }, seen),
+    meaning,
     copy: head.sessionId === undefined ? undefined : { id: head.sessionId },
     calibration: await calibrationSeen(runtime, plan, turn.opening),
   });

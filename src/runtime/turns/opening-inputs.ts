@@ -16,6 +16,8 @@ import type { ToolCache } from "../../window/render/tools.js";
 import { type Trace, trimsAfter } from "../../window/trace.js";
 import { builtinSpecs } from "../builtins/index.js";
 import type { Owner } from "../caches.js";
+import { rankedBy } from "../embeddings/corpus.js";
+import { meaningWarnings, type QueryMeaning } from "../embeddings/query-meaning.js";
 import type { Runtime } from "../runtime.js";
 import { type SessionCopy, summaryAt } from "../sources/session-copy.js";
 import type { SubjectEntries } from "../sources/subject-entries.js";
@@ -45,6 +47,7 @@ export interface Opening {
   readonly calibration: number;
   readonly previous?: Trace;
   readonly recall?: Recall;
+  readonly meaning: QueryMeaning;
 }
 
 export async function openingInputs(runtime: Runtime, opening: Opening): Promise<TurnInputs> {
@@ -53,6 +56,7 @@ export async function openingInputs(runtime: Runtime, opening: Opening): Promise
   const { brief, attachments } = request;
   checkBrief(request, plan);
   const catalogue = await paced(catalogueFor(plan, scope, request));
+  const meaning = await opening.meaning.in(() => rankedBy(plan, head, entries));
   return {
     id,
     session,
@@ -69,16 +73,17 @@ export async function openingInputs(runtime: Runtime, opening: Opening): Promise
       now: nowOf(request, head),
       recall: opening.recall,
       storedState: entries.state,
-      memory: await entries.memoryFor(plan.version.definition.workspace, brief ?? ""),
+      memory: await entries.memoryFor(plan.version.definition.workspace, brief ?? "", meaning),
       ...(await summariesOf(runtime, opening)),
     },
+    meaning,
     catalogue,
     chosenBefore: plan.layout.holdsStart ? seen.cut?.held : undefined,
     conversation,
     fromSeq: plan.layout.holdsStart && session !== undefined ? (seen.cut?.fromSeq ?? 1) : undefined,
     trims: trimsAfter(plan, seen.cut, conversation.length),
     previous: opening.previous,
-    warnings: [],
+    warnings: meaningWarnings(opening.meaning.seen()),
     toolCache: toolCacheFor(runtime, head, request),
   };
 }

@@ -3,9 +3,10 @@ import { select } from "../sql/by-columns.js";
 import type { Database, Write } from "../sql/database.js";
 import { listStatement, statement } from "../sql/statement.js";
 import { nameKey, optionalKey } from "../sql/text.js";
+import { VECTOR_WRITES, vectorStore } from "./vectors.js";
 import { indexOldMessages, type OldMessages, scopeOf } from "./write-index.js";
 
-export const SEARCH_WRITES: readonly Write<never, unknown>[] = [indexOldMessages];
+export const SEARCH_WRITES: readonly Write<never, unknown>[] = [indexOldMessages, ...VECTOR_WRITES];
 
 export type SearchStore = ReturnType<typeof searchStore>;
 
@@ -109,6 +110,7 @@ export function searchStore(database: Database) {
       return found;
     },
 
+    vectors: vectorStore(database),
     indexOld: (old: OldMessages) => database.write(indexOldMessages, old, "bulk"),
   };
 }

@@ -10,7 +10,21 @@ export interface SearchTables {
     epoch: string;
     /** Grows with each addition, in the order of their commits. */
     revision: number;
+    /** The model that has embedded all of it, or 0. */
+    embedded: number;
   };
+  vectors: {
+    shelf: string;
+    position: number;
+    key: number;
+    dimensions: number;
+    /** With neither, it is of the app's own text. */
+    session_id: string | null;
+    subject_id: string | null;
+    bytes: Uint8Array;
+  };
+  vector_leases: { shelf: string; until: number };
+  vector_models: { app: string; model: number; dimensions: number };
   search_blocks: {
     session_id: string;
     edits: number;
@@ -25,6 +39,13 @@ export interface SearchTables {
 }
 
 export const SEARCH_LAYOUTS: Layouts<SearchTables> = {
+  vectors: {
+    key: ["shelf", "position"],
+    of: { sessions: "session_id", subjects: "subject_id" },
+    rowsAtOnce: 128,
+  },
+  vector_leases: { key: ["shelf"] },
+  vector_models: { key: ["app", "model"] },
   search_scopes: { key: ["scope"], ofSubjectName: true },
   search_blocks: {
     key: ["session_id", "edits", "first_seq"],

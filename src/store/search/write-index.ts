@@ -28,11 +28,20 @@ const CHARS_A_BLOCK = 16_000;
 
 // It starts at the time, so a scope that is made again repeats no revision that a turn has recorded. The row stays
 // locked until the commit, so a reader never finds a revision that an earlier one has yet to join.
-export const advance = statement<SearchTables["search_scopes"]>()((db, p) =>
+const advance = statement<Omit<SearchTables["search_scopes"], "embedded">>()((db, p) =>
   db
     .insertInto("search_scopes")
-    .values({ scope: p.scope, app: p.app, subject: p.subject, epoch: p.epoch, revision: p.revision })
-    .onConflict((taken) => taken.column("scope").doUpdateSet({ revision: sql`search_scopes.revision + 1` })),
+    .values({
+      scope: p.scope,
+      app: p.app,
+      subject: p.subject,
+      epoch: p.epoch,
+      revision: p.revision,
+      embedded: 0,
+    })
+    .onConflict((taken) =>
+      taken.column("scope").doUpdateSet({ revision: sql`search_scopes.revision + 1`, embedded: 0 }),
+    ),
 );
 
 const insertLast = statement<Omit<SearchTables["search_blocks"], "revision">>()((db, p) =>

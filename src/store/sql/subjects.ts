@@ -121,8 +121,8 @@ export async function changeEntry(tx: Transaction, change: EntryChange): ReturnT
   await tx.end([
     put(
       "subjects",
-      { ...names, id: subjectId, revision, name: change.subject },
-      { replace: ["revision", "name"] },
+      { ...names, id: subjectId, revision, name: change.subject, embedded: 0 },
+      { replace: ["revision", "name", "embedded"] },
     ),
     current && update("entries", { subject_id: subjectId, revision: current.revision }, ended),
     ...insert("entries", json === undefined ? [] : [row]),

@@ -16,7 +16,14 @@ export interface Tables extends GatewayTables, SearchTables, UsageTables {
   messages: MessageRow;
   replaced_messages: ReplacedRow;
   summaries: { session_id: string; revision: number; ended_at: number | null; json: string };
-  subjects: { id: string; app: string; subject: string; revision: number; name: string | null };
+  subjects: {
+    id: string;
+    app: string;
+    subject: string;
+    revision: number;
+    name: string | null;
+    embedded: number;
+  };
   entries: EntryRow;
   turns: TurnRow;
   steps: { turn_id: string; step: number; created_at: number; refs: string; record: string };

@@ -1,6 +1,7 @@
 import type { Pausable } from "../../base/pace.js";
 import type { Message } from "../../core/message.js";
 import type { CatalogueIndex } from "../../search/catalogue-index.js";
+import type { Meaning } from "../../search/meaning.js";
 
 /** Tools or skills to choose from. */
 export interface Offer {
@@ -34,6 +35,7 @@ export class Load {
 
 export interface Request {
   readonly brief: string;
+  readonly meaning?: Meaning;
   /** The latest exchanges before it, oldest first. */
   readonly past: readonly Message[];
 }
@@ -47,7 +49,7 @@ const TOKENS_OF_A_SMALL_ENTRY = 40;
 /** What bears most on a request and fits `budget` beside what `load` holds, best first. All, where all fit. */
 export function* likeliest(
   offer: Offer,
-  { brief, past }: Request,
+  { brief, meaning, past }: Request,
   load: Load,
   budget: number,
 ): Pausable<string[]> {
@@ -56,7 +58,7 @@ export function* likeliest(
     .slice(-MESSAGES_OF_CONTEXT);
   const context = said.map(({ content }) => content.slice(-CHARS_OF_A_MESSAGE)).join("\n");
   const most = Math.max(100, Math.ceil(budget / TOKENS_OF_A_SMALL_ENTRY));
-  const matches = offer.index.search({ text: brief, context, most, without: offer.without });
+  const matches = offer.index.search({ text: brief, meaning, context, most, without: offer.without });
   const ranked = matches.map(({ name }) => name);
   const first = [...load.names];
 
@@ -89,11 +91,17 @@ const CLEARLY_BETTER = 1.5;
 /** Whether the brief's best match is not held, would fit, and is far better than any that is. */
 export function* needsAnother(
   offer: Offer,
-  brief: string,
+  { brief, meaning }: Request,
   held: readonly string[],
   budget: number,
 ): Pausable<boolean> {
-  const matches = offer.index.search({ text: brief, most: 100, without: offer.without, byServer: false });
+  const matches = offer.index.search({
+    text: brief,
+    meaning,
+    most: 100,
+    without: offer.without,
+    byServer: false,
+  });
   const [best] = matches;
   const bestHeld = matches.find(({ name }) => held.includes(name))?.score ?? 0;
   if (!best || best.score < CLEARLY_BETTER * bestHeld) return false;

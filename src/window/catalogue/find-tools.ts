@@ -1,4 +1,5 @@
 import { serverOf } from "../../search/catalogue-index.js";
+import type { Meaning } from "../../search/meaning.js";
 import { type Catalogue, offers } from "./catalogue.js";
 
 export const FIND_TOOLS = "find_tools";
@@ -7,8 +8,13 @@ const TOOLS_FOUND = 5;
 const CHARS_OF_A_DESCRIPTION = 200;
 
 /** The answer to a search. `namesFound` reads it, in this turn and from stored history, so its lines keep their form. */
-export function searchTools(catalogue: Catalogue, query: string): string {
-  const matches = catalogue.index.search({ text: query, most: TOOLS_FOUND, without: catalogue.ruledOut });
+export function searchTools(catalogue: Catalogue, query: string, meaning?: Meaning): string {
+  const matches = catalogue.index.search({
+    text: query,
+    meaning,
+    most: TOOLS_FOUND,
+    without: catalogue.ruledOut,
+  });
   const named = offers(catalogue, query.trim()) ? [query.trim()] : [];
   const names = [...new Set([...named, ...matches.map(({ name }) => name)])].slice(0, TOOLS_FOUND);
   if (names.length === 0)

@@ -42,7 +42,7 @@ export function* listSkills(plan: Plan, need: SkillNeed, count: Count): Pausable
 
   const held = need.held?.filter((name) => names.has(name));
   const load = new Load(offer);
-  if (held && !(yield* needsAnother(offer, need.brief, held, budget))) yield* load.add(held, budget);
+  if (held && !(yield* needsAnother(offer, need, held, budget))) yield* load.add(held, budget);
   const likely = load.names.size > 0 ? [] : yield* likeliest(offer, need, load, budget);
   // No search finds a skill, so room that is left goes to those that matched nothing.
   yield* load.add(names, budget);

@@ -56,7 +56,7 @@ export function* loadTools(
   const load = new Load(offer, room.most);
   yield* load.add(asked.slice(0, ASKED_PAST_BUDGET), spare);
   const holds =
-    need.held && !(need.yieldsToBrief && (yield* needsAnother(offer, need.brief, [...held.names], budget)));
+    need.held && !(need.yieldsToBrief && (yield* needsAnother(offer, need, [...held.names], budget)));
   if (holds && [...load.names].every((name) => held.names.has(name))) return [...held.names];
 
   yield* load.add(asked, budget);

@@ -43,7 +43,7 @@ export class Loading {
     private readonly fixed: OfferedTools,
     { renderer, free, latest }: { renderer: Renderer; free: number; latest: readonly Message[] },
   ) {
-    const { plan, brief = "", loop, chosenBefore: held } = inputs;
+    const { plan, brief = "", meaning, loop, chosenBefore: held } = inputs;
     const others = fixed.declared.length + fixed.added.length + (plan.body.providerTools?.length ?? 0);
     const isStep = inputs.step !== undefined;
     const { toolTokens } = plan.budget;
@@ -51,6 +51,7 @@ export class Loading {
     this.room = { renderer, budget: toolTokens, spare: free / 2, most, hasOthers: others > 0, isStep };
     this.need = {
       brief,
+      meaning,
       past: latest,
       history: latest,
       loop: loop.messages,

@@ -49,14 +49,18 @@ export function prepareSections(
 }
 
 function* assembleAnew(
-  { plan, brief = "", chosenBefore }: TurnInputs,
+  { plan, brief = "", meaning, chosenBefore }: TurnInputs,
   sources: Sources,
   prices: Prices,
   past: readonly Message[],
 ): Pausable<PreparedSections> {
   const { version, agent, budget } = plan;
   const active = new Set([...(agent?.useSkills ?? []), ...(sources.request.useSkills ?? [])]);
-  const skills = yield* listSkills(plan, { brief, past, active, held: chosenBefore?.skills }, prices.count);
+  const skills = yield* listSkills(
+    plan,
+    { brief, meaning, past, active, held: chosenBefore?.skills },
+    prices.count,
+  );
   const { drafts, warnings } = yield* assemble({
     ...sources,
     listedSkills: skills?.listed,

@@ -1,11 +1,11 @@
 import { sql } from "kysely";
 import type { Part } from "./schema.js";
 
-export const search: Part = ({ db, table, index }) => [
+export const search: Part = ({ db, table, index, addColumn }) => [
   table(
     "search_scopes",
     ["scope"],
-    { scope: "text", app: "text", subject: "text?", epoch: "text", revision: "integer" },
+    { scope: "text", app: "text", subject: "text?", epoch: "text", revision: "integer", embedded: "integer" },
     { smallRows: true },
   ),
   index("search_scopes", "subject", ["app", "subject"]),
@@ -20,6 +20,22 @@ export const search: Part = ({ db, table, index }) => [
     json: "text",
   }),
   index("search_blocks", "scope", ["scope", "revision"]),
+  index("search_scopes", "model", ["app", "embedded"]),
+  addColumn("subjects", "embedded", "integer"),
+  index("subjects", "model", ["app", "embedded"]),
+  table("vectors", ["shelf", "position"], {
+    shelf: "text",
+    position: "integer",
+    key: "integer",
+    dimensions: "integer",
+    session_id: "text?",
+    subject_id: "text?",
+    bytes: "bytes",
+  }),
+  index("vectors", "session", ["session_id"]),
+  index("vectors", "subject", ["subject_id"]),
+  table("vector_leases", ["shelf"], { shelf: "text", until: "integer" }),
+  table("vector_models", ["app", "model"], { app: "text", model: "integer", dimensions: "integer" }),
   // The messages that are there are indexed in the background, so the start does not wait for them.
   db
     .insertInto("jobs")

@@ -1,0 +1,14 @@
+// Small models take 256 or 512 tokens, and some servers refuse more. Bytes bound tokens in any script.
+const BYTES_OF_A_PASSAGE = 900;
+const MOST_PASSAGES = 8;
+
+/** The passages of a text that are embedded: all of a short one, and some at even distances in a long one. */
+export function passagesOf(text: string, most = MOST_PASSAGES): string[] {
+  const bytes = Buffer.byteLength(text);
+  const needed = Math.ceil(bytes / BYTES_OF_A_PASSAGE);
+  const [count, chars] = [Math.min(needed, most), Math.ceil(text.length / needed)];
+  return Array.from({ length: count }, (_, n) => {
+    const from = Math.floor((n * (text.length - chars)) / Math.max(1, count - 1));
+    return text.slice(from, from + chars).toWellFormed();
+  }).filter((passage) => passage.trim() !== "");
+}
