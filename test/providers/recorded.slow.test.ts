@@ -1,11 +1,12 @@
 import t from "tap";
+import { Listener } from "../../src/runtime/gateway/listener.js";
 import { needsData, readDataLines } from "../support/needs.js";
 import { meaningOf } from "./meaning.js";
 import { FIND } from "./samples.js";
 import { checkedWindows, repairsOf } from "./windows.js";
 
-// One recording is of a test server that answers with the request's path, and no reply.
-const isEcho = (response) => "pathname" in response;
+/** Two recordings are of a test server that echoes the request's path, and one is a stream that ends in an error. */
+const holdsReply = ({ vendor, stream = "" }) => vendor !== "workers.dev" && !/^event: error$/m.test(stream);
 
 const FILLERS = /\[(No reply|Attached|No output|Empty message|The conversation begins\.)\]/;
 const messagesIn = (body) =>
@@ -28,10 +29,17 @@ function pastOf({ request, system }) {
   return meaningOf(JSON.parse(text.replace(new RegExp(FILLERS, "g"), "")));
 }
 
-function replyIn({ choices, candidates, output, ...response }) {
+async function replyStreamed(format, stream) {
+  const listener = new Listener(format, Infinity);
+  listener.add(Buffer.from(stream));
+  return (await listener.heard()).reply;
+}
+
+function replyIn(entry) {
+  const { role, type, choices, candidates, output } = entry;
+  if (role ?? type) return [entry];
   if (choices) return [choices[0].message];
-  if (output) return [output.message ?? output].flat();
-  return [response.role ? response : { role: "model", ...candidates?.[0].content }];
+  return output ? [output.message ?? output].flat() : [{ role: "model", ...candidates?.[0].content }];
 }
 
 /** Runs `check` on each call, and answers those for which it threw or gave a fault. */
@@ -51,13 +59,15 @@ function firstDifference(given, sent) {
 
 t.test("recorded replies are taken, and are in the session's next window", needsData(), async (t) => {
   const { open, finish } = await checkedWindows(t);
-  const calls = readDataLines("calls.jsonl").filter(({ response }) => response && !isEcho(response));
-  const faults = await faultsOf(calls, async ({ response, ...recorded }, index) => {
+  const calls = readDataLines("calls.jsonl").filter(holdsReply);
+  t.equal(calls.length, 750);
+  const faults = await faultsOf(calls, async ({ response, stream, ...recorded }, index) => {
+    const messages = response ? [response] : await replyStreamed(recorded.format, stream);
     const turn = { ...using(recorded), session: `s${index}` };
     await finish((await open(turn)).id, {
-      providerMessages: { format: recorded.format, messages: [response] },
+      providerMessages: { format: recorded.format, messages },
     });
-    return firstDifference(meaningOf(replyIn(response)), pastOf(await open(turn)).slice(1));
+    return firstDifference(meaningOf(messages.flatMap(replyIn)), pastOf(await open(turn)).slice(1));
   });
   t.comment(`${calls.length - faults.length} of ${calls.length} replies`);
   t.strictSame(faults, []);

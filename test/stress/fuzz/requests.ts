@@ -14,9 +14,9 @@ const WEIGHTS = {
   addMemory: 3,
   putApp: 2,
 };
-const WEIGHTED = operations.flatMap((operation) =>
-  Array(WEIGHTS[operation.operationId] ?? 1).fill(operation),
-);
+// The gateway needs an upstream, and has a fuzz of its own.
+const OWN = operations.filter(({ path }) => !path.startsWith("/gateway/"));
+const WEIGHTED = OWN.flatMap((operation) => Array(WEIGHTS[operation.operationId] ?? 1).fill(operation));
 const USUAL_SHARE = 0.15;
 
 /** Windows print the time, so two servers agree only if they are told it. */
