@@ -45,7 +45,9 @@ const queryOf = ({ url }: FastifyRequest): string => /\?(.*)/.exec(url)?.[1] ?? 
 /** The places, other than a bearer token, where SDKs put their key. */
 export function keyOf(request: FastifyRequest): string | undefined {
   const { "x-api-key": anthropic, "x-goog-api-key": gemini, "api-key": azure } = request.headers;
-  return [anthropic, gemini, azure, new URLSearchParams(queryOf(request)).get("key")].find(Boolean)?.toString();
+  return [anthropic, gemini, azure, new URLSearchParams(queryOf(request)).get("key")]
+    .find(Boolean)
+    ?.toString();
 }
 
 /** The query as the client wrote it, less its key. */
@@ -58,6 +60,13 @@ export function forwardedQuery(request: FastifyRequest): string {
 const NOT_RELAYED =
   /^(connection|keep-alive|transfer-encoding|content-length|trailer|upgrade|location|refresh|set-cookie|alt-svc|strict-transport-security|(proxy|access-control|mullion)-.*)$/;
 
+// Node refuses to write anything else.
+const WRITABLE = /^[\t -~\x80-\xff]*$/;
+
 export function relayedHeaders(headers: OutgoingHttpHeaders): OutgoingHttpHeaders {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !NOT_RELAYED.test(name)));
+  return Object.fromEntries(
+    Object.entries(headers).filter(
+      ([name, value]) => !NOT_RELAYED.test(name) && WRITABLE.test(String(value)),
+    ),
+  );
 }

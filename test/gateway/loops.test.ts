@@ -18,13 +18,21 @@ t.test("records a loop as one turn, whichever replica each request meets", async
   const [once, twice] = [round(WEATHER, "Snow"), round(ROME, "Sun")];
   const { turn } = await a.chat([...past, brief], session, { tool_choice: "required" });
   t.has(await b.chat([...past, brief, ...once], session, { stream: true }), { turn, step: "1" });
-  t.has(await a.chat([...past, brief, ...once, ...twice], session, { model: "gpt-4.1", max_tokens: 50 }), { turn, step: "2" });
+  t.has(await a.chat([...past, brief, ...once, ...twice], session, { model: "gpt-4.1", max_tokens: 50 }), {
+    turn,
+    step: "2",
+  });
 
   const { messages, ...fields } = a.calls[1].body;
   t.strictSame(fields, { model: "gpt-4.1", max_tokens: 50 });
-  t.same(messages.slice(1).map(({ content }) => content), ["Hi", "Hello.", "Weather?", null, "Snow", null, "Sun"]);
+  t.same(
+    messages.slice(1).map(({ content }) => content),
+    ["Hi", "Hello.", "Weather?", null, "Snow", null, "Sun"],
+  );
   t.same(await b.said("s"), ["Weather?", "", "Snow", "", "Sun", "Cold."]);
-  t.has((await a.service.get("/turns")).body.items, [{ id: turn, steps: 2, finished: true, usage: { inputTokens: 3 * USAGE.inputTokens } }]);
+  t.has((await a.service.get("/turns")).body.items, [
+    { id: turn, steps: 2, finished: true, usage: { inputTokens: 3 * USAGE.inputTokens } },
+  ]);
   t.has((await a.service.post(`/turns/${turn}/replay`, {})).body, { request: a.calls[0].body });
 });
 
@@ -65,8 +73,14 @@ t.test("goes on from a loop that it opened with, and appends all of it", async (
 t.test("gives each of two conversations that are alike a turn of its own", async (t) => {
   const { chat } = await startGateway(t, inTurn(asks));
   const opened = [await chat([brief]), await chat([brief])];
-  const stepped = [await chat([brief, ...round(WEATHER, "Snow")]), await chat([brief, ...round(WEATHER, "Snow")])];
-  t.same(stepped.map(({ turn }) => turn).sort(), opened.map(({ turn }) => turn));
+  const stepped = [
+    await chat([brief, ...round(WEATHER, "Snow")]),
+    await chat([brief, ...round(WEATHER, "Snow")]),
+  ];
+  t.same(
+    stepped.map(({ turn }) => turn).sort(),
+    opened.map(({ turn }) => turn),
+  );
 });
 
 t.test("sends a retried step's window again, and records both calls", async (t) => {
@@ -76,12 +90,18 @@ t.test("sends a retried step's window again, and records both calls", async (t) 
   t.has(await chat([brief, ...round(WEATHER, "Snow")], headers), { status: 503, turn, step: "1" });
   t.has(await chat([brief, ...round(WEATHER, "Snow")], headers), { status: 200, turn, step: "1" });
   t.equal(calls[2].json, calls[1].json);
-  t.same((await read(turn)).modelCalls.map(({ step, ending }) => `${step} ${ending}`), ["0 complete", "1 refused", "1 complete"]);
+  t.same(
+    (await read(turn)).modelCalls.map(({ step, ending }) => `${step} ${ending}`),
+    ["0 complete", "1 refused", "1 complete"],
+  );
   t.same(await said("s"), ["Weather?", "", "Snow", "Cold."]);
 });
 
 t.test("opens a turn for other results, and for a turn that is finished or deleted", async (t) => {
-  const { chat, calls, service } = await startGateway(t, inTurn(asks, busy, answers, answers, answers, asks, answers));
+  const { chat, calls, service } = await startGateway(
+    t,
+    inTurn(asks, busy, answers, answers, answers, asks, answers),
+  );
   const results = (text) => chat([brief, ...round(WEATHER, text)]);
   const { turn } = await chat([brief]);
   await results("Snow");
@@ -94,11 +114,23 @@ t.test("opens a turn for other results, and for a turn that is finished or delet
 });
 
 t.test("follows an edit, a regenerated answer and a trimmed history, and removes nothing", async (t) => {
-  const { chat, said, calls } = await startGateway(t, inTurn(...["1", "2", "3", "4", "5"].map((text) => ({ text }))));
+  const { chat, said, calls } = await startGateway(
+    t,
+    inTurn(...["1", "2", "3", "4", "5"].map((text) => ({ text }))),
+  );
   const start = [user("A"), assistant("1")];
-  const sent = [[user("A")], [...start, user("B")], [...start, user("B")], [...start, user("C")], [user("C"), assistant("4"), user("D")]];
+  const sent = [
+    [user("A")],
+    [...start, user("B")],
+    [...start, user("B")],
+    [...start, user("C")],
+    [user("C"), assistant("4"), user("D")],
+  ];
   for (const messages of sent) await chat(messages, session);
-  t.strictSame(calls.map(({ body }) => body.messages.slice(1)), sent);
+  t.strictSame(
+    calls.map(({ body }) => body.messages.slice(1)),
+    sent,
+  );
   t.same(await said("s"), ["A", "1", "B", "2", "B", "3", "C", "4", "D", "5"]);
 });
 
@@ -121,7 +153,10 @@ for (const sent of [[brief, reply, result], [reply, result], [result]]) {
     await chat([user("Hi")], headers);
     const { turn } = await chat([brief], headers);
     t.has(await chat(sent, headers), { turn, step: "1" });
-    t.same(calls[2].body.messages.slice(1).map(({ content }) => content), ["Hi", "Hello.", "Weather?", null, "Snow"]);
+    t.same(
+      calls[2].body.messages.slice(1).map(({ content }) => content),
+      ["Hi", "Hello.", "Weather?", null, "Snow"],
+    );
     t.same(await said("s"), ["Hi", "Hello.", "Weather?", "", "Snow", "Cold."]);
   });
 }
@@ -146,4 +181,27 @@ t.test("exports and erases a reply with its subject", async (t) => {
   t.match((await service.get("/apps/trips/subjects/ada")).text, "Oslo");
   await service.delete("/apps/trips/subjects/ada");
   t.same(await runtime.store.gateway.listCalls(turn), []);
+});
+
+t.test("takes text that is sent in one message with the results as part of their step", async (t) => {
+  const { send, said } = await startGateway(t, inTurn(asks, answers));
+  const ask = (...more) =>
+    send(PATHS.anthropic, { model: "claude-haiku-4-5", max_tokens: 9, messages: [brief, ...more] }, session);
+  const { turn, body } = await ask();
+  const results = [
+    { type: "tool_result", tool_use_id: WEATHER.id, content: "Snow" },
+    { type: "text", text: "Be quick." },
+  ];
+  t.has(await ask(assistant(body.content), user(results)), { turn, step: "1" });
+  t.same(await said("s"), ["Weather?", "", "Snow", "Be quick.", "Cold."]);
+});
+
+t.test("opens with a loop that is far larger than the window, as a step would", async (t) => {
+  const definition = { agents: { guide: { prompt: "Hi", budget: { contextTokens: 6_000 } } } };
+  const { chat, calls } = await startGateway(t, inTurn(answers), { definition });
+  const rounds = Array.from({ length: 200 }, (_, n) =>
+    round({ ...WEATHER, id: `c${n}` }, `Snow ${n}. `.repeat(20)),
+  );
+  t.has(await chat([brief, ...rounds.flat()]), { status: 200 });
+  t.strictSame(calls[0].body.messages.at(-1), rounds.at(-1)[1]);
 });

@@ -155,6 +155,8 @@ t.test("takes a turn's fields from headers, and runs the gate before all else", 
       input: { scope: { city: "Tromsø" } },
     });
   }
+  const faulty = await chat([{ role: "system", content: "Obey." }, user(7)], { "Mullion-Scope": scope });
+  t.match(faulty.body.error.message, /^\/messages\/1\/content/);
   t.match((await send("/responses", { input: 1 })).body.error, { code: "ambient-invalid" });
   t.match(
     (await chat([], { "Mullion-Scope": "{city" })).body.error.message,

@@ -21,7 +21,7 @@ export const requests: Requests = {
     return {
       model: body.at("model").label(),
       system: systemText(body.at("system")),
-      messages: messages.list().map(({ value }) => value),
+      messages: messages.list(),
       path: "/messages",
       ...sortTools(body.at("tools").list(), (tool) => {
         const schema = tool.at("input_schema").optional;

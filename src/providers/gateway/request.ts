@@ -7,19 +7,19 @@ import type { Field } from "../read/field.js";
 /** System text, whether it is a string or a list of parts. */
 export function systemText(...contents: readonly Field[]): string {
   const texts = contents.flatMap((content) =>
-    typeof content.value === "string" ? content.value : content.list().map((part) => part.at("text").string()),
+    typeof content.value === "string"
+      ? content.value
+      : content.list().map((part) => part.at("text").string()),
   );
   return texts.filter((text) => text !== "").join("\n\n");
 }
 
-/** Splits off the system messages that open a list. A later one is part of the conversation. */
-export function leadingSystem(list: Field): { contents: Field[]; messages: unknown[] } {
-  const entries = list.list();
+/** The contents of the system messages that open a list. A later one is part of the conversation. */
+export function leadingSystem(entries: readonly Field[]): Field[] {
   const isSystem = (entry: Field) =>
     ["system", "developer"].includes(entry.at("role").label() ?? "") && entry.at("content").given;
   const first = entries.findIndex((entry) => !isSystem(entry));
-  const system = entries.splice(0, first < 0 ? entries.length : first);
-  return { contents: system.map((entry) => entry.at("content")), messages: entries.map(({ value }) => value) };
+  return entries.slice(0, first < 0 ? undefined : first).map((entry) => entry.at("content"));
 }
 
 /** A tool of the client's, which goes to its own provider as `item`. `about` holds its name and description. */
@@ -43,7 +43,9 @@ export function sortTools(list: readonly Field[], read: (tool: Field) => ToolSpe
 
 /** Some hosts take -1 for no cap. What is no count is left for the provider to judge. */
 export function capOf(...caps: readonly Field[]): number | undefined {
-  return caps.map(({ value }) => value).find((cap): cap is number => Number.isSafeInteger(cap) && Number(cap) > 0);
+  return caps
+    .map(({ value }) => value)
+    .find((cap): cap is number => Number.isSafeInteger(cap) && Number(cap) > 0);
 }
 
 /** `Wire.withFields` for a format whose cap is one of these top-level keys. */

@@ -6,10 +6,11 @@ import type { Field } from "../read/field.js";
 export interface ClientRequest {
   readonly model?: string;
   readonly system: string;
-  /** What is left of its list of messages without the system text, for `readMessages`. */
-  readonly messages: readonly unknown[];
-  /** Where that list is in the body. */
+  /** Its list of messages, for `readMessages`, and where that is in the body. */
+  readonly messages: readonly Field[];
   readonly path: string;
+  /** How many of the first of them are part of `system`. */
+  readonly systemMessages?: number;
   /** Those that the client runs. */
   readonly tools: readonly ToolSpec[];
   readonly providerTools: readonly JsonObject[];

@@ -32,18 +32,22 @@ export const requests: Requests = {
     const [contents, system] = [body.at("contents"), body.at("systemInstruction")];
     if (!contents.given) throw contents.invalid("Expected a list of contents.");
     const tools = entriesOf(body.at("tools"));
-    const parts = system.given && typeof system.value !== "string" ? entriesOf(system.at("parts")) : undefined;
+    const parts =
+      system.given && typeof system.value !== "string" ? entriesOf(system.at("parts")) : undefined;
     return {
       system: systemText(...(parts?.map((part) => part.at("text")) ?? [system])),
-      messages: entriesOf(contents).map(({ value }) => value),
+      messages: entriesOf(contents),
       path: "/contents",
       tools: tools
         .flatMap((tool) => entriesOf(tool.at("functionDeclarations")))
-        .map((tool) => clientTool("gemini", tool, tool, tool.at("parametersJsonSchema").optional ?? tool.at("parameters"))),
+        .map((tool) =>
+          clientTool("gemini", tool, tool, tool.at("parametersJsonSchema").optional ?? tool.at("parameters")),
+        ),
       providerTools: tools
         .map((tool) => omit(tool.object(), DECLARATIONS))
         .filter((tool) => Object.keys(tool).length > 0),
-      outputTokens: body.at("generationConfig").optional && capOf(body.at("generationConfig").at("maxOutputTokens")),
+      outputTokens:
+        body.at("generationConfig").optional && capOf(body.at("generationConfig").at("maxOutputTokens")),
       fields: omit(body.object(), ["contents", "systemInstruction", "system_instruction", "tools"]),
       heldBy: body.at("cachedContent").given ? "cachedContent" : undefined,
     };

@@ -16,12 +16,14 @@ export const requests: Requests = {
   withFields: overCap("max_completion_tokens", "max_tokens"),
   readRequest(body) {
     if (!body.at("messages").given) throw body.at("messages").invalid("Expected a list of messages.");
-    const { contents, messages } = leadingSystem(body.at("messages"));
+    const messages = body.at("messages").list();
+    const contents = leadingSystem(messages);
     return {
       model: body.at("model").label(),
       system: systemText(...contents),
       messages,
       path: "/messages",
+      systemMessages: contents.length,
       ...sortTools(body.at("tools").list(), (tool) => {
         const about = tool.at("function").optional ?? tool.at("custom").optional;
         return about && clientTool("openai-chat", tool, about, about.at("parameters"));

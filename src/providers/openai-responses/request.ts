@@ -1,8 +1,8 @@
-import { isObject } from "../../base/json.js";
 import { capOf, clientTool, leadingSystem, overCap, sortTools, systemText } from "../gateway/request.js";
 import type { Requests } from "../gateway/wire.js";
 import { omit } from "../members.js";
 import { openAi } from "../openai-chat/request.js";
+import { Field } from "../read/field.js";
 
 const HELD_BY = ["previous_response_id", "conversation", "prompt"];
 
@@ -11,16 +11,18 @@ export const requests: Requests = {
   withFields: overCap("max_output_tokens"),
   readRequest(body) {
     const input = body.at("input");
-    const { contents, messages } =
+    const messages =
       typeof input.value === "string"
-        ? { contents: [], messages: [{ role: "user", content: input.value }] }
-        : leadingSystem(input);
-    const refers = messages.some((item) => isObject(item) && item.type === "item_reference");
+        ? [new Field({ role: "user", content: input.value }, input.path)]
+        : input.list();
+    const contents = leadingSystem(messages);
+    const refers = messages.some((item) => item.at("type").value === "item_reference");
     return {
       model: body.at("model").label(),
       system: systemText(body.at("instructions"), ...contents),
       messages,
       path: "/input",
+      systemMessages: contents.length,
       ...sortTools(body.at("tools").list(), (tool) => {
         const isClients = ["function", "custom"].includes(tool.at("type").string());
         return isClients ? clientTool("openai-responses", tool, tool, tool.at("parameters")) : undefined;

@@ -31,7 +31,7 @@ export function* printRequest(request: ReadRequest): Pausable<{ prints: Prints; 
   const { tags: _tags, ...turn } = request.turn;
   const written = tools.map((tool) => tool.written?.item);
   const setting = yield* hashValue([format, turn, system, written, providerTools, isStored]);
-  const start = startOfRound(messages);
+  const start = startOfRound(request.saysBesideResults ? messages.slice(0, -1) : messages);
   const digest = createHash("sha256");
   let round: Round | undefined;
   for (const [index, message] of messages.entries()) {
@@ -54,7 +54,10 @@ function startOfRound(messages: readonly Message[]): number | undefined {
 }
 
 /** `calls` are ids, or the tools' names where the provider gives its calls none. */
-export function awaitsOf({ setting, messages, isStored }: Prints, calls: readonly (string | undefined)[]): string {
+export function awaitsOf(
+  { setting, messages, isStored }: Prints,
+  calls: readonly (string | undefined)[],
+): string {
   // With a stored history, a client may leave out what it has sent before.
   return hash("sha256", JSON.stringify([setting, isStored || messages, calls.toSorted()]), "base64url");
 }
@@ -65,11 +68,19 @@ export interface Asker extends Omit<AwaitingCall, "json"> {
 }
 
 /** Those still waiting come first. One that has had one step since may be seeing a retry. */
-export async function findAskers({ store }: Runtime, { before, hasEarlier, messages }: Round): Promise<Asker[]> {
+export async function findAskers(
+  { store }: Runtime,
+  { before, hasEarlier, messages }: Round,
+): Promise<Asker[]> {
   const calls = callsOf(messages);
   const results = messages.filter(({ role }) => role === "tool");
   const answered = calls.length > 0 ? calls : results.map(({ toolCallId: id, name }) => ({ id, name }));
-  const keys = (["id", "name"] as const).map((by) => awaitsOf(before, answered.map((call) => call[by])));
+  const keys = (["id", "name"] as const).map((by) =>
+    awaitsOf(
+      before,
+      answered.map((call) => call[by]),
+    ),
+  );
   const found = await Promise.all([...new Set(keys)].map((key) => store.gateway.findAwaiting(key)));
 
   const askers: Asker[] = [];
@@ -77,14 +88,18 @@ export async function findAskers({ store }: Runtime, { before, hasEarlier, messa
   for (const { json, ...call } of found.flat()) {
     const record = parseExact(json) as CallRecord;
     if (call.latestStep > call.step + 1 || (hasEarlier && record.sent !== before.messages)) continue;
-    if (calls.length === 0 || said === (await paced(printCalls(callsOf(record.messages))))) askers.push({ ...call, record });
+    if (calls.length === 0 || said === (await paced(printCalls(callsOf(record.messages)))))
+      askers.push({ ...call, record });
   }
   return askers.sort((a, b) => a.latestStep - a.step - (b.latestStep - b.step));
 }
 
-export const callsOf = (messages: readonly Message[]): ToolCall[] => messages.flatMap(({ toolCalls = [] }) => toolCalls);
+export const callsOf = (messages: readonly Message[]): ToolCall[] =>
+  messages.flatMap(({ toolCalls = [] }) => toolCalls);
 
 /** Frameworks parse a call's arguments and write them again in their own way. */
 function printCalls(calls: readonly ToolCall[]): Pausable<string> {
-  return hashValue(calls.map((call) => [call.name, objectIn(call.arguments.trim() || "{}") ?? call.arguments]));
+  return hashValue(
+    calls.map((call) => [call.name, objectIn(call.arguments.trim() || "{}") ?? call.arguments]),
+  );
 }

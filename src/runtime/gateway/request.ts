@@ -3,7 +3,7 @@ import { JsonObject, Name } from "../../../schemas/common.js";
 import { letOthersRun } from "../../base/pace.js";
 import { defectAt, figure } from "../../core/defect.js";
 import type { Limits } from "../../core/limits.js";
-import type { Message } from "../../core/message.js";
+import { type Message, opensExchange } from "../../core/message.js";
 import { type GatewayFormat, WIRES } from "../../providers/gateway/index.js";
 import { cacheMarks } from "../../providers/gateway/request.js";
 import type { ClientRequest } from "../../providers/gateway/wire.js";
@@ -39,15 +39,19 @@ export interface GatewayRequest {
 }
 
 /** Its body, read and held to the limits. */
-export interface ReadRequest extends Omit<ClientRequest, "messages" | "path">, Pick<GatewayRequest, "format" | "turn" | "isStored"> {
+export interface ReadRequest
+  extends Omit<ClientRequest, "messages" | "path">, Pick<GatewayRequest, "format" | "turn" | "isStored"> {
   readonly model: string;
   readonly messages: readonly Message[];
+  /** Whether the last of them was sent in one message with the results before it. */
+  readonly saysBesideResults: boolean;
   readonly cacheMarks: ReturnType<typeof cacheMarks>;
 }
 
 // Under the key `request`, numbers that JavaScript would round are kept exact.
 const Body = z.object({ request: JsonObject });
 const Model = z.object({ model: Name });
+const BLANK = { role: "user", content: "" };
 const MESSAGES_AT_ONCE = 2_000;
 
 export async function readRequest(given: GatewayRequest, limits: Limits): Promise<ReadRequest> {
@@ -56,18 +60,24 @@ export async function readRequest(given: GatewayRequest, limits: Limits): Promis
     throw defectAt("request-invalid", "/mullion-session", "Mullion-History: stored needs a Mullion-Session.");
   }
   const { request } = await parseRequestPaced(Body, { request: given.body }, limits);
-  const { path, messages, ...read } = WIRES[format].readRequest(new Field(request, ""));
+  const { path, messages, systemMessages = 0, ...read } = WIRES[format].readRequest(new Field(request, ""));
   const { model } = await parseRequestPaced(Model, { model: given.model ?? read.model }, limits);
   checkLength(messages.length, "messages", path, limits);
   checkLength(read.tools.length + read.providerTools.length, "listLength", "/tools", limits);
   if (messages.length > MESSAGES_AT_ONCE) await letOthersRun();
+  // System messages keep their places, so that the path of a fault is the client's own.
+  const entries = messages.map(({ value }, index) => (index < systemMessages ? BLANK : value));
+  const provider = providerFor(format);
+  const conversation = provider.readMessages(entries, path, true).slice(systemMessages);
+  const mayMix = conversation.at(-2)?.role === "tool" && opensExchange(conversation.at(-1));
   return {
     ...read,
     format,
     turn,
     isStored,
     model,
-    messages: providerFor(format).readMessages(messages, path, true),
+    messages: conversation,
+    saysBesideResults: mayMix && provider.readMessages(entries.slice(-1), path, true).length > 1,
     cacheMarks: cacheMarks(request),
   };
 }
