@@ -71,10 +71,11 @@ export async function play({ script, contextTokens, folding, db, timeOnly }: Sce
     note(turn, "openings");
     for (const messages of steps) {
       try {
-        const started = performance.now();
+        const started = process.cpuUsage();
         const step = await stepTurn(runtime, turn.id, { messages });
         await step.toBytes();
-        run.steps.push({ ms: performance.now() - started, tokens: step.receipt.inputTokens });
+        const { user, system } = process.cpuUsage(started);
+        run.steps.push({ ms: (user + system) / 1000, tokens: step.receipt.inputTokens });
         note(step, "steps");
       } catch (error) {
         if (!(error instanceof Defect) || error.defect !== "window-overflow") throw error;
