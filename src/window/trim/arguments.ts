@@ -3,7 +3,7 @@ import { isObject, parseExact, stringifyExact } from "../../base/json.js";
 /** A call's arguments as texts that can be shortened one by one. */
 export interface ArgumentTexts {
   readonly texts: readonly string[];
-  /** The arguments with each text that differs put in its place. They stay a JSON object. */
+  /** The arguments with each text that differs put in its place. A JSON object stays one. */
   with(texts: readonly string[]): string;
 }
 
@@ -12,7 +12,13 @@ const MOST_MEMBERS = 24;
 
 export function argumentTexts(json: string): ArgumentTexts {
   const members = membersOf(json);
-  if (!members) return { texts: [json], with: ([text]) => JSON.stringify({ arguments: text }) };
+  if (!members) {
+    const isObjectText = json.trimStart().startsWith("{");
+    return {
+      texts: [json],
+      with: ([text = ""]) => (isObjectText ? JSON.stringify({ arguments: text }) : text),
+    };
+  }
   const texts = members.map(([, value]) => (typeof value === "string" ? value : stringifyExact(value)));
   return {
     texts,
