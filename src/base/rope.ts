@@ -154,7 +154,7 @@ export class OpenObject {
   ) {}
 
   with(members: object): OpenObject {
-    return new OpenObject(this.rope, this.value, { ...this.added, ...members });
+    return new OpenObject(this.rope, this.value, Object.assign({}, this.added, members));
   }
 }
 

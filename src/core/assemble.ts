@@ -36,7 +36,7 @@ export function* assemble(assembly: Assembly): Pausable<{ drafts: Draft[]; warni
   const ambient: Draft[] = [];
   for (const section of definition.ambient?.sections(scope) ?? []) {
     const { id, text } = section;
-    if (!isBlank(text)) ambient.push({ ...draft("sys.*", Passage.of(text), id), budget: section });
+    if (!isBlank(text)) ambient.push({ budget: section, ...draft("sys.*", Passage.of(text), id) });
     yield;
   }
   const state = yield* renderState(definition, agent, scope, { given: request.state, stored: storedState });

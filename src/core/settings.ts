@@ -127,10 +127,10 @@ export function shapeOf({ format, layout = "system", conversation }: Settings): 
   return { format, layout, conversation: conversation ?? (pastInSystem ? "system" : "messages") };
 }
 
-export function fillBudget(budget: Budget | undefined, modelWindow: number): Required<Budget> {
+export function fillBudget(budget: Budget | undefined, modelWindow: number, outputTokens: number): Required<Budget> {
   return {
     contextTokens: budget?.contextTokens ?? modelWindow,
-    outputTokens: budget?.outputTokens ?? 4096,
+    outputTokens,
     reserveTokens: budget?.reserveTokens ?? 0,
     memoryTokens: budget?.memoryTokens ?? SECTION_KINDS.memory.budgetTokens,
     summaryTokens: budget?.summaryTokens ?? SECTION_KINDS.summary.budgetTokens,

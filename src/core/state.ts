@@ -30,7 +30,7 @@ export function* renderState(
     const block = definition.state.get(name);
     if (!block || !(given.has(name) || values.stored.has(name))) continue;
     yield;
-    const saying = (text: string): Draft => ({ ...draft("render.*", Passage.of(text), name), budget: block });
+    const saying = (text: string): Draft => ({ budget: block, ...draft("render.*", Passage.of(text), name) });
     const checked = given.has(name) ? { value: given.get(name) } : block.check(values.stored.get(name));
     if ("issues" in checked) {
       // The schema has changed since the value was stored. Refusing would lock the subject out.

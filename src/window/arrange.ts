@@ -67,20 +67,20 @@ export function arrange(prepared: Prepared, turn: TurnForm, fitted: Fitted<Rende
   };
   const thawedAt = step !== undefined && !stage.candidates.frozen ? step : undefined;
   return {
-    ...prompt,
-    ...account(prepared, turn, fitted),
     inputs,
     sections,
     reachedSeq: prepared.past.exchanges[0]?.firstSeq ?? cut.fromSeq,
     reuse: measureReuse(comparison, digest),
     trace: {
       target: plan.target,
-      cut: { ...cut, held: heldBy(plan, prepared.choices) },
+      cut: { held: heldBy(plan, prepared.choices), ...cut },
       marks: marksOf(segments, digest),
       raw: { total: tools.cost + system + history + context + turn.cost, system, context },
       reasoningFromSeq: turn.reasoningFromSeq,
       sectionsAtStep: thawedAt ?? (step && previous?.sectionsAtStep),
     },
+    ...prompt,
+    ...account(prepared, turn, fitted),
   };
 }
 

@@ -17,7 +17,7 @@ export function fit(prepared: Prepared): Window {
 
 function fitWith(prepared: Prepared, turn: TurnForm): Window {
   const { inputs, candidates, waiting } = prepared.stage;
-  const fitted = inputs.plan.layout.fit({ ...candidates, past: prepared.past, turn: turn.cost }, waiting);
+  const fitted = inputs.plan.layout.fit({ past: prepared.past, turn: turn.cost, ...candidates }, waiting);
   if (isOverflow(fitted)) throw refusal(prepared, turn, fitted);
   return arrange(prepared, turn, fitted);
 }

@@ -102,7 +102,7 @@ export function planWindow(
     },
     layout: layoutOf(shape),
     model,
-    budget: fillBudget({ ...settings.budget, outputTokens }, model.contextTokens),
+    budget: fillBudget(settings.budget, model.contextTokens, outputTokens),
     body: client ? withClientSettings(body, client) : body,
     client,
     warnings: [...warnings, ...(client?.warnings ?? [])],

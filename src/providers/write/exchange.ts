@@ -21,11 +21,11 @@ export function writeExchange(
 ): Written {
   const blocks = () => messages.flatMap(({ reasoning }) => reasoning?.blocks ?? []);
   const writing: ExchangeWriting = {
-    ...options,
     dialect,
     rules: rulesOf(options.model),
     unfinished: new Set<JsonObject>(dialect.unfinished?.(blocks())),
     omitted: [],
+    ...options,
   };
   const repairs: Repair[] = [];
   const entries = withContext(putInOrder(toEntries(messages, writing, repairs), writing), options.context);
@@ -42,7 +42,7 @@ function toEntries(messages: readonly Message[], exchange: ExchangeWriting, repa
 
   for (const [seq, given] of withResultNames(messages).entries()) {
     const report: Report = (code, message, renamed) => repairs.push({ code, message, seq, ...renamed });
-    const writing: Writing = { ...exchange, report, seed: () => seedOf(seq) };
+    const writing: Writing = { report, seed: () => seedOf(seq), ...exchange };
     const message = dialect.needsToolsForCalls && !hasTools ? callsAsText(given, report) : given;
     const attached = writeAttachments(message, writing);
     const last = entries.at(-1);
@@ -70,7 +70,7 @@ function toEntries(messages: readonly Message[], exchange: ExchangeWriting, repa
 function withResultNames(messages: readonly Message[]): Message[] {
   let names: Iterator<string, undefined> | undefined;
   return messages.map((message) => {
-    if (message.role === "tool") return { ...message, name: names?.next().value ?? message.name };
+    if (message.role === "tool") return Object.assign({}, message, { name: names?.next().value ?? message.name });
     names = message.toolCalls?.map(({ name }) => name).values();
     return message;
   });

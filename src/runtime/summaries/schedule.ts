@@ -1,8 +1,7 @@
 import type { Warning } from "../../core/receipt.js";
 import type { Settings } from "../../core/settings.js";
 import type { JobRequest, NewMessage, Sources } from "../../store/store.js";
-import { type Plan, type PlanRequest, planWindow } from "../../window/plan.js";
-import type { Runtime } from "../runtime.js";
+import type { Plan } from "../../window/plan.js";
 import type { RecordedTurn } from "../turns/recorded.js";
 
 export const SUMMARY_JOB = "summary";
@@ -30,14 +29,12 @@ const EVICTED = 0.5;
  * The job to store with a finish, where the next eviction is near and no summary is ready for it. `exchange` is
  * what the finish appends, of which it brought the last `brought` itself.
  */
-export async function summaryJobs(
-  runtime: Runtime,
+export function summaryJobs(
   turn: RecordedTurn,
-  opened: PlanRequest,
+  plan: Plan,
   exchange: readonly NewMessage[],
   brought: number,
-): Promise<JobRequest[]> {
-  const plan = planWindow(await runtime.versions.resolve(turn.stored.app, turn.stored.version), opened);
+): JobRequest[] {
   const { summarise } = plan.settings;
   if (!summarise) return [];
   const [{ seen }, opening] = [turn, turn.opening.record.receipt];

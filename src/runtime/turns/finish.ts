@@ -9,11 +9,11 @@ import { additionOf, sessionChanged } from "../sessions/edits.js";
 import { summaryJobs } from "../summaries/schedule.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
-import { appendsExchange } from "../../window/plan.js";
+import { appendsExchange, planWindow } from "../../window/plan.js";
 import { AGAIN, untilWritten } from "../until-written.js";
 import { checkDelivered } from "./deliverable.js";
 import { readLoopMessages } from "./loop-messages.js";
-import { dropProgress, progressOf } from "./progress.js";
+import { dropProgress, exchangeOf } from "./progress.js";
 import { RecordedTurn } from "./recorded.js";
 import { reportUsage, usageIn } from "../usage/report-usage.js";
 
@@ -48,10 +48,10 @@ export function finishTurn(
       );
     }
 
-    const progress = await progressOf(runtime, turn);
-    const { opened } = progress;
-    const messages = await readLoopMessages(turn, request, progress);
-    const loop = [...progress.loop.messages, ...messages];
+    const { opened, messages: earlier } = await exchangeOf(runtime, turn);
+    const plan = planWindow(await runtime.versions.resolve(app, turn.stored.version), opened);
+    const messages = await readLoopMessages(turn, request, { opened, plan, loop: { messages: earlier } });
+    const loop = [...earlier, ...messages];
     const deliverable = await checkDelivered(opened.deliverable, request.deliverable, loop, runtime.limits);
     const appends = sessionId !== undefined && appendsExchange(opened);
     const addition = appends
@@ -70,16 +70,17 @@ export function finishTurn(
       step,
       json: written.json,
       ...addition,
-      jobs: appends ? await summaryJobs(runtime, turn, opened, addition.messages, messages.length) : [],
+      jobs: appends ? summaryJobs(turn, plan, addition.messages, messages.length) : [],
       now: written.at,
       claim: claim && { ...claim, resultId: id },
     });
     if (outcome === "stale" || outcome === "claimed") return AGAIN;
     if (outcome === "grown") throw sessionChanged(turn.seen);
     dropProgress(runtime, turn);
+    const finished = finishedOf(id, { lastSeq: outcome.lastSeq, ...written });
     const warning = await reportUsage(runtime, turn, request);
     const warnings = [...(warning ? [warning] : []), ...stopWarnings(request.providerMessages?.messages)];
-    return { ...finishedOf(id, { ...written, ...outcome }), ...(warnings.length > 0 && { warnings }) };
+    return warnings.length > 0 ? { ...finished, warnings } : finished;
   });
 }
 

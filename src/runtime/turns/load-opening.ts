@@ -66,12 +66,6 @@ export async function loadOpening(
   checkSummary(request, conversation.length);
 
   const previous = lastWindow && parseTrace(lastWindow);
-  const seen: Snapshot = {
-    ...view,
-    subject: entries.subject,
-    scope: parent === undefined ? undefined : lineage.scope,
-    cut: bindingStart(plan, startAfterEdits(previous?.cut, view), conversation),
-  };
   const head: TurnHead = {
     id: runtime.newId(),
     ...owner,
@@ -86,6 +80,13 @@ export async function loadOpening(
   const calibration = await runtime.calibrations.factor(app, plan.model);
   const meaning = meaningOf(runtime, app, plan.settings.embeddings, request.brief);
   const recall = await loadRecall(runtime, { head, opened: request, plan, conversation, meaning });
+  const seen: Snapshot = {
+    subject: entries.subject,
+    index: recall?.seen,
+    scope: parent === undefined ? undefined : lineage.scope,
+    cut: bindingStart(plan, startAfterEdits(previous?.cut, view), conversation),
+    ...view,
+  };
   const inputs = await openingInputs(runtime, {
     head,
     request,
@@ -99,16 +100,9 @@ export async function loadOpening(
     previous,
     recall,
     meaning,
+    warnings: summaryWarnings(failedJobs, plan),
   });
-  return {
-    ...inputs,
-    warnings: [...inputs.warnings, ...summaryWarnings(failedJobs, plan)],
-    request,
-    head,
-    seen: { ...seen, index: recall?.seen, meaning: meaning.seen() },
-    stored,
-    held,
-  };
+  return { request, head, seen: { meaning: meaning.seen(), ...seen }, stored, held, ...inputs };
 }
 
 const TOKENS_IN_A_LONG_MESSAGE = 300;

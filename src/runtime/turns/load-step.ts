@@ -36,7 +36,9 @@ export async function loadStep(
   const { app, version, session, subject } = turn.stored;
   const progress = await progressOf(runtime, turn);
   const { opened, conversation, loop, catalogue } = progress;
-  const sent = await readLoopMessages(turn, request, progress);
+  const previous = turn.latest.record;
+  const plan = planStep(await runtime.versions.resolve(app, version), opened, request, previous);
+  const sent = await readLoopMessages(turn, request, { opened, plan, loop });
   if (
     sent.length === 0 &&
     request.format === undefined &&
@@ -47,8 +49,6 @@ export async function loadStep(
     throw defectAt("request-invalid", "/messages", message);
   }
 
-  const previous = turn.latest.record;
-  const plan = planStep(await runtime.versions.resolve(app, version), opened, request, previous);
   const added = await withBuiltinAnswers(sent, {
     runtime,
     head: turn.stored,
@@ -62,7 +62,7 @@ export async function loadStep(
   });
   const calibration = await runtime.calibrations.factor(app, plan.model);
   const next = { request, added, plan, calibration, previous, receipt: previous.receipt };
-  return { ...stepInputs(runtime, turn.stored, progress, next), turn, progress, request, added };
+  return { turn, progress, request, added, ...stepInputs(runtime, turn.stored, progress, next) };
 }
 
 /** A step is made for the same target as the window before, unless it names another. */

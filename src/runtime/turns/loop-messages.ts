@@ -1,29 +1,37 @@
+import type { TurnRequest } from "../../../schemas/turn.js";
 import { paced } from "../../base/pace.js";
-import type { Message, ToolCall } from "../../core/message.js";
+import type { Message } from "../../core/message.js";
 import type { Repair } from "../../core/receipt.js";
 import { providerFor } from "../../providers/index.js";
+import type { Plan } from "../../window/plan.js";
 import { type Incoming, readIncoming, withOwnToolNames } from "../sessions/incoming.js";
-import type { Progress } from "./progress.js";
 import type { RecordedTurn } from "./recorded.js";
+
+interface TurnSoFar {
+  readonly opened: TurnRequest;
+  readonly plan: Plan;
+  readonly loop: { readonly messages: readonly Message[] };
+}
 
 /** What a step or a finish adds to a turn, with the names and ids that the last window changed put back. */
 export async function readLoopMessages(
   turn: RecordedTurn,
   request: Incoming,
-  { loop, tools, catalogue }: Progress,
+  { opened, plan, loop }: TurnSoFar,
 ): Promise<Message[]> {
   let messages = await paced(readIncoming(request, { keepTimes: true }));
   const format = turn.latest.record.target.format ?? "messages";
   const mappedBy = format === "messages" ? request.providerMessages?.format : format;
-  if (mappedBy && messages.some(({ role, toolCalls }) => role === "tool" || toolCalls)) {
-    const toolNames = [...tools.declared, ...tools.added].map(({ name }) => name);
-    // A catalogue is long, so its names are mapped only for a call that has none of them.
-    const isStrange = ({ name }: ToolCall): boolean =>
-      !catalogue?.tools.has(name) && !toolNames.includes(name);
-    const offered = messages.some(({ toolCalls }) => toolCalls?.some(isStrange))
-      ? catalogue?.tools.keys()
-      : [];
-    messages = withOwnToolNames(messages, providerFor(mappedBy), [...toolNames, ...(offered ?? [])]);
+  const own = opened.tools?.map(({ name }) => name) ?? [];
+  // An app may have thousands of tools, so their names are mapped only for a name that is none of them.
+  const isStrange = ({ name }: { readonly name?: string }): boolean =>
+    name !== undefined && !plan.version.definition.tools.has(name) && !own.includes(name);
+  if (
+    mappedBy &&
+    messages.some((each) => (each.role === "tool" && isStrange(each)) || each.toolCalls?.some(isStrange))
+  ) {
+    const { tools = [], offerTools = [] } = plan.agent ?? {};
+    messages = withOwnToolNames(messages, providerFor(mappedBy), [...tools, ...offerTools, ...own]);
   }
 
   const idsIn = (some: readonly Message[]): string[] =>

@@ -17,7 +17,10 @@ export function openTurn(runtime: Runtime, request: TurnRequest, call?: Call): P
   return untilWritten(async () => {
     const lineage = await lineageOf(runtime, request, call);
     // A key for one app need not name it, and a retry may.
-    const named = request.parent === undefined ? { ...request, app: appFor(call, request.app) } : request;
+    const named =
+      call?.idempotencyKey && request.parent === undefined
+        ? { ...request, app: appFor(call, request.app) }
+        : request;
     const claim = request.dryRun ? undefined : await claimFor(runtime, call, lineage.app, ["turns"], named);
     const firstId = claim && (await firstResult(runtime, claim));
     if (firstId !== undefined) return firstAnswer(runtime, firstId);

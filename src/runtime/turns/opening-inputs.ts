@@ -5,6 +5,7 @@ import { admit } from "../../core/admit.js";
 import { defectAt } from "../../core/defect.js";
 import type { Scope } from "../../core/definition.js";
 import type { Recall } from "../../core/recall.js";
+import type { Warning } from "../../core/receipt.js";
 import type { Settings } from "../../core/settings.js";
 import type { Snapshot } from "../../records/window-record.js";
 import type { TurnHead } from "../../store/store.js";
@@ -48,6 +49,7 @@ export interface Opening {
   readonly previous?: Trace;
   readonly recall?: Recall;
   readonly meaning: QueryMeaning;
+  readonly warnings?: readonly Warning[];
 }
 
 export async function openingInputs(runtime: Runtime, opening: Opening): Promise<TurnInputs> {
@@ -83,7 +85,7 @@ export async function openingInputs(runtime: Runtime, opening: Opening): Promise
     fromSeq: plan.layout.holdsStart && session !== undefined ? (seen.cut?.fromSeq ?? 1) : undefined,
     trims: trimsAfter(plan, seen.cut, conversation.length),
     previous: opening.previous,
-    warnings: meaningWarnings(opening.meaning.seen()),
+    warnings: [...meaningWarnings(opening.meaning.seen()), ...(opening.warnings ?? [])],
     toolCache: toolCacheFor(runtime, head, request),
   };
 }

@@ -1,5 +1,5 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
-import { letOthersRun, paced } from "../../base/pace.js";
+import { paced } from "../../base/pace.js";
 import { admit } from "../../core/admit.js";
 import type { Message } from "../../core/message.js";
 import type { OfferedTools } from "../../core/tools.js";
@@ -35,10 +35,7 @@ export async function progressOf(runtime: Runtime, turn: RecordedTurn): Promise<
   if (cached?.step === latestStep) return cached;
 
   const known = cached && cached.step < latestStep ? cached : await openingOf(runtime, turn);
-  const added: Message[] = [];
-  for await (const step of turn.steps(known.step))
-    for (const message of await step.messages()) added.push(message);
-  await letOthersRun();
+  const added = await turn.messagesAfter(known.step);
   return {
     ...known,
     step: latestStep,
@@ -46,6 +43,18 @@ export async function progressOf(runtime: Runtime, turn: RecordedTurn): Promise<
     loopBytes: known.loopBytes + bytesOf(added),
     sections: await (await turn.holderOfSections(turn.latest)).sections(),
   };
+}
+
+/** A turn's request and its own exchange, which is all that a finish needs. */
+export async function exchangeOf(
+  runtime: Runtime,
+  turn: RecordedTurn,
+): Promise<{ opened: TurnRequest; messages: Message[] }> {
+  const cached = cacheOf(runtime, turn).get(turn.stored.id);
+  if (cached?.step === turn.stored.latestStep)
+    return { opened: cached.opened, messages: cached.loop.messages };
+  const opened = await turn.request();
+  return { opened, messages: [...briefMessages(opened), ...(await turn.messagesAfter(0))] };
 }
 
 async function openingOf(runtime: Runtime, turn: RecordedTurn): Promise<Omit<Progress, "sections">> {
@@ -58,7 +67,7 @@ async function openingOf(runtime: Runtime, turn: RecordedTurn): Promise<Omit<Pro
     all.length -
     (opened.tools?.filter(({ offer }) => !offer).length ?? 0) -
     (opened.deliverable ? 1 : 0) -
-    new Set(plan.settings.builtins).size;
+    all.filter((tool) => "builtin" in tool).length;
   const brief = briefMessages(opened);
   return {
     step: 0,

@@ -42,10 +42,10 @@ export async function recordOpening(
   const epoch = stored.session?.epoch;
   const known = new KnownPieces(runtime.caches, head, epoch, stored.lastWindow ? [stored.lastWindow] : []);
   const input = await paced(inputOf(request, held?.exchanges, briefText(reply.window)));
+  const packed = await paced(
+    packWindow(known.packer, reply, { createdAt: head.createdAt, input, traceparent, seen }),
+  );
   const outcome = await runtime.store.turns.open({
-    ...(await paced(
-      packWindow(known.packer, reply, { createdAt: head.createdAt, input, traceparent, seen }),
-    )),
     head,
     firstWords: firstWordsOf(request.brief),
     epoch,
@@ -53,6 +53,7 @@ export async function recordOpening(
     indexEpoch: seen.index?.epoch,
     summaryRevision: seen.cut?.summaryRevision ?? seen.summaryRevision,
     claim: claim && { ...claim, resultId: head.id },
+    ...packed,
   });
   if (outcome !== "written") return AGAIN;
   known.rememberWritten();
@@ -78,9 +79,9 @@ export async function recordStep(
     usage: usageIn(request) ?? null,
   };
   const outcome = await runtime.store.turns.step(id, {
-    ...(await paced(packWindow(known.packer, reply, recording))),
     epoch,
     claim: claim && { ...claim, resultId: String(step) },
+    ...(await paced(packWindow(known.packer, reply, recording))),
   });
   if (outcome !== "written") return AGAIN;
   known.rememberWritten();

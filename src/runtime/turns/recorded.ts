@@ -1,7 +1,8 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
 import type { JsonObject } from "../../base/json.js";
+import { letOthersRun } from "../../base/pace.js";
 import { Defect } from "../../core/defect.js";
-import type { ToolSpec } from "../../core/message.js";
+import type { Message, ToolSpec } from "../../core/message.js";
 import { notFound } from "../../core/not-found.js";
 import type { Repair } from "../../core/receipt.js";
 import { RecordedWindow, Shelf } from "../../records/unpack.js";
@@ -43,12 +44,21 @@ export class RecordedTurn {
     const { id, latestStep } = this.stored;
     const last = Math.min(latestStep, afterStep + limit);
     for (let step = afterStep; step < last; step += STEPS_A_READ) {
+      if (step > afterStep) await letOthersRun();
       const wanted = Math.min(STEPS_A_READ, last - step);
       const windows =
         step + 1 === latestStep ? [this.stored.latest] : await this.store.readSteps(id, step, wanted);
       if (windows.length < wanted) throw notFound("turn", id);
       for (const window of windows) yield new RecordedWindow(window, this.shelf);
     }
+  }
+
+  /** Those that the later steps added. */
+  async messagesAfter(step: number): Promise<Message[]> {
+    const messages: Message[] = [];
+    for await (const window of this.steps(step))
+      for (const message of await window.messages()) messages.push(message);
+    return messages;
   }
 
   /** 0 is the opening. */

@@ -79,7 +79,7 @@ export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnTyp
   const { ifLength = session.length, ifEdits = session.edits } = write;
   if (ifLength !== session.length || ifEdits !== session.edits) return "grown";
   if (edit && edit.summaryRevision !== session.summary_revision) return "stale";
-  const addition = { ...write, createdAt: now };
+  const addition = { createdAt: now, ...write };
   const staged = await (edit
     ? stageEdit(tx, session, edit.afterSeq, addition)
     : stageMessages(tx, session, addition));
@@ -87,7 +87,7 @@ export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnTyp
   const queries = [
     ...staged.publish,
     ...(edit?.keepsSummary === false ? replaceSummary(session, now) : []),
-    ...insert("finishes", [{ ...finish, last_seq: lastSeq, edits: session.edits + (edit ? 1 : 0) }]),
+    ...insert("finishes", [{ last_seq: lastSeq, edits: session.edits + (edit ? 1 : 0), ...finish }]),
     ...(write.jobs ?? []).map((job) => putJob(session.id, job, now)),
     putClaim(write.claim),
     noteChange({ id: write.turnId }),

@@ -90,7 +90,7 @@ export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outco
     head.sessionId !== undefined && head.session !== undefined && write.epoch === undefined
       ? newSession(
           head.sessionId,
-          { ...head, session: head.session, firstWords: write.firstWords },
+          { firstWords: write.firstWords, ...head, session: head.session },
           head.createdAt,
         )
       : undefined;

@@ -47,7 +47,7 @@ export function turnStore(database: Database): TurnStore {
       const [[row], [step]] = [turns.rows, steps.rows];
       if (!row) return undefined;
       const turn = toTurn(row);
-      return { ...turn, latest: step ? toWindow(step) : turn.opening, ...withoutNulls({ epoch: row.epoch }) };
+      return { latest: step ? toWindow(step) : turn.opening, ...turn, ...withoutNulls({ epoch: row.epoch }) };
     },
 
     async readSteps(id, afterStep, limit) {

@@ -25,7 +25,7 @@ export function* cutLatest({
   const { inputs, renderer, waiting } = stage;
   const run = inputs.conversation.exchanges.at(-1);
   if (!run || past.exchanges.length === 0) return undefined;
-  const all = { ...stage.candidates, ...waiting };
+  const all = "summary" in waiting ? { ...stage.candidates, ...waiting } : stage.candidates;
   const { priority } = SECTION_KINDS.conversation;
   const ahead = all.frozen
     ? all

@@ -14,7 +14,7 @@ import { renderTurn } from "./turn.js";
  */
 export async function prepareMessages(unspared: Stage): Promise<PreparedMessages> {
   const { loop, plan, trims = startingTrims(unspared.inputs) } = unspared.inputs;
-  const given = { ...unspared, spared: await sparedForLatest(unspared, trims) };
+  const given = { spared: await sparedForLatest(unspared, trims), ...unspared };
   const { folding } = plan.settings;
   let messages = await render(given, trims);
 

@@ -54,7 +54,7 @@ function* prepareParts(inputs: TurnInputs, latest: readonly Message[]): Pausable
   const sections = yield* prepareSections(inputs, renderer.prices, latest);
   const reserve = isFrozen(contents) ? 0 : plan.budget.reserveTokens;
   const limit = rawLimit(limitOf(plan) - reserve, plan.model, inputs.calibration);
-  if (!catalogue) return { ...sections, inputs, fixed, limit };
+  if (!catalogue) return { inputs, fixed, limit, ...sections };
 
   const { cost } = yield* renderTools(inputs.toolCache, renderer, fixed, undefined);
   const brief = yield* renderer.price(
@@ -98,9 +98,9 @@ async function prepareWith(
     room: limit - frame - required.system - required.context,
   };
   return {
-    ...(await prepareMessages(stage)),
     tools,
     choices: { catalogue: loading?.receiptOf(loaded), skills: parts.skills },
     warnings: [...parts.warnings, ...inputs.warnings, ...plan.warnings, ...tools.warnings],
+    ...(await prepareMessages(stage)),
   };
 }

@@ -62,10 +62,10 @@ function* assembleAnew(
     prices.count,
   );
   const { drafts, warnings } = yield* assemble({
-    ...sources,
     listedSkills: skills?.listed,
     definition: version.definition,
     agent,
+    ...sources,
   });
   const sections: Section[] = [];
   for (const draft of drafts) sections.push(yield* measureSection(draft, prices));

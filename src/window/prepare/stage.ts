@@ -50,6 +50,6 @@ export function tryFit(
   past: Past<RenderedRun>,
   turn: number,
 ): Fitted<RenderedRun> | undefined {
-  const fitted = fit({ ...candidates, past, turn });
+  const fitted = fit({ past, turn, ...candidates });
   return isOverflow(fitted) ? undefined : fitted;
 }

@@ -13,7 +13,7 @@ export function* renderTurn(stage: Stage, trim: Trim, unsignedBefore?: number): 
   const { loop, step, previous } = inputs;
   const reasoningFromSeq = unsignedBefore ?? (step === undefined ? undefined : previous?.reasoningFromSeq);
   const round: Form = { renderer, stubs, trim, position: "round", unsignedBefore: reasoningFromSeq };
-  const opening: Form = { ...round, position: "opening", loop };
+  const opening: Form = { loop, ...round, position: "opening" };
   const shown = [
     loop.opening,
     ...loop.rounds.filter(({ firstSeq }) => firstSeq >= (trim.cut?.leaveOutBefore ?? 0)),

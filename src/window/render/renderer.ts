@@ -92,6 +92,7 @@ export class Renderer {
       repair.seq === undefined
         ? repair
         : { ...repair, seq: (shown[repair.seq - lead.length] ?? shown.at(-1))?.seq };
+    if (lead.length === 0 && written.repairs.length === 0) return written;
     return { ...written, items: written.items.slice(lead.length), repairs: written.repairs.map(withSeq) };
   }
 
