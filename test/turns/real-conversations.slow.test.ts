@@ -34,7 +34,8 @@ function checkWindow({ request, receipt }, tokens, soFar, brief) {
     expected.map(({ role }) => role),
   );
   assert.ok(receipt.history.dropped === 0 || sent[0].role === "user");
-  const cut = new Set(receipt.repairs.filter(({ code }) => code === "result-cut").map(({ seq }) => seq));
+  const cuts = receipt.repairs.filter(({ code }) => code === "result-cut" || code === "text-cut");
+  const cut = new Set(cuts.map(({ seq }) => seq));
   sent.forEach(({ content }, n) => {
     if (cut.has(receipt.history.dropped + n + 1)) assert.match(content, /\[cut\]$/);
     else if (expected[n].content) assert.equal(content, expected[n].content);

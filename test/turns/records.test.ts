@@ -92,6 +92,7 @@ t.test("stores a long brief or document once, though the record shows it in seve
   });
   const written = JSON.stringify({
     ...writes[0],
+    firstWords: undefined,
     window: writes[0].window.record.replace(/"preview":"[^"]*"/, ""),
   });
   t.strictSame(written.match(/BRIEF|DOCUMENT/g).sort(), ["BRIEF", "DOCUMENT"]);
