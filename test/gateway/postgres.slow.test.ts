@@ -14,5 +14,5 @@ t.test("two replicas on PostgreSQL share a loop, and erase its replies", needsPo
   t.has(await b.chat([user("Weather?"), ...round(WEATHER, "Snow")], headers), { turn, step: "1" });
   t.has(await a.read(turn), { modelCalls: [{ step: 0 }, { step: 1 }], finish: { appended: 4 } });
   await a.service.delete("/apps/trips/subjects/ada");
-  t.same(await runSql(db, "select * from model_calls"), []);
+  t.same(await runSql(db, "select * from mullion.model_calls"), []);
 });
