@@ -37,14 +37,14 @@ export function* packWindow(
     payload: packer.pack(payload.rope),
     receipt,
     repairs: packer.pack(ropeOf(repairs)),
-    input: packer.pack(request),
+    input: added ? packer.packShown(request) : packer.pack(request),
     traceparent,
     opening: seen && {
       tools: packer.pack(ropeOf(itemsOf(window.tools.specs))),
       preview: longBrief(window),
       seen,
     },
-    messages: added && packer.pack(added),
+    messages: added && packer.packShown(added),
     usage,
   });
   const { refs, appPieces, ownPieces } = packer;

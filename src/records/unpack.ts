@@ -93,7 +93,7 @@ export class RecordedWindow {
       if (typeof part === "string") return [];
       if (typeof part === "number") return part < 0 ? this.refsIn(this.packedText(part)) : this.refAt(part);
       if ("run" in part) return part.run.map((place) => this.refAt(place));
-      return this.refsIn(part.quote);
+      return "slice" in part ? this.refAt(part.slice[0]) : this.refsIn(part.quote);
     });
   }
 
@@ -103,7 +103,9 @@ export class RecordedWindow {
       if (typeof part === "string") return part;
       if (typeof part === "number") return part < 0 ? this.textAt(part) : leavesAt(part);
       if ("run" in part) return new Run(part.run.flatMap(leavesAt), part.by);
-      return new Quoted(this.unpack(part.quote));
+      if ("quote" in part) return new Quoted(this.unpack(part.quote));
+      const [place, start, end] = part.slice;
+      return join(leavesAt(place)).slice(start, end);
     });
   }
 

@@ -6,6 +6,8 @@ import pg from "pg";
 import t from "tap";
 import { migrate } from "../../src/store/migrations/migrate.js";
 import { PipelinedTransaction } from "../../src/store/postgres/transaction.js";
+import { LAYOUTS } from "../../src/store/sql/tables.js";
+import { inflate } from "../../src/store/sqlite/deflate.js";
 import { needsPostgres, startPostgres } from "../support/postgres.js";
 import { startService } from "../support/service.js";
 import { call, calling, result } from "../support/turns.js";
@@ -33,7 +35,10 @@ async function onPostgres(t, file) {
   );
   for (const table of tables.pluck().all()) {
     for (const row of source.prepare(`select * from ${table}`).raw().all()) {
-      await client.query(`insert into mullion.${table} values (${row.map((_, at) => `$${at + 1}`)})`, row);
+      const cells = row.map((cell) =>
+        cell instanceof Uint8Array && LAYOUTS[table].deflated ? inflate(cell) : cell,
+      );
+      await client.query(`insert into mullion.${table} values (${row.map((_, at) => `$${at + 1}`)})`, cells);
     }
   }
   source.close();

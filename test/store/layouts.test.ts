@@ -14,12 +14,16 @@ t.test("the layouts agree with the tables that the migrations make", async (t) =
     [...TABLES, "mullion_format", "unfinished_writes"].sort(),
   );
 
-  for (const [table, { key, of = {}, ofSubjectName }] of Object.entries(LAYOUTS)) {
+  for (const [table, { key, of = {}, ofSubjectName, deflated }] of Object.entries(LAYOUTS)) {
     t.strictSame(
       names(`select name from pragma_table_info('${table}') where pk > 0 order by pk`),
       key,
       table,
     );
+    if (deflated)
+      t.strictSame(names(`select type from pragma_table_info('${table}') where name = '${deflated}'`), [
+        "ANY",
+      ]);
     const conditions = Object.values(of).map((column) => `${column} = ''`);
     if (ofSubjectName) conditions.push("app = '' and subject = ''");
     for (const condition of conditions) {

@@ -191,8 +191,9 @@ for (const [name, call] of Object.entries({ ...ADDITIONS, ...REMOVALS })) {
     const expected = stepped(t, undefined, { sliceMs: Infinity });
     await expected.run((store) => append(store, "other", [message("a")], { subject: "bob" }));
     await expected.run((store) => store.subjects.erase(APP, "ada"));
-    const withoutClaims = (handle) => contentOf(handle).filter((row) => !row.startsWith("claims"));
-    t.strictSame(withoutClaims(rig.handle), withoutClaims(expected.handle));
+    // These hold nothing of the subject, and outlive it.
+    const dataOf = (handle) => contentOf(handle).filter((row) => !/^(claims|untallied) /.test(row));
+    t.strictSame(dataOf(rig.handle), dataOf(expected.handle));
   });
 }
 

@@ -8,6 +8,7 @@ import { lists } from "./suite/lists.ts";
 import { races } from "./suite/races.ts";
 import { removal } from "./suite/removal.ts";
 import { sessions } from "./suite/sessions.ts";
+import { shelves } from "./suite/shelves.ts";
 import { strings } from "./suite/strings.ts";
 import { subjects } from "./suite/subjects.ts";
 import { turns } from "./suite/turns.ts";
@@ -16,7 +17,19 @@ t.setTimeout(300_000);
 
 /** Each part has a new store. The races have two handles on theirs, as two replicas would. */
 async function runSuite(t, newStore) {
-  for (const part of [catalogue, sessions, subjects, turns, edits, lists, jobs, removal, strings, races]) {
+  for (const part of [
+    catalogue,
+    sessions,
+    subjects,
+    turns,
+    edits,
+    lists,
+    jobs,
+    shelves,
+    removal,
+    strings,
+    races,
+  ]) {
     await t.test(part.name, async (t) => {
       const db = await newStore();
       const store = await opened(t, db);

@@ -15,6 +15,7 @@ import { KnownPieces } from "./known-pieces.js";
 import type { LoadedOpening } from "./load-opening.js";
 import type { LoadedStep } from "./load-step.js";
 import { advanced, keepProgress } from "./progress.js";
+import { sharedShelf } from "./shared-shelf.js";
 
 interface CallFacts {
   readonly claim?: PendingClaim;
@@ -40,13 +41,20 @@ export async function recordOpening(
   if (request.dryRun) return unrecordedAnswer(reply);
 
   const epoch = stored.session?.epoch;
-  const known = new KnownPieces(runtime.caches, head, epoch, stored.lastWindow ? [stored.lastWindow] : []);
+  const shared = sharedShelf(runtime, head, held);
+  const known = new KnownPieces(runtime.caches, head, {
+    epoch,
+    neighbours: stored.lastWindow ? [stored.lastWindow] : [],
+    refs: shared?.refs,
+    isShared: (head.sessionId ?? shared?.shelfId) !== undefined,
+  });
   const input = await paced(inputOf(request, held?.exchanges, briefText(reply.window)));
   const packed = await paced(
     packWindow(known.packer, reply, { createdAt: head.createdAt, input, traceparent, seen }),
   );
   const outcome = await runtime.store.turns.open({
-    head,
+    head: shared?.shelfId ? { ...head, shelfId: shared.shelfId } : head,
+    sharesWith: shared?.sharesWith,
     firstWords: firstWordsOf(request.brief),
     epoch,
     subjectId: seen.subject?.id,
@@ -55,6 +63,7 @@ export async function recordOpening(
     claim: claim && { ...claim, resultId: head.id },
     ...packed,
   });
+  shared?.settle(outcome === "written" ? known.packer.edges : undefined);
   if (outcome !== "written") return AGAIN;
   known.rememberWritten();
   return Answer.to(reply);
@@ -66,11 +75,13 @@ export async function recordStep(
   reply: Reply,
   { claim, traceparent }: CallFacts,
 ): Promise<Answer | typeof AGAIN> {
-  const { id, epoch } = turn.stored;
-  const known = new KnownPieces(runtime.caches, turn.stored, epoch, [
-    turn.opening.stored,
-    turn.latest.stored,
-  ]);
+  const { id, epoch, sessionId, shelfId } = turn.stored;
+  const known = new KnownPieces(runtime.caches, turn.stored, {
+    epoch,
+    neighbours: [turn.opening.stored, turn.latest.stored],
+    // A history that the opening stored in large pieces stays in them.
+    isShared: (sessionId ?? shelfId) !== undefined || turn.seen.length === 0,
+  });
   const recording = {
     createdAt: runtime.now(),
     input: request,

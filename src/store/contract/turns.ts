@@ -7,7 +7,7 @@ import type { TurnQuery } from "./turn-list.js";
 /**
  * Part of a window, named by its content. A branch lists other pieces of its shelf; a leaf is text.
  * Text from a definition lies on the app's shelf, for good. Any other lies on the shelf of the turn's
- * session, or of the turn itself where it has none, and goes when no window there leads to it.
+ * session, on one that it shares, or on its own, and goes when no window there leads to it.
  */
 export type StoredPiece =
   | { readonly ref: string; readonly json: string }
@@ -29,6 +29,8 @@ export interface TurnHead {
   readonly agent?: string;
   readonly session?: string;
   readonly sessionId?: string;
+  /** Without a session: a shelf that it shares with other turns of its app and subject. */
+  readonly shelfId?: string;
   readonly subject?: string;
   readonly parent?: string;
   readonly tags?: Readonly<Record<string, string>>;
@@ -112,6 +114,8 @@ export interface TurnWrite extends WindowWrite {
   readonly indexEpoch?: string;
   /** The summary that it saw, which may be a superseded one. Retention keeps that while the turn is kept. */
   readonly summaryRevision?: number;
+  /** The turn on `head.shelfId` whose pieces it counts on: stale where that is gone. */
+  readonly sharesWith?: string;
   /** The start of its brief, for a session that it creates. */
   readonly firstWords?: string;
 }

@@ -75,6 +75,8 @@ export class PipelinedTransaction implements Transaction {
     this.#ahead.push(toConfig(LOCKS[mode]({ name: JSON.stringify(["mullion", ...name]) }), this.isPooled));
   }
 
+  deflate(): void {}
+
   // Other writes have connections of their own, so a long one stays one transaction.
   ifCutOff(): void {}
 

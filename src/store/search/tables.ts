@@ -50,6 +50,7 @@ export const SEARCH_LAYOUTS: Layouts<SearchTables> = {
   search_blocks: {
     key: ["session_id", "edits", "first_seq"],
     of: { sessions: "session_id" },
+    deflated: "json",
     rowsAtOnce: 32,
   },
 };

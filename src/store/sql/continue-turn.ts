@@ -7,7 +7,7 @@ import { lockClaim, putClaim } from "./claims.js";
 import { rowOf, type Transaction } from "./database.js";
 import { putJob } from "./jobs.js";
 import { lockOwners } from "./locks.js";
-import { isLarge, putPieces, stagePieces } from "./pieces.js";
+import { isLarge, isSmall, putPieces, stagePieces } from "./pieces.js";
 import { joinRefs } from "./rows.js";
 import { statement } from "./statement.js";
 import { replaceSummary } from "./summaries.js";
@@ -52,6 +52,7 @@ export async function stepTurn(tx: Transaction, write: WindowWrite & { turnId: s
   });
   if (typeof turn === "string") return turn;
   if (turn.session_id !== null && write.epoch !== undefined && write.epoch !== turn.epoch) return "stale";
+  if (isSmall(write)) tx.deflate();
   if (large) await stagePieces(tx, turn, write);
   await tx.end([
     ...insert("steps", [{ turn_id: turnId, step, created_at: createdAt, refs: joinRefs(refs), record }]),
@@ -79,6 +80,7 @@ export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnTyp
   const { ifLength = session.length, ifEdits = session.edits } = write;
   if (ifLength !== session.length || ifEdits !== session.edits) return "grown";
   if (edit && edit.summaryRevision !== session.summary_revision) return "stale";
+  tx.deflate();
   const addition = { createdAt: now, ...write };
   const staged = await (edit
     ? stageEdit(tx, session, edit.afterSeq, addition)

@@ -33,6 +33,8 @@ export interface Transaction extends Reader {
   readonly dialect: DialectName;
   /** Holds from the next query to the end. */
   lock(mode: "shared" | "exclusive", ...name: readonly string[]): void;
+  /** Has a SQLite file deflate the long texts that this write adds. One that adds many at once is quicker without. */
+  deflate(): void;
   /** Lets this write pause, and says how to put the store right should it never go on. */
   ifCutOff(recovery: Recovery): void;
   /**

@@ -5,6 +5,7 @@ import { lockSession } from "./locks.js";
 import { deleteLockedSession, deleteTurns } from "./removal.js";
 import { toBound } from "./rows.js";
 import { statement, type Builder } from "./statement.js";
+import { onShelf } from "./sweep.js";
 import { TURN_KEYS, type TurnKeys } from "./tables.js";
 
 const TURNS_PER_BATCH = 64;
@@ -67,20 +68,18 @@ function oldTurns(db: Builder, before: number) {
 
 const selectOldTurns = statement<{ before: number }>()((db, p) => oldTurns(db, p.before));
 
-const selectOldTurnsOfSession = statement<{ before: number; app: string; session: string | null }>()(
-  (db, p) => oldTurns(db, p.before).where("session", "=", p.session).where("app", "=", p.app),
-);
-
-/** A sweep reads the whole shelf, so other old turns of the same session go with the ones that were found. */
+/** A sweep reads the whole shelf, so other old turns of the same shelf go with the ones that were found. */
 async function byShelf(database: Database, turns: readonly TurnKeys[], before: number) {
   const shelves = new Map<string, readonly TurnKeys[]>();
   for (const turn of turns) {
-    const { id, app, session, session_id: sessionId } = turn;
-    if (sessionId === null) shelves.set(id, [turn]);
-    else if (!shelves.has(sessionId)) {
-      const old = await rowsOf(database, selectOldTurnsOfSession({ before, app, session }));
-      const ofSession = old.filter((other) => other.session_id === sessionId);
-      shelves.set(sessionId, ofSession);
+    const { id, session, session_id: shelf } = turn;
+    if (shelf === null) shelves.set(id, [turn]);
+    else if (!shelves.has(shelf)) {
+      const old = await rowsOf(database, (db) => oldTurns(db, before).where(onShelf(turn, session !== null)));
+      shelves.set(
+        shelf,
+        old.filter((other) => other.session_id === shelf),
+      );
     }
   }
   return shelves.values();

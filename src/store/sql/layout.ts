@@ -8,6 +8,8 @@ export interface Layout<Column extends string = string> {
   readonly of?: { readonly [Table in Owner]?: Column };
   /** A row goes with the subject that its `app` and `subject` name. The two must lead an index. */
   readonly ofSubjectName?: true;
+  /** A column of text that a SQLite file may hold deflated. It is called `json` or `record`, and of type `any`. */
+  readonly deflated?: Column & ("json" | "record");
   /** SQLite deletes so many between pauses, ahead of their owner. Without it they go at once, with their owner. */
   readonly rowsAtOnce?: number;
 }

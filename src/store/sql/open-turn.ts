@@ -7,7 +7,7 @@ import { put } from "./by-columns.js";
 import { liveClaim, lockClaim, putClaim } from "./claims.js";
 import type { Transaction } from "./database.js";
 import { lockOwners } from "./locks.js";
-import { isLarge, putPieces, stagePieces } from "./pieces.js";
+import { isLarge, isSmall, putPieces, stagePieces } from "./pieces.js";
 import { newSession } from "./sessions.js";
 import { statement, type Builder } from "./statement.js";
 import { TURN_KEYS, type TurnRow } from "./tables.js";
@@ -37,6 +37,7 @@ interface Premises {
   scope: string | null;
   indexEpoch: string | null;
   parent: string | null;
+  sharesWith: string | null;
   claimApp: string | null;
   claimKey: string | null;
 }
@@ -58,13 +59,14 @@ function premisesHold(db: Builder, p: TurnRow & Premises): RawBuilder<SqlBool> {
     .select("scope")
     .where("scope", "=", p.scope)
     .where("epoch", "=", p.indexEpoch);
-  const parent = db.selectFrom("turns").select("id").where("id", "=", p.parent);
+  const turn = (id: string | null) => db.selectFrom("turns").select("id").where("id", "=", id);
   const claim = liveClaim(db, { app: p.claimApp as string, key: p.claimKey as string, now: p.opened_at });
   return sql`(cast(${p.newSession} as text) is null or not exists ${taken})
     and (cast(${p.epoch} as bigint) is null or exists ${session})
     and (cast(${p.subjectId} as text) is null or exists ${subject})
     and (cast(${p.indexEpoch} as text) is null or exists ${index})
-    and (cast(${p.parent} as text) is null or exists ${parent})
+    and (cast(${p.parent} as text) is null or exists ${turn(p.parent)})
+    and (cast(${p.sharesWith} as text) is null or exists ${turn(p.sharesWith)})
     and (cast(${p.claimKey} as text) is null or not exists ${claim})`;
 }
 
@@ -101,6 +103,7 @@ export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outco
     scope: write.indexEpoch ? scopeOf({ ...turn, id: turn.session_id ?? "" }) : null,
     indexEpoch: write.indexEpoch ?? null,
     parent: head.parent ?? null,
+    sharesWith: write.sharesWith ?? null,
     claimApp: claim ? nameKey(claim.app) : null,
     claimKey: claim ? nameKey(claim.key) : null,
   };
@@ -111,6 +114,8 @@ export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outco
 
   const row = Object.assign(turn, premises);
   const large = isLarge(write);
+  // A record alone is too small to be worth it. With no shelf to share, each turn has all of its history anew.
+  if (turn.session_id !== null && write.ownPieces.length > 0 && isSmall(write)) tx.deflate();
   lockOwners(tx, turn, session || large ? "exclusive" : "shared");
   const selectClaim = lockClaim(tx, claim, turn.opened_at);
   if (large) {

@@ -48,17 +48,23 @@ export function putPieces(turn: TurnKeys, write: WindowWrite): Query[] {
   return shelvesOf(turn, write).flatMap(([shelf, rows]) => insertPieces({ shelf, turnId: turn.id }, rows));
 }
 
+const SMALL_BYTES = 192 * 1024;
 const LARGE_BYTES = 1024 * 1024;
 // What a row costs beyond its text, in the time that text would take.
 const ROW_BYTES = 512;
 
-/** Whether a window has so much new text that its pieces are to be staged. */
-export function isLarge({ appPieces, ownPieces }: WindowWrite): boolean {
+function newBytes({ appPieces, ownPieces }: WindowWrite): number {
   let bytes = 0;
   for (const pieces of [appPieces, ownPieces])
     for (const piece of pieces) bytes += ROW_BYTES + ("json" in piece ? piece.json.length : 0);
-  return bytes > LARGE_BYTES;
+  return bytes;
 }
+
+/** Whether a window has so much new text that its pieces are to be staged. */
+export const isLarge = (write: WindowWrite): boolean => newBytes(write) > LARGE_BYTES;
+
+/** Whether deflating it takes no more than a few milliseconds. */
+export const isSmall = (write: WindowWrite): boolean => newBytes(write) <= SMALL_BYTES;
 
 /**
  * Writes a window's pieces ahead of the window, in parts. Nothing leads to them until it is there. The caller
@@ -94,7 +100,7 @@ export async function readPieces(
   refs: readonly string[],
 ): Promise<StoredPiece[]> {
   const wanted = [...new Set(refs)].map((ref) => ({ ref }));
-  const shelves = { app: appShelf(nameKey(turn.app)), own: turn.sessionId ?? turn.id };
+  const shelves = { app: appShelf(nameKey(turn.app)), own: turn.sessionId ?? turn.shelfId ?? turn.id };
   const results = await reader.run(selectPieces(shelves, wanted));
   const found = new Map(results.flatMap(({ rows }) => rows.map((row) => [row.ref, row])));
   return wanted.flatMap(({ ref }): StoredPiece[] => {

@@ -27,6 +27,8 @@ const DRAINS_BY_SUBJECT = TABLES.filter((table) => LAYOUTS[table].ofSubjectName)
   drain<SubjectKeys>(table, (p) => matching(["app", "subject"], p)),
 );
 
+const drainShelf = drain<Pick<TurnKeys, "session_id">>("pieces", (p) => sql`shelf = ${p.session_id}`);
+
 // Longer than any name's key.
 const HIDDEN = "hidden".padEnd(100);
 
@@ -71,8 +73,8 @@ export async function deleteTurns(tx: Transaction, turns: readonly TurnKeys[]): 
   const [first] = turns;
   if (!first) return 0;
   lockOwners(tx, first, "exclusive");
-  // A session's lock already keeps steps away from its turns.
-  if (first.session === null) tx.lock("exclusive", "turn", first.id);
+  // A shared shelf's lock already keeps steps away from its turns.
+  if (first.session_id === null) tx.lock("exclusive", "turn", first.id);
   tx.ifCutOff({ do: "remove-turns", turns });
   return removeTurnRows(tx, turns);
 }
@@ -119,6 +121,17 @@ export function eraseSubject(tx: Transaction, names: SubjectKeys): Promise<void>
 }
 
 export async function eraseSubjectRows(tx: Transaction, keys: SubjectKeys): Promise<void> {
+  // Only its turns name these shelves, so they go first.
+  const shelves = await rowsOf(tx, (db) =>
+    db
+      .selectFrom("turns")
+      .select("session_id")
+      .distinct()
+      .where(matching(["app", "subject"], keys))
+      .where("session", "is", null)
+      .where("session_id", "is not", null),
+  );
+  for (const shelf of shelves) await drainShelf(tx, shelf);
   for (const owner of ["turns", "sessions", "subjects"] as const) await removeAll(tx, owner, keys);
   for (const drainRows of DRAINS_BY_SUBJECT) await drainRows(tx, keys);
 }

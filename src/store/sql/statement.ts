@@ -1,5 +1,5 @@
 import type { Compilable, Kysely, RawBuilder } from "kysely";
-import type { Tables } from "./tables.js";
+import { LAYOUTS, type Table, type Tables } from "./tables.js";
 import { escapeText, unescapeText } from "./text.js";
 
 export type Builder = Kysely<Tables>;
@@ -71,32 +71,40 @@ interface Run {
 }
 
 class Slot {
-  constructor(readonly take: (values: object) => unknown) {}
+  constructor(
+    readonly name: string | symbol,
+    readonly take: (values: object) => unknown,
+  ) {}
 }
 
 /** Stands in for the values while Kysely builds, so that each parameter remembers where it comes from. */
 function slotsOf<Values>(within: (values: object) => object | undefined): Values {
   const get = (_: object, key: string | symbol) =>
-    new Slot((values) => (within(values) as Record<string | symbol, unknown>)[key]);
+    new Slot(key, (values) => (within(values) as Record<string | symbol, unknown>)[key]);
   return new Proxy({}, { get }) as Values;
 }
 
 export interface Compiled {
   readonly sql: string;
-  bind(values: object): Value[];
+  /** `shrink` is given each text for a column that may be deflated. */
+  bind(values: object, shrink?: (text: string) => Value): Value[];
 }
 
 export function compile(db: Builder, { build }: Statement): Compiled {
-  const { sql, parameters } = build(
+  const { sql, parameters, query: node } = build(
     db,
     slotsOf<never>((values) => values),
   ).compile();
+  const into = node.kind === "InsertQueryNode" ? node.into?.table.identifier.name : undefined;
+  const deflated = LAYOUTS[into as Table]?.deflated;
   return {
     sql,
-    bind: (values) =>
+    bind: (values, shrink) =>
       parameters.map((parameter) => {
-        const value = parameter instanceof Slot ? parameter.take(values) : parameter;
-        return typeof value === "string" ? escapeText(value) : ((value ?? null) as Value);
+        const isSlot = parameter instanceof Slot;
+        const value = isSlot ? parameter.take(values) : parameter;
+        if (typeof value !== "string") return (value ?? null) as Value;
+        return shrink && isSlot && parameter.name === deflated ? shrink(escapeText(value)) : escapeText(value);
       }),
   };
 }

@@ -17,17 +17,25 @@ const selectPieces = statement<{ shelf: string; after: string }>()((db, p) =>
     .limit(sql.lit(ROWS_A_READ)),
 );
 
-const selectTurns = statement<{ app: string; session: string | null; time: number; id: string }>()((db, p) =>
-  db
-    .selectFrom("turns")
-    .select(["id", "created_at", "refs"])
-    .where("session", "=", p.session)
-    .where("app", "=", p.app)
-    .where(sql<SqlBool>`(created_at, id) > (${p.time}, ${p.id})`)
-    .orderBy("created_at")
-    .orderBy("id")
-    .limit(sql.lit(ROWS_A_READ)),
-);
+/** The turns of a shelf that is not one turn's own. */
+export function onShelf(p: TurnKeys, hasSession: boolean) {
+  return hasSession
+    ? sql<SqlBool>`session = ${p.session} and app = ${p.app}`
+    : sql<SqlBool>`session is null and session_id = ${p.session_id}`;
+}
+
+const selectTurns = (hasSession: boolean) =>
+  statement<TurnKeys & { time: number; after: string }>()((db, p) =>
+    db
+      .selectFrom("turns")
+      .select(["id", "created_at", "refs"])
+      .where(onShelf(p, hasSession))
+      .where(sql<SqlBool>`(created_at, id) > (${p.time}, ${p.after})`)
+      .orderBy("created_at")
+      .orderBy("id")
+      .limit(sql.lit(ROWS_A_READ)),
+  );
+const [selectOfSession, selectOfShelf] = [selectTurns(true), selectTurns(false)];
 
 const selectTurn = statement<{ id: string }>()((db, p) =>
   db.selectFrom("turns").select(["id", "created_at", "refs"]).where("id", "=", p.id),
@@ -91,17 +99,11 @@ export async function sweepShelf(tx: Transaction, turn: TurnKeys): Promise<void>
   }
 }
 
-async function* refsOfWindows(
-  tx: Transaction,
-  { id, app, session, session_id }: TurnKeys,
-): AsyncGenerator<string[]> {
-  const first =
-    session_id === null
-      ? selectTurn({ id })
-      : selectTurns({ app, session, time: Number.MIN_SAFE_INTEGER, id: "" });
-  for await (const turns of pagesOf(tx, first, (last) =>
-    selectTurns({ app, session, time: last.created_at, id: last.id }),
-  )) {
+async function* refsOfWindows(tx: Transaction, turn: TurnKeys): AsyncGenerator<string[]> {
+  const next = (time: number, after: string) =>
+    (turn.session === null ? selectOfShelf : selectOfSession)({ ...turn, time, after });
+  const first = turn.session_id === null ? selectTurn(turn) : next(Number.MIN_SAFE_INTEGER, "");
+  for await (const turns of pagesOf(tx, first, (last) => next(last.created_at, last.id))) {
     const steps = (await tx.run(selectSteps({}, turns))).flatMap(({ rows }) => rows);
     yield [...turns, ...steps].map(({ refs }) => refs);
   }

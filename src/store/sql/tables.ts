@@ -52,12 +52,22 @@ export const LAYOUTS: Layouts<Pick<Tables, Table>> = {
   subjects: { key: ["id"] },
   entries: { key: ["subject_id", "revision"], of: { subjects: "subject_id" }, ...LARGE_ROWS },
   sessions: { key: ["id"] },
-  messages: { key: ["session_id", "seq"], of: { sessions: "session_id" }, ...LARGE_ROWS },
-  replaced_messages: { key: ["session_id", "edit", "seq"], of: { sessions: "session_id" }, ...LARGE_ROWS },
+  messages: { key: ["session_id", "seq"], of: { sessions: "session_id" }, deflated: "json", ...LARGE_ROWS },
+  replaced_messages: {
+    key: ["session_id", "edit", "seq"],
+    of: { sessions: "session_id" },
+    deflated: "json",
+    ...LARGE_ROWS,
+  },
   summaries: { key: ["session_id", "revision"], of: { sessions: "session_id" }, ...LARGE_ROWS },
-  pieces: { key: ["shelf", "ref"], of: { turns: "shelf", sessions: "shelf" }, ...LARGE_ROWS },
-  turns: { key: ["id"] },
-  steps: { key: ["turn_id", "step"], of: { turns: "turn_id" } },
+  pieces: {
+    key: ["shelf", "ref"],
+    of: { turns: "shelf", sessions: "shelf" },
+    deflated: "json",
+    ...LARGE_ROWS,
+  },
+  turns: { key: ["id"], deflated: "record" },
+  steps: { key: ["turn_id", "step"], of: { turns: "turn_id" }, deflated: "record" },
   finishes: { key: ["turn_id"], of: { turns: "turn_id" } },
   tags: { key: ["turn_id", "tag"], of: { turns: "turn_id" } },
   jobs: { key: ["session_id", "kind"], of: { sessions: "session_id" } },
@@ -126,6 +136,7 @@ export interface TurnRow {
   agent: string | null;
   session: string | null;
   subject: string | null;
+  /** Without a `session`: a shelf that it shares with turns of the same held history. */
   session_id: string | null;
   summary_revision: number | null;
   created_at: number;

@@ -27,7 +27,7 @@ export function toTurnRow({ head, window, summaryRevision }: TurnWrite): TurnRow
     agent,
     session,
     subject,
-    session_id: head.sessionId ?? null,
+    session_id: head.sessionId ?? head.shelfId ?? null,
     summary_revision: summaryRevision ?? null,
     created_at: head.createdAt,
     opened_at: window.createdAt,
@@ -65,9 +65,10 @@ interface Progress {
 }
 
 export function toTurn(row: TurnRow & Progress): StoredTurn {
-  const { id, app, agent, session, subject, finished_at: at, finish: json } = row;
+  const { id, app, agent, session, subject, session_id: shelf, finished_at: at, finish: json } = row;
   return {
-    ...withoutNulls({ id, app, agent, session, subject, sessionId: row.session_id }),
+    ...withoutNulls({ id, app, agent, session, subject }),
+    ...(shelf !== null && (session === null ? { shelfId: shelf } : { sessionId: shelf })),
     ...(JSON.parse(row.details) as Details),
     ...(row.aside === 1 && { aside: true }),
     createdAt: row.created_at,

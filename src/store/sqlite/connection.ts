@@ -9,13 +9,16 @@ import {
   type Transaction,
 } from "../sql/database.js";
 import { compile, toRow, type Query, type Statement } from "../sql/statement.js";
+import { deflate, inflate } from "./deflate.js";
+
+type Execute = (values: object, deflates: boolean) => Result;
 
 const builder = builderFor("sqlite");
 
 /** One handle on a SQLite database, with its prepared statements. All of it runs on the calling thread. */
 export class Connection implements Transaction {
   readonly dialect = "sqlite";
-  readonly #prepared = new WeakMap<Statement, (values: object) => Result>();
+  readonly #prepared = new WeakMap<Statement, Execute>();
   readonly #beginRead: Sqlite.Statement;
   readonly #beginWrite: Sqlite.Statement;
   readonly #commit: Sqlite.Statement;
@@ -33,10 +36,12 @@ export class Connection implements Transaction {
 
   ifCutOff(): void {}
 
+  deflate(): void {}
+
   async pause(): Promise<void> {}
 
-  async run<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>> {
-    return this.#runAll(queries);
+  async run<const Queries extends Batch>(queries: Queries, deflates = false): Promise<Results<Queries>> {
+    return this.#runAll(queries, deflates);
   }
 
   end<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>> {
@@ -86,16 +91,16 @@ export class Connection implements Transaction {
     if (this.handle.inTransaction) this.#rollback.run();
   }
 
-  #runAll<Queries extends Batch>(queries: Queries): Results<Queries> {
+  #runAll<Queries extends Batch>(queries: Queries, deflates = false): Results<Queries> {
     const results: Result[] = [];
     for (const query of queries) {
       const runs = query && !query.isEmptyGiven?.(results[0]?.rows[0] as never);
-      results.push(runs ? this.#prepare(query)(query.values) : NO_RESULT);
+      results.push(runs ? this.#prepare(query)(query.values, deflates) : NO_RESULT);
     }
     return results as unknown as Results<Queries>;
   }
 
-  #prepare({ statement }: Query): (values: object) => Result {
+  #prepare({ statement }: Query): Execute {
     let execute = this.#prepared.get(statement);
     if (execute) return execute;
     const { sql, bind } = compile(builder, statement);
@@ -105,12 +110,17 @@ export class Connection implements Transaction {
         .raw()
         .columns()
         .map(({ name }) => name);
+      const texts = columns.flatMap((name, index) => (name === "json" || name === "record" ? [index] : []));
+      const inflated = (cells: unknown[]): unknown[] => {
+        for (const index of texts) if (cells[index] instanceof Uint8Array) cells[index] = inflate(cells[index]);
+        return cells;
+      };
       execute = (values) => ({
-        rows: prepared.all(bind(values)).map((cells) => toRow(columns, cells)),
+        rows: prepared.all(bind(values)).map((cells) => toRow(columns, inflated(cells))),
         changed: 0,
       });
     } else {
-      execute = (values) => ({ rows: NO_RESULT.rows, changed: prepared.run(bind(values)).changes });
+      execute = (values, deflates) => ({ rows: NO_RESULT.rows, changed: prepared.run(bind(values, deflates ? deflate : undefined)).changes });
     }
     if (statement.reused) this.#prepared.set(statement, execute);
     return execute;

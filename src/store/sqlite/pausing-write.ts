@@ -18,6 +18,7 @@ export class PausingWrite implements Transaction {
   readonly dialect = "sqlite";
   readonly locks: Lock[] = [];
   #recovery: Recovery | undefined;
+  #deflates = false;
   #pauseAt = 0;
   #onStop: ((stop: StopReason | Promise<StopReason>) => void) | undefined;
   #resume: (() => void) | undefined;
@@ -61,6 +62,10 @@ export class PausingWrite implements Transaction {
     if (note) throw new Blocked(note);
   }
 
+  deflate(): void {
+    this.#deflates = true;
+  }
+
   ifCutOff(recovery: Recovery): void {
     this.#recovery = recovery;
   }
@@ -75,10 +80,10 @@ export class PausingWrite implements Transaction {
   }
 
   run<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>> {
-    return this.connection.run(queries);
+    return this.connection.run(queries, this.#deflates);
   }
 
   end<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>> {
-    return this.connection.run(queries);
+    return this.connection.run(queries, this.#deflates);
   }
 }

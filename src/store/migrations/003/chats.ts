@@ -14,6 +14,9 @@ export const chats: Part = ({ table, index, addColumn }) => [
   addColumn("subjects", "name", "text?"),
   index("sessions", "activity", ["app", "active_at", "id"]),
   index("sessions", "owner", ["app", "subject", "active_at", "id"]).where(sql.ref("subject"), "is not", null),
+  index("turns", "shelf", ["session_id", "created_at", "id"]).where(
+    sql<boolean>`session is null and session_id is not null`,
+  ),
   table("replaced_messages", ["session_id", "edit", "seq"], {
     session_id: "text",
     edit: "integer",

@@ -7,9 +7,9 @@ const SMALL = { smallRows: true };
 
 export const usage: Part = ({ db, table }) => [
   table("untallied", ["turn_id"], { turn_id: "text", changes: "integer" }, SMALL),
-  table("tallies", ["turn_id"], { turn_id: "text", revision: "integer", json: "text" }, SMALL),
-  table("brief_words", ["turn_id"], { turn_id: "text", words: "text" }, SMALL),
-  table("calls", ["turn_id", "id"], { turn_id: "text", id: "text", json: "text" }, SMALL),
+  table("tallies", ["turn_id"], { turn_id: "text", revision: "integer", json: "text" }),
+  table("brief_words", ["turn_id"], { turn_id: "text", words: "text" }),
+  table("calls", ["turn_id", "id"], { turn_id: "text", id: "text", json: "text" }),
   table("feedback", ["turn_id", "entry"], {
     turn_id: "text",
     entry: "text",
