@@ -36,7 +36,7 @@ export default defineApp({
       budgetTokens: 2000,
     },
   },
-  defaults: { format: "openai-chat", model: "gpt-4o" },
+  defaults: { format: "openai-chat", model: "gpt-4o", folding: {}, budget: { recallTokens: 500 } },
   agents: {
     assistant: {
       prompt: "Keep the user's notes in order. Search them before you answer from them.",

@@ -11,7 +11,6 @@ import json
 import os
 import sys
 import urllib.error
-import urllib.parse
 import urllib.request
 
 MULLION_URL = os.environ.get("MULLION_URL", "http://127.0.0.1:4141").rstrip("/")
@@ -39,7 +38,6 @@ def mullion(path, body=None):
 TOOLS = {
     "find_orders": lambda limit=10: {"orders": ORDERS[:limit]},
     "track_parcel": lambda order: {"order": order, "scans": SCANS, "expected": "Thursday"},
-    "read_skill": lambda name: mullion("/apps/default/skills/" + urllib.parse.quote(name, safe=""))["instructions"],
     "hand_off": lambda summary: {"ticket": 5531},
 }
 
@@ -94,7 +92,9 @@ def converse(brief):
         if not message.get("tool_calls"):
             mullion(f"/turns/{turn['id']}/finish", reply)
             return message["content"]
-        results = [run_tool(call) for call in message["tool_calls"]]
+        # A call to a built-in is sent with no result, and Mullion answers it.
+        builtins = {tool["name"] for tool in turn["tools"] if tool.get("builtin")}
+        results = [run_tool(call) for call in message["tool_calls"] if call["function"]["name"] not in builtins]
         turn = mullion(f"/turns/{turn['id']}/steps", {**reply, "messages": results})
     sys.exit(f"The model was still calling tools after {MAX_STEPS} steps. The session is unchanged.")
 

@@ -66,13 +66,6 @@ tools:
         order: { type: string, description: "An order number, such as K-1042." }
     when: scope.customerId
     view: "Last scan: {{ value.scans.last.place }}, {{ value.scans.last.date }}. Expected: {{ value.expected }}."
-  read_skill:
-    description: Read the full instructions of a listed skill.
-    inputSchema:
-      type: object
-      required: [name]
-      properties:
-        name: { type: string }
   hand_off:
     description: Pass the conversation to a person on the support team.
     inputSchema:
@@ -85,5 +78,12 @@ workspace:
   identity: You are the support assistant of Kestrel Coffee.
 
 defaults:
-  # Kept free when a turn opens, so that tool results have room.
-  budget: { reserveTokens: 1000 }
+  budget:
+    # Kept free when a turn opens, so that tool results have room.
+    reserveTokens: 1000
+    # For what the customer said in earlier chats. Each customer is a subject, so no one else's are recalled.
+    recallTokens: 500
+  # Old tool results shrink to one line.
+  folding: {}
+  # Tools that Mullion answers itself.
+  builtins: [read_skill, read_result]

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { runWhole } from "../base/pace.js";
 import { dirArgument, flag } from "./options.js";
 import { counted, print, printJson } from "./terminal.js";
 
@@ -19,8 +20,12 @@ export function checkCommand(): Command {
 async function check(dir: string, { json, strict }: CheckOptions): Promise<void> {
   const { examineFolder, reportFindings } = await import("./folder.js");
   const { withScratchRuntime } = await import("./scratch-runtime.js");
+  const { agentWarnings } = await import("../runtime/apps/agent-warnings.js");
   const examined = await withScratchRuntime(({ versions }) =>
-    examineFolder(dir, (definition) => versions.compile("default", definition)),
+    examineFolder(dir, async (definition) => {
+      const compiled = await versions.compile("default", definition);
+      return { ...compiled, warnings: [...compiled.warnings, ...runWhole(agentWarnings(compiled))] };
+    }),
   );
   const { findings } = examined;
   if (json && !examined.accepted) printJson({ defect: "definition-invalid", findings });

@@ -34,10 +34,26 @@ tools:
       properties:
         query: { type: string }
     budgetTokens: 2000
+
+# For every turn. An agent, and then a request, can override each.
+defaults:
+  # Keeps the start of the prompt the same from turn to turn, so that providers can cache it.
+  layout: cache
+  # Old tool results shrink to one line. read_result reads them again.
+  folding: {}
+  # Tools that Mullion answers itself, when a step brings their calls.
+  builtins: [read_result, search_history, find_tools]
+  # Room for earlier messages that bear on the brief.
+  budget: { recallTokens: 1000 }
+  # They come from all of the subject's sessions. Where a subject is a team, its members would recall each
+  # other's chats: write "session" then.
+  recallFrom: subject
 `,
 
   "agents/assistant.md": `---
 tools: [search]
+# Each turn loads the likeliest of the other tools. Save an MCP server's list as tools/<server>.json.
+offerTools: ["*"]
 state: [preferences]
 useSkills: [cite-sources]
 ---

@@ -59,3 +59,15 @@ t.test("--json prints only the definition, and warnings fail only with --strict"
   t.same(JSON.parse(stdout).agents, { a: { tools: ["t"], prompt: "Hi" } });
   t.match(await mullion(["check", dir, "--strict"]), { code: 1, stderr: /--strict allows none/ });
 });
+
+t.test("warns of tools that take over a quarter of an agent's window", async (t) => {
+  const cwd = folderWith(t, {
+    "tools/s.json": JSON.stringify([{ name: "big", description: "word ".repeat(2100) }]),
+    "agents/small.md": "---\ntools: [s__big]\nbudget: { contextTokens: 8000 }\n---\nHi",
+    "agents/large.md": "---\ntools: [s__big]\n---\nHi",
+  });
+  const { stderr } = await mullion(["check"], { cwd });
+  matchLines(t, linesOf(stderr), [
+    /^agents\/small.md:2: warning: The tools take 2,1\d\d of the window's 8,000/,
+  ]);
+});

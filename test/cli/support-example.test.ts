@@ -27,7 +27,7 @@ t.test("the support example", needsPython, async (t) => {
     });
     t.same(
       turn.tools.map(({ name }) => name),
-      ["read_skill", "hand_off"],
+      ["hand_off", "read_skill", "read_result"],
     );
     t.match(turn.system, "They are not signed in.");
   });

@@ -52,3 +52,10 @@ t.test("refuses a tool that has the name of a built-in", async (t) => {
   });
   t.same(Object.keys(faults), ["/agents/a/tools/0"]);
 });
+
+t.test("refuses a strict tool that its format's strict mode would", async (t) => {
+  const inputSchema = { type: "object", properties: { n: { type: "integer" } }, additionalProperties: false };
+  const under = (format) => faultsOf({ defaults: { format }, tools: { a: { strict: true, inputSchema } } });
+  t.match(Object.keys(await under("openai-chat")), [/^\/tools\/a\/inputSchema\//]);
+  t.same(await under("anthropic"), {});
+});

@@ -14,6 +14,7 @@ export const EXEMPTIONS = [
   ["docs/api.md", /^npm run openapi/, "test/http/openapi.test.ts checks the same document."],
   ["docs/architecture.md", /^schemas\//, "A map of the folders."],
   ["docs/architecture.md", /^npx /, "Tools that watch, or that the suite runs itself."],
+  ["docs/catalogues.md", /^node examples\/mcp/, "test/cli/mcp-example.slow.test.ts runs it."],
   ["docs/cli.md", /^\$ mullion check/, "A folder with faults, as in test/cli/check.test.ts."],
   ["docs/operations.md", /^\{\n {2}"level"/, "A log line, as in test/http/telemetry.test.ts."],
   ["docs/operations.md", /^# The share of input/, "Queries for Prometheus."],

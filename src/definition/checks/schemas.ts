@@ -2,6 +2,7 @@ import type { Pausable } from "../../base/pace.js";
 import { Defect, pointer, type Issue } from "../../core/defect.js";
 import { canonicalJson, isObject, type JsonObject } from "../../base/json.js";
 import type { Limits } from "../../core/limits.js";
+import { strictIssues, type StrictMode } from "../../core/strict-schema.js";
 import type { BuildOptions } from "../build.js";
 import { NOT_LOADED } from "../code/call.js";
 import { CODE_KEYWORD } from "../code/marker.js";
@@ -25,19 +26,35 @@ export function* checkSchemas(data: JsonObject, options: BuildOptions, findings:
       faultAll(findings, pointer("state", name, "schema"), yield* faultsOfCheck(schema, options));
   }
   // Nothing is checked against a tool's schema, so it is not compiled.
-  for (const [name, { inputSchema }] of membersIn(data.tools)) {
+  const mode = strictModeOf(data);
+  for (const [name, { inputSchema, strict }] of membersIn(data.tools)) {
     yield;
     if (!isObject(inputSchema)) continue;
-    faultAll(
-      findings,
-      pointer("tools", name, "inputSchema"),
-      faultsOfToolSchema(inputSchema, options.limits),
-    );
+    const faults = faultsOfToolSchema(inputSchema, options.limits, strict === true, mode);
+    faultAll(findings, pointer("tools", name, "inputSchema"), faults);
   }
 }
 
-export function faultsOfToolSchema(schema: JsonObject, limits: Limits): Issue[] {
-  return [...faultsOfSchema(schema, limits), ...unlessObject(schema, "A tool's input")];
+/** With no `mode`, a strict tool is held to what every strict mode asks. A turn checks it for its own model. */
+export function faultsOfToolSchema(
+  schema: JsonObject,
+  limits: Limits,
+  strict = false,
+  mode?: StrictMode,
+): Issue[] {
+  const faults = [...faultsOfSchema(schema, limits), ...unlessObject(schema, "A tool's input")];
+  return strict && faults.length === 0 ? strictIssues(schema, mode) : faults;
+}
+
+/** The strict mode of the format that all of a definition's agents use, if there is one. */
+function strictModeOf({ defaults, agents }: JsonObject): StrictMode | undefined {
+  const { format: usual } = objectIn(defaults);
+  const formats = membersIn(agents).map(([, { format }]) => format ?? usual);
+  if (formats.length === 0) formats.push(usual);
+  if (formats.every((format) => format === "anthropic")) return "claude";
+  return formats.every((format) => typeof format === "string" && format.startsWith("openai"))
+    ? "openai"
+    : undefined;
 }
 
 function unlessObject({ type = "object" }: JsonObject, what: string): Issue[] {

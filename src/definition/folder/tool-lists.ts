@@ -104,8 +104,8 @@ function inKnownDialect(schema: JsonObject): JsonObject {
   return dialectOf(schema) ? schema : bare;
 }
 
-function faultsOf({ inputSchema = {} }: ToolDefinition, limits: Limits): Issue[] {
-  return faultsOfToolSchema(inputSchema, limits).map((fault) => ({
+function faultsOf({ inputSchema = {}, strict }: ToolDefinition, limits: Limits): Issue[] {
+  return faultsOfToolSchema(inputSchema, limits, strict).map((fault) => ({
     ...fault,
     path: `/inputSchema${fault.path}`,
   }));

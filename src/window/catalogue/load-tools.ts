@@ -1,10 +1,10 @@
 import type { Pausable } from "../../base/pace.js";
-import { Defect } from "../../core/defect.js";
-import type { Message, ToolSpec } from "../../core/message.js";
+import type { Message } from "../../core/message.js";
 import type { Renderer } from "../render/renderer.js";
 import { type Catalogue, offers } from "./catalogue.js";
 import { likeliest, Load, needsAnother, type Offer, type Request } from "./choose.js";
 import { FIND_TOOLS, namesFound } from "./find-tools.js";
+import { BARE, costOf, preambleOf } from "./render-loaded.js";
 
 /** What the loaded tools may take. */
 export interface ToolRoom {
@@ -74,41 +74,13 @@ function askedIn(messages: readonly Message[]): string[] {
   return asked.reverse().flat();
 }
 
-const costs = new WeakMap<Renderer, WeakMap<ToolSpec, number>>();
-export const BARE: ToolSpec = { name: "a", description: "", inputSchema: { type: "object", properties: {} } };
-
 function offerOf({ tools, ruledOut, index }: Catalogue, renderer: Renderer): Offer {
-  const known = costs.get(renderer) ?? new WeakMap<ToolSpec, number>();
-  costs.set(renderer, known);
   return {
     index,
     without: ruledOut,
     *names() {
       for (const name of tools.keys()) if (!ruledOut.has(name)) yield name;
     },
-    *costOf(name) {
-      const { spec = BARE } = tools.get(name) ?? {};
-      const cost = known.get(spec) ?? (yield* addedBy(spec, renderer));
-      known.set(spec, cost);
-      return cost;
-    },
+    costOf: (name) => costOf(tools.get(name)?.spec ?? BARE, renderer),
   };
-}
-
-/** One more than was counted, since each count of a list is rounded. */
-function* addedBy(spec: ToolSpec, renderer: Renderer): Pausable<number> {
-  try {
-    return 1 + (yield* frameOf([BARE, spec], renderer)) - (yield* frameOf([BARE], renderer));
-  } catch (error) {
-    if (error instanceof Defect) return Infinity;
-    throw error;
-  }
-}
-
-function* preambleOf(renderer: Renderer): Pausable<number> {
-  return (yield* frameOf([BARE], renderer)) - (yield* addedBy(BARE, renderer)) + 1;
-}
-
-function* frameOf(specs: readonly ToolSpec[], renderer: Renderer): Pausable<number> {
-  return (yield* renderer.writeTools(specs)).frame;
 }

@@ -3,7 +3,7 @@ import type { Choices, Warning } from "../../core/receipt.js";
 import type { Message } from "../../core/message.js";
 import type { OfferedTools } from "../../core/tools.js";
 import { rawLimit } from "../../tokens/estimate.js";
-import { BARE } from "../catalogue/load-tools.js";
+import { BARE, renderLoaded } from "../catalogue/render-loaded.js";
 import { latestMessages, Loading } from "../catalogue/loading.js";
 import { briefMessages, isFrozen, type TurnInputs } from "../inputs.js";
 import { limitOf } from "../plan.js";
@@ -82,7 +82,9 @@ async function prepareWith(
   const settings = renderSettings(plan, offered);
   const renderer = rendererFor(plan, offered, settings);
   const { prices } = renderer;
-  const tools = await paced(renderTools(inputs.toolCache, renderer, offered, settings));
+  const tools = await paced(
+    renderLoaded(inputs.toolCache, renderer, { offered, loaded: loaded.length }, settings),
+  );
 
   const frame = Math.max(tools.cost, leastFrame);
   const frozen = isFrozen(contents) ? required : undefined;

@@ -4,7 +4,7 @@ import { type ReceiptHead, type Spend, type Warning, warningsFor } from "../../c
 import { rulesOf } from "../../providers/rules/index.js";
 import { estimate } from "../../tokens/estimate.js";
 import { modelWarnings } from "../../tokens/models.js";
-import { limitOf } from "../plan.js";
+import { limitOf, type Plan } from "../plan.js";
 import type { Window } from "../window.js";
 import { writePayload } from "./payload.js";
 
@@ -48,7 +48,7 @@ export function write(window: Window): Reply {
       warnings: [
         ...window.warnings,
         ...targetWarnings(window),
-        ...toolWarnings(window, spend.tools),
+        ...(window.renderer.hasTools ? toolWarnings(plan, spend.tools) : []),
         ...warningsFor(repairLists),
       ],
     },
@@ -78,9 +78,8 @@ function targetWarnings({ renderer: { model, provider } }: Window): Warning[] {
   return [{ code: "model-missing", message }];
 }
 
-function toolWarnings({ renderer, inputs }: Window, tokens: number): Warning[] {
-  const { contextTokens } = inputs.plan.budget;
-  if (!renderer.hasTools || tokens <= contextTokens / 4) return [];
+export function toolWarnings({ budget: { contextTokens } }: Plan, tokens: number): Warning[] {
+  if (tokens <= contextTokens / 4) return [];
   const message =
     `The tools take ${figure(tokens)} of the window's ${figure(contextTokens)} tokens. ` +
     "Shorten their schemas, or list them under offerTools so that only those that bear on the brief are loaded.";
