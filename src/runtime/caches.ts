@@ -23,10 +23,13 @@ export interface OwnedCache<Value> {
  */
 export class Caches {
   private readonly all: Cache<{ readonly owner: Owner; readonly value: unknown }>;
+  /** The most to charge for an entry that each turn would otherwise hold anyway, and have to make anew. */
+  readonly largestCharge: number;
 
   /** The kinds share the bytes, so whichever a deployment uses can have them all. */
   constructor(maxBytes = DEFAULT_CACHE_BYTES) {
     this.all = new Cache({ maxBytes });
+    this.largestCharge = maxBytes / 3;
   }
 
   /** What the entries are charged, together. */

@@ -20,8 +20,13 @@ export function* excerptOf(
   if (text.length <= chars) return text;
   const pieces: { start: number; end: number; found: string[] }[] = [];
   let [best, bestWorth] = [0, 0];
+  // Most lines of a long text can be passed over unread: in ASCII a word starts as its stem does, but for two letters.
+  const starts = [...worths.keys()].map((term) =>
+    term.slice(0, Math.max(1, term.length - 2)).replace(/\W/g, "."),
+  );
+  const mayMatch = new RegExp(`[^\\0-\\x7f]|(?<![a-z\\d])(?:${starts.join("|")})`, "i");
   for (const { 0: piece, index: start } of text.matchAll(PIECE)) {
-    const found = termsOf(piece).filter((term) => worths.has(term));
+    const found = mayMatch.test(piece) ? termsOf(piece).filter((term) => worths.has(term)) : [];
     pieces.push({ start, end: start + piece.length, found });
     if (pieces.length % 64 === 0) yield;
     if (found.length === 0) continue;

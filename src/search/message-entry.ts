@@ -45,7 +45,9 @@ function* termsOfLong(text: string): Pausable<string> {
   for (let from = 0, to; from < text.length && counts.size < MOST_TERMS; from = to) {
     to = from + CHARS_AT_ONCE;
     to += text.slice(to, to + 200).search(/[^\p{L}\p{N}\p{M}\p{Surrogate}]/u) + 1;
-    tally(termsOf(text.slice(from, to)), counts);
+    const terms = termsOf(text.slice(from, to));
+    // So that a log's ids leave room for the words at its end.
+    tally(counts.size < MOST_TERMS / 2 ? terms : terms.filter((term) => !/\d/.test(term)), counts);
     yield;
   }
   return Array.from(counts, ([term, count]) => ` ${term}`.repeat(Math.min(count, MOST_REPEATS))).join("");

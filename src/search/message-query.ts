@@ -27,7 +27,7 @@ export function queryOf({ text, now, timeZone }: Asking): MessageQuery {
 }
 
 const POINTS_BACK =
-  /^\W*(and|but|also|so|then|(what|how) about)\b|\b(it|its|that|this|they|them|their|those|these|he|him|his|she|her|there|ones?|other|same|else|more|again|former|latter)\b/i;
+  /^\W*(and|but|also|so|then|(what|how) about)\b|\b(it|its|that|this|they|them|their|those|these|he|him|his|she|her|ones?|other|same|else|more|again|former|latter)\b/i;
 const SAYS_NOTHING = new Set(
   termsOf(
     "also then he him his she her those these one other same else more again former latter first second " +

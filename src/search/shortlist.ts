@@ -14,6 +14,8 @@ export interface Room {
   readonly seqsHere?: ReadonlyMap<number, number>;
 }
 
+const MOST_CANDIDATES = 2000;
+
 /**
  * The best messages, enough to fill a room wherever the window's history turns out to start. A message that is
  * out of the window competes only with those before it, since those after it may all be in.
@@ -38,6 +40,7 @@ export function shortlist(
     if (seen.has(identity)) continue;
     seen.add(identity);
     chosen.push({ message, seqHere });
+    if (chosen.length === MOST_CANDIDATES) break;
     if (seqHere > 0) here.push({ seqHere, cost: costOf(message) });
     else if ((elsewhere += costOf(message)) >= size) break;
   }

@@ -3,10 +3,12 @@ import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import t from "tap";
 import { indexJob } from "../../src/runtime/recall/index-old.js";
+import { startRuntime } from "../../src/runtime/runtime.js";
+import { openStore } from "../../src/store/index.js";
 import { newFile } from "../store/fixtures.js";
 import { startService } from "../support/service.js";
 import { user } from "../support/turns.js";
-import { recalled, startRecall } from "./fixture.js";
+import { filler, recalled, startRecall } from "./fixture.js";
 import { onAnyStore } from "./stores.js";
 
 t.test("the index follows every change on SQLite", async (t) => void (await onAnyStore(t, newFile())));
@@ -36,6 +38,17 @@ t.test("a turn does not record what was erased while it was being made", async (
     return open(write);
   };
   t.same(recalled(await app.begin("kiwi")), []);
+});
+
+t.test("an index that is larger than the cache is still read only once", async (t) => {
+  const runtime = startRuntime({ store: await openStore(), cacheBytes: 100_000 });
+  t.teardown(() => runtime.store.close());
+  const app = await startRecall(t, {}, { runtime });
+  await app.say("s", [user("kiwi"), ...filler(1000)]);
+  await app.search("kiwi");
+  const reads = t.capture(runtime.store.search, "readBlocks", runtime.store.search.readBlocks);
+  await app.search("kiwi");
+  t.same((await reads()[0].returned).blocks, []);
 });
 
 t.test("expiry takes a session out of the index", async (t) => {

@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import t from "tap";
+import { runWhole } from "../../src/base/pace.js";
+import { entryOf } from "../../src/search/message-entry.js";
 import { trueCount } from "../support/oracle.js";
 import { assistant, call, calling, idsOf, limit, result, sectionOf, user, words } from "../support/turns.js";
 import { at, filler, recalled, startRecall, textOf } from "./fixture.js";
@@ -156,6 +158,12 @@ t.test("quotes a long message whole, and a very long one around its match", asyn
   const passage = textOf(await app.ask("medlar", { budget }));
   t.match(passage, /… Part 24\d: [^]*Part 249: [^]*Graft the medlar in spring\.\n\nPart 251: [^]*\. …\n/);
   t.ok(trueCount(passage) < 700);
+});
+
+t.test("finds a word at the end of a log of more ids than the index takes", async (t) => {
+  const ids = Array.from({ length: 110_000 }, (_, n) => n).join("\n");
+  const entry = runWhole(entryOf({ role: "tool", content: `${ids}\nsegfault` }, 0));
+  t.ok(entry.endsWith(' segfault"]') && entry.length < 400_000);
 });
 
 t.test("no message can end the section or pose as another", async (t) => {

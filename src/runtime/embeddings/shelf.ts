@@ -36,7 +36,7 @@ export async function readVectors({ caches, store }: Runtime, shelf: Shelf): Pro
       }
     }
     await paced(addAll());
-    if (read.vectors.length > 0) cache.set(id, known, known.set.bytes);
+    if (read.vectors.length > 0) cache.set(id, known, Math.min(known.set.bytes, caches.largestCharge));
     ({ hasMore } = read);
   }
   return known.set;

@@ -24,7 +24,7 @@ export async function readIndex(
     index ??= new MessageIndex(read.epoch);
     if (read.blocks.length > 0) {
       await paced(addAll(index, read.blocks));
-      cache.set("", index, index.bytes);
+      cache.set("", index, Math.min(index.bytes, runtime.caches.largestCharge));
     }
     if (!read.hasMore) return { index, revision: read.revision };
   }
