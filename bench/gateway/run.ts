@@ -28,7 +28,6 @@ const HISTORY_TOKENS = 8_000;
 const WARM_UP = 100;
 const CHUNKS_A_CALL = 5;
 const HOLD_MS = 10_000;
-const CHUNK_EVERY_MS = 200;
 
 const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 mkdirSync(pathOf("../../.cache/bench/"), { recursive: true });
@@ -135,17 +134,12 @@ async function residentMegabytes(): Promise<number> {
   return Number(/^process_resident_memory_bytes (\d+)/m.exec(metrics)?.[1]) / 1e6;
 }
 
-/** Each stream has a history of its own, and its model keeps talking. */
-async function hold() {
-  const streams: Stream[] = [];
-  while (streams.length < options.streams)
-    streams.push(await model.open(gateway, [...newHistory(streams.length), brief()]));
-
+async function talk(streams: readonly Stream[], chunkEveryMs: number) {
   const until = performance.now() + HOLD_MS;
   let chunks = 0;
   const talking = streams.map(async (stream, index) => {
-    await sleep((index / streams.length) * CHUNK_EVERY_MS);
-    for (; performance.now() < until; chunks++) await Promise.all([stream.say(), sleep(CHUNK_EVERY_MS)]);
+    await sleep((index / streams.length) * chunkEveryMs);
+    for (; performance.now() < until; chunks++) await Promise.all([stream.say(), sleep(chunkEveryMs)]);
   });
   const [turns, memory] = [[] as number[], [] as number[]];
   while (performance.now() < until) {
@@ -154,15 +148,22 @@ async function hold() {
     await sleep(20);
   }
   await Promise.all(talking);
-  await Promise.all(streams.map((stream) => stream.end()));
-  memory.push(await residentMegabytes());
-  const row = {
-    "most resident memory, MB": Math.max(...memory),
+  return {
     "chunks a second": (chunks * 1000) / HOLD_MS,
+    "most resident memory, MB": Math.max(...memory),
     "small turn, median ms": median(turns),
     "slowest ms": Math.max(...turns),
   };
-  return { title: `${figure(streams.length)} open streams`, rows: [row] };
+}
+
+/** Each stream has a history of its own, and its model keeps talking. */
+async function hold() {
+  const streams: Stream[] = [];
+  while (streams.length < options.streams)
+    streams.push(await model.open(gateway, [...newHistory(streams.length), brief()]));
+  const rows = [await talk(streams, 1_000), await talk(streams, 200)];
+  await Promise.all(streams.map((stream) => stream.end()));
+  return { title: `${figure(streams.length)} open streams`, rows };
 }
 
 console.log(formatTable(await compare()));

@@ -32,7 +32,8 @@ export interface Sending {
   /** Without its `?`. It follows the base URL's own. */
   readonly query?: string;
   readonly headers?: Headers;
-  readonly body: string | Buffer;
+  /** A stream needs a `content-length` among the headers. */
+  readonly body: string | Buffer | Readable;
   /** Ends the call, which then fails with the signal's reason. */
   readonly signal: AbortSignal;
 }
@@ -120,7 +121,7 @@ export class Upstream {
       yield* body;
     } catch (error) {
       // Iteration ends at a fault, and leaves out what had arrived before it but was not yet read.
-      for (let rest: Buffer | null; (rest = body.read()); ) yield rest;
+      for (let rest: Buffer | null; (rest = body.read());) yield rest;
       this.#fail(error, signal, "broke off its reply");
     }
   }

@@ -51,7 +51,7 @@ async function checkClients(t, count, program, args) {
 t.test(
   "serves a tool loop to each SDK and framework",
   needs(existsSync(`${SDKS}node_modules`), "scripts/fetch-client-tools.sh"),
-  (t) => checkClients(t, 10, process.execPath, ["--import", import.meta.resolve("tsx"), `${SDKS}clients.ts`]),
+  (t) => checkClients(t, 10, process.execPath, [`${SDKS}clients.js`]),
 );
 
 t.test("serves a tool loop to Python", needs(existsSync(PYTHON), "scripts/fetch-client-tools.sh"), (t) =>

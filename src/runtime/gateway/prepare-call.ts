@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { LazyJson } from "../../base/lazy-json.js";
 import { mergeSettings } from "../../core/settings.js";
 import { type GatewayFormat, WIRES } from "../../providers/gateway/index.js";
@@ -47,6 +48,7 @@ export async function prepareCall(runtime: Runtime, given: GatewayRequest, calle
   const headers = Object.fromEntries(
     wire.headers.flatMap((name) => (given.headers[name] ? [[name, given.headers[name]]] : [])),
   );
+  const body = await bodyOf(window).toBytes();
   return {
     turnId: window.id,
     step,
@@ -54,7 +56,13 @@ export async function prepareCall(runtime: Runtime, given: GatewayRequest, calle
     window: { recorded: window.recorded, receipt: window.receipt },
     prints,
     upstream,
-    sending: { format, path, query, headers, body: await bodyOf(window).toBytes() },
+    sending: {
+      format,
+      path,
+      query,
+      headers: { ...headers, "content-length": String(body.length) },
+      body: untilSent(body),
+    },
     call,
   };
 }
@@ -62,4 +70,12 @@ export async function prepareCall(runtime: Runtime, given: GatewayRequest, calle
 /** Only a window that was read back for a retry has to be parsed. */
 function bodyOf(window: Answer): LazyJson {
   return new LazyJson(((window.value.value ?? window.toData()) as { request: unknown }).request);
+}
+
+/** undici keeps a body until its call ends. A stream lets go of the bytes as it gives them. */
+function untilSent(bytes: Buffer): Readable {
+  const stream = new Readable();
+  stream.push(bytes);
+  stream.push(null);
+  return stream;
 }

@@ -1,4 +1,4 @@
-"""One streamed tool loop with OpenAI's Python SDK. It prints the answer as clients.ts does."""
+"""One streamed tool loop with OpenAI's Python SDK. It prints the answer as clients.js does."""
 
 import json
 import sys

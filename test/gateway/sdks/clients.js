@@ -35,23 +35,39 @@ const CLIENTS = {
           { role: "system", content: SYSTEM },
           { role: "user", content: BRIEF },
         ],
-        tools: [{ type: "function", function: { ...about, parameters, parse: JSON.parse, function: weather } }],
+        tools: [
+          { type: "function", function: { ...about, parameters, parse: JSON.parse, function: weather } },
+        ],
       })
       .finalContent(),
 
   async "openai, Responses"(target) {
     const input = [{ role: "user", content: BRIEF }];
-    const body = { model: "gpt-4o", instructions: SYSTEM, input, tools: [{ type: "function", ...about, parameters }] };
+    const body = {
+      model: "gpt-4o",
+      instructions: SYSTEM,
+      input,
+      tools: [{ type: "function", ...about, parameters }],
+    };
     const ask = () => openAi(target).responses.stream(body).finalResponse();
     const [call] = (await ask()).output;
-    input.push(call, { type: "function_call_output", call_id: call.call_id, output: weather(JSON.parse(call.arguments)) });
+    input.push(call, {
+      type: "function_call_output",
+      call_id: call.call_id,
+      output: weather(JSON.parse(call.arguments)),
+    });
     return (await ask()).output[0].content[0].text;
   },
 
   async "@anthropic-ai/sdk"({ baseURL, apiKey, headers }) {
     const client = new Anthropic({ baseURL, apiKey, defaultHeaders: headers });
     const messages = [{ role: "user", content: BRIEF }];
-    const body = { model: "claude-haiku-4-5", max_tokens: 500, system: SYSTEM, tools: [{ ...about, input_schema: parameters }] };
+    const body = {
+      model: "claude-haiku-4-5",
+      max_tokens: 500,
+      system: SYSTEM,
+      tools: [{ ...about, input_schema: parameters }],
+    };
     const ask = () => client.messages.stream({ ...body, messages }).finalMessage();
     const { content } = await ask();
     const result = { type: "tool_result", tool_use_id: content[0].id, content: weather(content[0].input) };
@@ -77,14 +93,20 @@ const CLIENTS = {
 
   "the AI SDK, Responses": (target) => withAiSdk(createOpenAI(target)("gpt-4o")),
   "the AI SDK, Chat": (target) => withAiSdk(createOpenAI(target).chat("gpt-4o")),
-  "the AI SDK, Anthropic": (target) => withAiSdk(createAnthropic({ ...target, baseURL: `${target.baseURL}/v1` })("claude-haiku-4-5")),
-  "the AI SDK, Gemini": (target) => withAiSdk(createGoogleGenerativeAI({ ...target, baseURL: `${target.baseURL}/v1beta` })("gemini-2.5-flash")),
+  "the AI SDK, Anthropic": (target) =>
+    withAiSdk(createAnthropic({ ...target, baseURL: `${target.baseURL}/v1` })("claude-haiku-4-5")),
+  "the AI SDK, Gemini": (target) =>
+    withAiSdk(
+      createGoogleGenerativeAI({ ...target, baseURL: `${target.baseURL}/v1beta` })("gemini-2.5-flash"),
+    ),
 
   async "the OpenAI Agents SDK"(target) {
     const tools = [agentTool({ ...about, parameters: schema, execute: weather })];
     const agent = new Agent({ name: "Guide", model: "gpt-4o", instructions: SYSTEM, tools });
     const modelProvider = new OpenAIProvider({ openAIClient: openAi(target) });
-    const run = await new Runner({ modelProvider, tracingDisabled: true }).run(agent, BRIEF, { stream: true });
+    const run = await new Runner({ modelProvider, tracingDisabled: true }).run(agent, BRIEF, {
+      stream: true,
+    });
     await run.completed;
     return run.finalOutput;
   },
@@ -92,7 +114,9 @@ const CLIENTS = {
   async LangChain({ baseURL, apiKey, headers }) {
     const tool = langChainTool(weather, { ...about, schema });
     const configuration = { baseURL, defaultHeaders: headers };
-    const model = new ChatOpenAI({ model: "gpt-4o", apiKey, configuration, streaming: true }).bindTools([tool]);
+    const model = new ChatOpenAI({ model: "gpt-4o", apiKey, configuration, streaming: true }).bindTools([
+      tool,
+    ]);
     const messages = [new SystemMessage(SYSTEM), new HumanMessage(BRIEF)];
     const reply = await model.invoke(messages);
     return (await model.invoke([...messages, reply, await tool.invoke(reply.tool_calls[0])])).text;
