@@ -4,9 +4,10 @@ import { fileURLToPath } from "node:url";
 import { PROVIDER_FORMATS } from "../src/core/settings.js";
 import {
   accuracyOf,
+  countHeldOutTexts,
   countRecordedCalls,
+  countWholeCalls,
   growthErrors,
-  halvesOf,
   quantile,
   type CountedCall,
 } from "./recorded-calls.js";
@@ -21,11 +22,9 @@ const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
 
 function rowOf(calls: readonly CountedCall[]): Record<string, string | number> {
   const accuracy = accuracyOf(calls);
-  const halves = halvesOf(calls).map((half) => accuracyOf(half).medianError);
   return {
     calls: accuracy.calls,
     "median error": percent(accuracy.medianError),
-    "worse half": percent(Math.max(...halves)),
     "90th percentile": percent(accuracy.error90),
     "max covers bill": accuracy.covered,
     "median max / bill": accuracy.medianMax.toFixed(2),
@@ -38,6 +37,33 @@ console.table({
   ),
   "gpt-3.5 functions": rowOf(countRecordedCalls(dataDir, "openai-chat", "openai-legacy")),
 });
+
+console.log(
+  "Whole calls, with attachments, reasoning and the providers' own tools, less those with count-partial:",
+);
+const whole = countWholeCalls(dataDir);
+console.table(
+  Object.fromEntries(
+    PROVIDER_FORMATS.map((format) => {
+      const calls = whole.filter((call) => call.format === format);
+      const seen = calls.filter(({ partial }) => !partial);
+      return [format, { "count-partial": calls.length - seen.length, ...rowOf(seen) }];
+    }),
+  ),
+);
+
+console.log("Texts that the weights were not fitted on, against Anthropic's counter:");
+const texts = countHeldOutTexts(dataDir);
+const groups = [...new Set(texts.map(({ model }) => model))].flatMap((model) => {
+  const all = texts.filter((text) => text.model === model);
+  return [
+    [model, rowOf(all)],
+    [`${model}, code`, rowOf(all.filter(({ kind }) => kind === "code"))],
+    [`${model}, languages`, rowOf(all.filter(({ kind }) => kind === "language"))],
+    [`${model}, with 10 million speakers`, rowOf(all.filter(({ speakers = 0 }) => speakers >= 1e7))],
+  ];
+});
+console.table(Object.fromEntries(groups));
 
 const growth = growthErrors(dataDir);
 console.log(

@@ -2,14 +2,19 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { JsonObject } from "../src/base/json.js";
 import type { ProviderFormat } from "../src/core/settings.js";
+import { offersTools } from "../src/providers/counting/prompt.js";
+import { readUsage } from "../src/providers/counting/usage.js";
 import { providerFor } from "../src/providers/index.js";
 import { estimate, type Estimate } from "../src/tokens/estimate.js";
 import { findModel } from "../src/tokens/models.js";
 import { weigherFor } from "../src/tokens/weigh.js";
+import { isHeldOut, readLines, type Text } from "./vocabularies/samples.js";
 
 export interface CountedCall extends Estimate {
   readonly source: string;
   readonly billed: number;
+  /** Whether it gets `count-partial`. */
+  readonly partial?: boolean;
 }
 
 export interface Accuracy {
@@ -37,7 +42,12 @@ interface Conversations {
 
 function countBody(format: ProviderFormat, name: string, request: JsonObject): Estimate {
   const model = findModel(name, undefined, format);
-  return estimate(providerFor(format).countRequest(request, model, weigherFor(model)), model, 1);
+  return estimate(
+    providerFor(format).countRequest(request, model, weigherFor(model)),
+    model,
+    1,
+    offersTools(request),
+  );
 }
 
 /** Counts each call of `usage/<file>.jsonl`, with no calibration. */
@@ -46,13 +56,49 @@ export function countRecordedCalls(
   format: ProviderFormat,
   file: string = format,
 ): CountedCall[] {
-  const lines = readFileSync(join(dataDir, "usage", `${file}.jsonl`), "utf8")
-    .trim()
-    .split("\n");
-  return lines.map((line) => {
-    const { source, model, request, inputTokens } = JSON.parse(line) as Row;
-    return { source, billed: inputTokens, ...countBody(format, model, request) };
-  });
+  return readLines<Row>(join(dataDir, "usage", `${file}.jsonl`)).map(
+    ({ source, model, request, inputTokens }) => {
+      return { source, billed: inputTokens, ...countBody(format, model, request) };
+    },
+  );
+}
+
+interface Recording extends Omit<Row, "inputTokens"> {
+  readonly format: ProviderFormat;
+  readonly response?: JsonObject;
+  readonly stream?: string;
+}
+
+/** Counts each call of `calls.jsonl` whose reply says what it was billed. */
+export function countWholeCalls(dataDir: string): (CountedCall & Pick<Recording, "format">)[] {
+  return readLines<Recording>(join(dataDir, "calls.jsonl")).flatMap(
+    ({ source, format, model, request, ...reply }) => {
+      const events = (reply.stream?.match(/(?<=^data: ?)\{.*/gm) ?? []).map(
+        (json) => JSON.parse(json) as JsonObject,
+      );
+      const replies = [
+        reply.response,
+        ...events.map((event) => event.response ?? event.message ?? event.x_groq ?? event),
+      ];
+      const billed = replies.flatMap((each) => readUsage(format, each) ?? []).at(-1)?.inputTokens;
+      if (!billed) return [];
+      const partial = providerFor(format).uncounted(request, findModel(model, undefined, format)).length > 0;
+      return { source, format, billed, partial, ...countBody(format, model, request) };
+    },
+  );
+}
+
+/** Counts the half of `usage/claude-texts.jsonl` that the weights were not fitted on, each text as one message. */
+export function countHeldOutTexts(dataDir: string): (CountedCall & Text & { readonly model: string })[] {
+  const texts = readLines<Text & { inputTokens: Record<string, number> }>(
+    join(dataDir, "usage", "claude-texts.jsonl"),
+  );
+  return texts.filter(isHeldOut).flatMap(({ inputTokens, ...text }) =>
+    Object.entries(inputTokens).map(([model, billed]) => {
+      const counted = countBody("anthropic", model, { messages: [{ role: "user", content: text.text }] });
+      return { ...text, source: text.name ?? text.kind, model, billed, ...counted };
+    }),
+  );
 }
 
 export function accuracyOf(calls: readonly CountedCall[]): Accuracy {

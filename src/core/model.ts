@@ -40,9 +40,12 @@ export interface Framing {
 
 export type Switch = "thinking" | "adaptiveThinking" | "taskBudget";
 
-/** Kinds of character that vocabularies split most unlike each other. */
-export type CharacterKind =
-  "digit" | "capital" | "joint" | "lineBreak" | "accent" | "cyrillic" | "alphabet" | "indic" | "ideograph";
+/** How a text is weighed for a vocabulary that we do not hold: by its real tokens, its characters and their pairs. */
+export interface Vocabulary {
+  readonly token: number;
+  readonly kinds: ArrayLike<number>;
+  readonly pairs: ArrayLike<number>;
+}
 
 /** What is known of one model. */
 export interface Model {
@@ -57,15 +60,17 @@ export interface Model {
   /** The format that it is counted in when a turn asks for none. */
   readonly format: ProviderFormat;
   readonly contextTokens: number;
+  /** The most input that it takes, where that is less than its window. */
+  readonly inputTokens?: number;
   /** What sections are counted with, and what an estimate starts from. */
   readonly tokenizer: Tokenizer;
   /** The model's own tokens for each one of `tokenizer`, on English prose. */
   readonly textRatio: number;
-  /** Sixteenths of a token that each character of a kind adds, before `textRatio`. */
-  readonly surplus: Readonly<Partial<Record<CharacterKind, number>>>;
+  /** Absent where `tokenizer` is the model's own. */
+  readonly vocabulary?: Vocabulary;
   readonly framing: Framing;
-  /** `maxInputTokens` is `inputTokens` times `ratio`, rounded up, plus `tokens`. */
-  readonly margin: { readonly ratio: number; readonly tokens: number };
+  /** `maxInputTokens` is `inputTokens` times `ratio`, rounded up, plus `tokens`, and `forTools` with any tool. */
+  readonly margin: { readonly ratio: number; readonly tokens: number; readonly forTools?: number };
   /** The definition's own, in place of the table's. */
   readonly prices?: ModelPrices;
   /** The estimate for an image or a file. It ignores the caller's own figure, which no body carries. */

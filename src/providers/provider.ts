@@ -135,4 +135,7 @@ export interface Provider {
 
   /** Counts any body of this format, whoever wrote it. Faults are defects with paths under `/request`. */
   countRequest(request: JsonObject, model: Model, count: Count): number;
+
+  /** A `count-partial` warning where the bill will hold more than the body does. */
+  uncounted(request: JsonObject, model: Model): Warning[];
 }

@@ -1,9 +1,19 @@
 import type { Framing, Model } from "../core/model.js";
-import type { MediaPrices } from "./media.js";
+import type { ProviderFormat } from "../core/settings.js";
+import type { ImageRule, MediaPrices } from "./media.js";
+import { VOCABULARIES } from "./vocabularies.js";
+
+/** How a model differs from its family. */
+export interface Changes extends Partial<Omit<Family, "framing" | "media">> {
+  readonly framing?: Partial<Framing>;
+  readonly image?: ImageRule;
+}
 
 /** How a family of models is counted. The model table says which names belong to it. */
 export interface Family extends Omit<Model, "name" | "words" | "row" | "known" | "mediaTokens"> {
   readonly media: MediaPrices;
+  /** Further changes where the model is reached through this format. */
+  readonly through?: Partial<Record<ProviderFormat, Changes>>;
 }
 
 const UNFRAMED: Framing = {
@@ -27,7 +37,6 @@ export const GPT: Family = {
   contextTokens: 128_000,
   tokenizer: "o200k_base",
   textRatio: 1,
-  surplus: {},
   framing: {
     ...UNFRAMED,
     request: 3,
@@ -58,16 +67,7 @@ export const CLAUDE: Family = {
   contextTokens: 200_000,
   tokenizer: "o200k_base",
   textRatio: 1.07,
-  surplus: {
-    capital: 2,
-    joint: 10,
-    lineBreak: 6,
-    accent: 20,
-    cyrillic: 3,
-    alphabet: 10,
-    indic: 13,
-    ideograph: 6,
-  },
+  vocabulary: VOCABULARIES.claude,
   framing: {
     ...UNFRAMED,
     request: 4,
@@ -83,7 +83,9 @@ export const CLAUDE: Family = {
     switches: { thinking: 29, adaptiveThinking: 17, taskBudget: 36 },
     answerSchema: 130,
   },
-  margin: { ratio: 1.12, tokens: 16 },
+  // Hosts of this format give Claude a schema for its answer as a tool.
+  through: { "openai-chat": { framing: { answerSchema: 560 } } },
+  margin: { ratio: 1.18, tokens: 10 },
   media: { image: { by: "patches", side: 28, most: 1600, each: 1.05 }, page: 2500 },
 };
 
@@ -91,17 +93,17 @@ export const CLAUDE: Family = {
 export const CLAUDE_FINER: Family = {
   ...CLAUDE,
   textRatio: 1.45,
-  surplus: { capital: 4, joint: 6, accent: 16, cyrillic: 1, alphabet: 6, indic: 8, ideograph: 2 },
+  vocabulary: VOCABULARIES.claudeFiner,
   framing: {
     ...CLAUDE.framing,
-    request: 2,
+    request: 4,
     message: 2,
     toolPreamble: 354,
     forcedCall: 120,
     switches: { thinking: 29, taskBudget: 36 },
     answerSchema: 190,
   },
-  margin: { ratio: 1.15, tokens: 16 },
+  margin: { ratio: 1.18, tokens: 10 },
   media: { image: { by: "patches", side: 28, most: 4784, each: 1 }, page: 3000 },
 };
 
@@ -111,9 +113,9 @@ export const GEMINI_UNFRAMED: Family = {
   contextTokens: 1_048_576,
   tokenizer: "o200k_base",
   textRatio: 1,
-  surplus: { digit: 16, joint: 14, lineBreak: 16 },
+  vocabulary: VOCABULARIES.gemini,
   framing: { ...UNFRAMED, toolForm: "words", namesResults: true, member: 0, answerSchema: 0 },
-  margin: { ratio: 1.1, tokens: 5 },
+  margin: { ratio: 1.15, tokens: 1 },
   media: { image: { by: "crops", each: 258 }, page: 560 },
 };
 
@@ -137,20 +139,11 @@ export const NOVA: Family = {
   contextTokens: 300_000,
   tokenizer: "o200k_base",
   textRatio: 1,
-  surplus: {
-    digit: 16,
-    capital: 1,
-    joint: 14,
-    lineBreak: 16,
-    accent: 6,
-    cyrillic: 1,
-    alphabet: 4,
-    indic: 6,
-    ideograph: 3,
-  },
+  vocabulary: VOCABULARIES.dearest,
   framing: { ...UNFRAMED, request: -2, message: 2, toolPreamble: 330, forcedCall: 10, call: 18, result: 16 },
   margin: { ratio: 1.15, tokens: 8 },
-  media: { image: { by: "patches", side: 28, most: 2600, each: 1.1 }, page: 2500 },
+  // A small image is scaled up, and costs about what a large one does.
+  media: { image: { by: "image", each: 2300 }, page: 2500 },
 };
 
 /** Open-weight models. Each host applies a chat template of its own, so the margin is wide. */
@@ -159,7 +152,7 @@ export const OPEN_WEIGHTS: Family = {
   contextTokens: 128_000,
   tokenizer: "o200k_base",
   textRatio: 1.02,
-  surplus: { accent: 10, cyrillic: 1, alphabet: 8, indic: 10, ideograph: 1 },
+  vocabulary: VOCABULARIES.dearest,
   framing: {
     ...UNFRAMED,
     request: 3,
@@ -169,8 +162,9 @@ export const OPEN_WEIGHTS: Family = {
     tool: 6,
     call: 14,
     result: 10,
+    answerSchema: 45,
   },
-  margin: { ratio: 1.15, tokens: 96 },
+  margin: { ratio: 1.15, tokens: 48 },
   media: { image: { by: "patches", side: 28, most: 4096, each: 1 }, page: 2500 },
 };
 
@@ -178,7 +172,6 @@ export const OPEN_WEIGHTS: Family = {
 export const UNKNOWN: Family = {
   ...OPEN_WEIGHTS,
   textRatio: 1.1,
-  surplus: { ...CLAUDE.surplus, digit: 16 },
   framing: { ...OPEN_WEIGHTS.framing, toolPreamble: 350, call: 24, result: 18, answerSchema: 0 },
   margin: { ratio: 1.3, tokens: 96 },
 };

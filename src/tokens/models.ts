@@ -4,9 +4,10 @@ import type { OwnRules } from "../core/body-rules.js";
 import type { Model, Tokenizer } from "../core/model.js";
 import type { Warning } from "../core/receipt.js";
 import type { ProviderFormat } from "../core/settings.js";
-import { GPT, UNKNOWN, type Family } from "./families.js";
+import { GPT, UNKNOWN, type Changes, type Family } from "./families.js";
 import { priceMedia } from "./media.js";
-import { MODEL_TABLE, type Changes } from "./model-table.js";
+import { MODEL_TABLE } from "./model-table.js";
+import { MODEL_WINDOWS } from "./model-windows.js";
 
 /** An app's own account of a model. */
 export interface ModelRow extends OwnRules {
@@ -66,13 +67,14 @@ function describe(name: string | undefined, rows: ModelRows, asked: ProviderForm
   const { family, known } = lookUp(words, asked ?? row?.format);
   const described: Family = {
     ...family,
-    contextTokens: row?.contextTokens ?? family.contextTokens,
+    contextTokens: row?.contextTokens ?? MODEL_WINDOWS.get(windowKey(words)) ?? family.contextTokens,
+    inputTokens: row?.contextTokens === undefined ? family.inputTokens : undefined,
     prices: row?.prices,
     tokenizer: row?.tokenizer ?? family.tokenizer,
     textRatio: row?.textRatio ?? family.textRatio,
     margin: {
+      ...(row?.margin?.tokens === undefined ? family.margin : { tokens: row.margin.tokens }),
       ratio: row?.margin?.ratio ?? family.margin.ratio,
-      tokens: row?.margin?.tokens ?? family.margin.tokens,
     },
   };
   // A `like` that names nothing is likely a slip, and prices say nothing of a window: both keep the warning.
@@ -95,20 +97,34 @@ function rowFor(name: string, rows: ModelRows): ModelRow | undefined {
 
 const MATCHERS = MODEL_TABLE.map((row) => ({ row, pattern: new RegExp(`(?:^|-)(?:${row.match.source})`) }));
 
-function lookUp(words: string, asked: ProviderFormat | undefined): { family: Family; known: boolean } {
+export function lookUp(words: string, asked: ProviderFormat | undefined): { family: Family; known: boolean } {
   const row = MATCHERS.find(({ pattern }) => pattern.test(words))?.row;
   if (!row) return { family: { ...UNKNOWN, format: asked ?? UNKNOWN.format }, known: false };
-  const { match: _match, family: base, through, guess, ...changes } = row;
+  const { match: _match, family: base, guess, ...changes } = row;
   const format = asked ?? base.format;
-  const family = change(change({ ...base, format }, changes), through?.[format] ?? {});
+  const family = change(change({ ...base, format }, changes), (row.through ?? base.through)?.[format] ?? {});
   return guess ? { family: { ...family, margin: UNKNOWN.margin }, known: false } : { family, known: true };
 }
 
 /** Drops what is only an address (a path, an ARN) or the owner's own words (the end of a fine-tune's name). */
-function wordsOf(name: string): string {
+export function wordsOf(name: string): string {
   const last = name.slice(name.lastIndexOf("/") + 1).toLowerCase();
   const base = last.startsWith("ft:") ? (last.split(":")[1] ?? "") : last;
   return base.replace(/[^a-z0-9]+/g, "-");
+}
+
+/** A model has the same window in each of Bedrock's regions. */
+export function windowKey(words: string): string {
+  return words.replace(/^(global|regional|us|us-gov|eu|apac|au|jp|ca)-/, "");
+}
+
+/** The most that input and output can be together, where so much is kept for output. */
+export function windowOf(
+  { contextTokens, inputTokens = Infinity }: Model,
+  outputTokens: number,
+  asked = contextTokens,
+): number {
+  return Math.min(asked, inputTokens + outputTokens);
 }
 
 function change(family: Family, { framing, image, ...figures }: Changes): Family {
@@ -117,7 +133,7 @@ function change(family: Family, { framing, image, ...figures }: Changes): Family
 }
 
 function toModel(
-  { media, ...family }: Family,
+  { media, through: _through, ...family }: Family,
   identity: Pick<Model, "name" | "words" | "row" | "known">,
 ): Model {
   return {

@@ -34,6 +34,8 @@ export function costOf(usage: Usage, { name, format, prices }: Model, at: number
   library ??= createRequire(import.meta.url)("@pydantic/genai-prices") as Library;
   // Any other path before a name, such as `openai/`, is a reseller's, whose prices are its own.
   const id = name.replace(/^(arn:.*|(.*\/)?models)\//, "");
-  const providerId = format === "bedrock" || BEDROCK_ID.test(id) ? "aws" : undefined;
+  const maker =
+    library.findProvider({ modelId: id })?.id ?? (format.startsWith("openai") ? "openai" : undefined);
+  const providerId = format === "bedrock" || BEDROCK_ID.test(id) ? "aws" : maker;
   return library.calcPrice(billed, id, { providerId, timestamp: new Date(at) })?.total_price;
 }

@@ -1,6 +1,7 @@
 import type { Defect } from "../core/defect.js";
 import { isOverflow } from "../core/fit.js";
 import { type Overflow, windowOverflow } from "../core/overflow.js";
+import { windowOf } from "../tokens/models.js";
 import { estimate } from "../tokens/estimate.js";
 import { arrange } from "./arrange.js";
 import type { Prepared } from "./prepare/prepare.js";
@@ -23,17 +24,17 @@ function fitWith(prepared: Prepared, turn: TurnForm): Window {
 }
 
 function refusal(
-  { stage: { inputs }, tools }: Prepared,
+  { stage: { inputs, renderer }, tools }: Prepared,
   turn: TurnForm,
   { needed, sections }: Overflow,
 ): Defect {
   const { plan, calibration } = inputs;
   const atStep = inputs.step !== undefined;
-  const { maxInputTokens } = estimate(needed, plan.model, calibration);
+  const { maxInputTokens } = estimate(needed, plan.model, calibration, renderer.hasTools);
   const reserve = atStep ? 0 : plan.budget.reserveTokens;
   return windowOverflow({
     ...plan.budget,
-    modelTokens: plan.model.contextTokens,
+    modelTokens: windowOf(plan.model, plan.budget.outputTokens),
     agent: plan.agentName,
     neededTokens: maxInputTokens + reserve,
     parts: [

@@ -16,7 +16,7 @@ import {
   shapeOf,
 } from "../core/settings.js";
 import { outputFor } from "../providers/output.js";
-import { findModel, type ModelRows } from "../tokens/models.js";
+import { findModel, type ModelRows, windowOf } from "../tokens/models.js";
 import { clientRules, withClientSettings } from "./client.js";
 
 export interface Version {
@@ -88,6 +88,7 @@ export function planWindow(
     cacheTtl,
   };
   const { outputTokens, warnings } = outputFor(model, settings.budget, body.parameters);
+  const contextTokens = windowOf(model, outputTokens, settings.budget?.contextTokens);
   return {
     version,
     agentName: request.agent,
@@ -102,7 +103,7 @@ export function planWindow(
     },
     layout: layoutOf(shape),
     model,
-    budget: fillBudget(settings.budget, model.contextTokens, outputTokens),
+    budget: fillBudget({ ...settings.budget, contextTokens }, model.contextTokens, outputTokens),
     body: client ? withClientSettings(body, client) : body,
     client,
     warnings: [...warnings, ...(client?.warnings ?? [])],

@@ -22,7 +22,7 @@ const hello = (model, more = {}) => ({
 t.test("counts with the body's model unless one is given, and needs no app", async (t) => {
   const runtime = await setUp(t);
   const count = (request) => countTokens(runtime, request);
-  t.strictSame(await count(hello("claude-sonnet-4-5")), { inputTokens: 8, maxInputTokens: 25, warnings: [] });
+  t.strictSame(await count(hello("claude-sonnet-4-5")), { inputTokens: 8, maxInputTokens: 20, warnings: [] });
   t.strictSame(await count(hello(undefined)), { inputTokens: 8, maxInputTokens: 8, warnings: [] });
   t.match(await count(hello("claude-sonnet-4-5", { model: "acme" })), {
     warnings: [{ code: "model-unknown" }],
@@ -58,4 +58,33 @@ t.test("says when the provider holds part of the prompt", async (t) => {
     inputTokens: 7,
     warnings: [{ code: "count-partial", message: /previous_response_id/ }],
   });
+});
+
+t.test("says what else a body will be billed for but does not hold", async (t) => {
+  const runtime = await setUp(t);
+  const user = (content) => [{ role: "user", content }];
+  const image = (url) => user([{ type: "image_url", image_url: { url } }]);
+  const deferred = { name: "find", input_schema: {}, defer_loading: true };
+  const CASES = [
+    [
+      "anthropic",
+      { messages: user("Hi"), tools: [{ type: "web_search_20250305", name: "web_search" }] },
+      /"web_search"/,
+    ],
+    ["anthropic", { messages: user("Hi"), tools: [deferred] }, /deferred tools .*"find"/],
+    ["anthropic", { messages: user("Hi"), mcp_servers: [{ name: "a" }] }, /"mcp_servers"/],
+    ["anthropic", { messages: user("Hi"), mcp_servers: [] }],
+    ["gemini", { contents: "Hi", tools: [{ googleSearch: {} }] }, /"googleSearch"/],
+    ["gemini", { contents: [{ parts: [{ fileData: { fileUri: "gs://a/b.mp4" } }] }] }, /address or id/],
+    ["openai-chat", { messages: image("https://example.com/a.png") }, /address or id/],
+    ["openai-chat", { messages: image("data:image/png;base64,AAAA") }],
+    ["openai-chat", { model: "gpt-4o-search-preview", messages: user("Hi") }, /searches for by itself/],
+    ["openai-responses", { input: [{ type: "item_reference", id: "msg_1" }] }, /only by their id/],
+    ["openai-responses", { input: "Hi", tools: [{ type: "custom", name: "sql" }] }],
+  ];
+  for (const [format, request, message] of CASES) {
+    const { warnings } = await countTokens(runtime, { format, request });
+    t.equal(warnings.length, message ? 1 : 0, JSON.stringify(request));
+    if (message) t.match(warnings, [{ code: "count-partial", message }]);
+  }
 });

@@ -1,13 +1,19 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import fc from "fast-check";
 import t from "tap";
+import { startsClean } from "../../src/core/passage.js";
+import { GROUPS, STRETCH_OF } from "../../src/tokens/characters.js";
+import { counterFor } from "../../src/tokens/counter.js";
 import { estimate, rawLimit } from "../../src/tokens/estimate.js";
-import { findModel, modelWarnings } from "../../src/tokens/models.js";
-import { surplusTokens } from "../../src/tokens/weigh.js";
+import { findModel, modelWarnings, windowOf } from "../../src/tokens/models.js";
+import { VOCABULARIES } from "../../src/tokens/vocabularies.js";
+import { weigherFor } from "../../src/tokens/weigh.js";
 
-const countingOf = ({ tokenizer, textRatio, surplus, framing, mediaTokens }) => ({
+const countingOf = ({ tokenizer, textRatio, vocabulary, framing, mediaTokens }) => ({
   tokenizer,
   textRatio,
-  surplus,
+  vocabulary,
   framing,
   media: [mediaTokens({ kind: "image" }), mediaTokens({ kind: "file" })],
 });
@@ -55,15 +61,26 @@ t.test("tells neighbours apart", async (t) => {
     "gpt-4": 8192,
     "gpt-4-1106-preview": 128_000,
     "gpt-4.1": 1_047_576,
-    "gpt-5.4-mini": 272_000,
-    "gpt-5.4": 922_000,
+    "gpt-5.4-mini": 400_000,
+    "gpt-5.4": 1_050_000,
+    "gpt-6-sol": 1_050_000,
+    "gpt-5.3-codex-spark": 128_000,
+    "gpt-5-chat-latest": 128_000,
+    "claude-haiku-5-5": 1_000_000,
+    "gemini-4-argon": 1_048_576,
+    "deepseek-v4-flash": 1_000_000,
+    "voxtral-small-latest": 32_000,
+    "glm-4.5v": 64_000,
+    "moonshotai/kimi-k2.6": 262_144,
+    "us.meta.llama4-maverick-17b-instruct-v1:0": 1_000_000,
     "o3-mini": 200_000,
     "claude-haiku-4-5": 200_000,
     "claude-opus-4-6": 1_000_000,
     "amazon.nova-micro-v1:0": 128_000,
     "meta.llama3-8b-instruct-v1:0": 8192,
   };
-  for (const [name, window] of Object.entries(WINDOWS)) t.equal(findModel(name).contextTokens, window, name);
+  for (const [name, window] of Object.entries(WINDOWS))
+    t.has(findModel(name), { contextTokens: window, known: true }, name);
   t.equal(findModel("gpt-4-turbo").tokenizer, "cl100k_base");
   t.ok(findModel("claude-opus-4-7").textRatio > findModel("claude-opus-4-6").textRatio);
 });
@@ -124,17 +141,52 @@ t.test("rawLimit is the largest count that fits", async (t) => {
   t.equal(fc.check(property, { seed: 1, numRuns: 2000 }).counterexample, null);
 });
 
-t.test("the surplus follows the vocabulary, and adds up across sections", async (t) => {
-  const [gpt, gemini, claude] = ["gpt-4o", "gemini-2.5-pro", "claude-haiku-4-5"].map((name) =>
-    findModel(name),
-  );
-  t.equal(surplusTokens("1234567 привет", gpt), 0);
-  t.equal(surplusTokens("1234567", gemini), 4, "seven tokens where o200k has three");
-  t.equal(surplusTokens("1234567", claude), 0);
-  t.equal(surplusTokens("привет", claude), 1.125);
+const weigh = (name, text) => {
+  const model = findModel(name);
+  return weigherFor(model)(text) * model.textRatio;
+};
 
-  const text = fc.string({ unit: fc.constantFrom(..."aZ1_. \né日") });
-  const surplus = (value) => surplusTokens(value, findModel("acme"));
-  const addsUp = (a, b) => surplus(`${a}\n\n${b}`) === surplus(`${a}\n\n`) + surplus(b);
-  t.equal(fc.check(fc.property(text, text, addsUp), { seed: 1, numRuns: 1000 }).counterexample, null);
+t.test("a weight follows the model's vocabulary", async (t) => {
+  const digits = "8675309142".repeat(30);
+  t.equal(weigh("gpt-4o", digits), 100);
+  t.ok(Math.abs(weigh("gemini-2.5-pro", digits) / 300 - 1) < 0.1, "Gemini takes a token for each digit");
+  t.ok(weigh("llama-3.3-70b", digits) < 140, "and Llama one for three");
+  t.equal(weigh("claude-haiku-4-5", ""), 0);
+});
+
+t.test("weights add up exactly across lines that start clean", async (t) => {
+  const text = fc.string({ unit: fc.constantFrom(..."athZ1_. \né日я😀") });
+  const models = fc.constantFrom("acme", "claude-haiku-4-5", "claude-opus-5", "gemini-2.5-pro");
+  const addsUp = (name, a, b) => {
+    const weight = weigherFor(findModel(name));
+    return !startsClean(b) || weight(`${a}\n${b}`) === weight(`${a}\n`) + weight(b);
+  };
+  t.equal(fc.check(fc.property(models, text, text, addsUp), { seed: 1, numRuns: 1000 }).counterexample, null);
+});
+
+t.test("a text whose count was stored is weighed without the tokenizer", async (t) => {
+  const [counter, text] = [counterFor(), "Ein gespeicherter Satz."];
+  counter.remember(text, 6);
+  const before = counter.tokenizedChars;
+  t.ok(weigh("claude-opus-5", text) > 6);
+  t.equal(counter.tokenizedChars, before);
+});
+
+t.test("each vocabulary was fitted to today's kinds of character", async (t) => {
+  for (const [name, { kinds, pairs }] of Object.entries(VOCABULARIES)) {
+    t.strictSame([kinds.length, pairs.length], [STRETCH_OF.length, GROUPS ** 2], name);
+  }
+});
+
+t.test("input is limited once: by what output leaves, or by the model's own limit on it", async (t) => {
+  const gpt5 = findModel("gpt-5");
+  t.equal(windowOf(gpt5, 16_000) - 16_000, 272_000);
+  t.equal(windowOf(gpt5, 16_000, 400_000) - 16_000, 272_000);
+  t.equal(windowOf(gpt5, 1000, 8000), 8000);
+  t.equal(windowOf(findModel("gpt-5", { "gpt-5": { contextTokens: 900_000 } }), 1000), 900_000);
+});
+
+t.test("the table is as the price library has it", async (t) => {
+  const check = promisify(execFile)(process.execPath, ["--import", "tsx", "scripts/models.ts", "--check"]);
+  await t.resolves(check);
 });

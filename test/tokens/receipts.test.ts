@@ -33,6 +33,7 @@ for (const [format, model] of [
   ["openai-chat", "gpt-4o"],
   ["openai-chat", "claude-opus-4-8"],
   ["openai-responses", "gpt-5"],
+  ["openai-responses", "gpt-4o"],
   ["anthropic", "claude-sonnet-4-5"],
   ["gemini", "gemini-3-pro-preview"],
   ["bedrock", "us.amazon.nova-pro-v1:0"],
@@ -58,4 +59,31 @@ t.test("reported usage moves later receipts to the bill", async (t) => {
   for (let turn = 0; turn < 3; turn++)
     await finishTurn(runtime, (await open()).id, { usage: { inputTokens: billed } });
   t.ok(Math.abs((await open()).receipt.inputTokens / billed - 1) < 0.02);
+});
+
+t.test("usage that sums several passes, or that only a response gave, does not calibrate", async (t) => {
+  const open = (more) =>
+    openTurn(runtime, { ...TURN, format: "anthropic", model: "claude-opus-4-6", ...more });
+  const usage = { inputTokens: Math.round((await open()).receipt.inputTokens * 1.5) };
+  const reply = (content, more) => ({
+    format: "anthropic",
+    messages: [{ role: "assistant", content, ...more }],
+  });
+  const searched = [
+    { type: "server_tool_use", id: "s", name: "web_search", input: { query: "order" } },
+    { type: "web_search_tool_result", tool_use_id: "s", content: [] },
+    { type: "text", text: "Sent." },
+  ];
+  t.match(await finishTurn(runtime, (await open()).id, { usage, providerMessages: reply(searched) }), {
+    warnings: [{ code: "usage-ignored", message: /several passes/ }],
+  });
+  const whole = reply("Sent.", { usage: { input_tokens: usage.inputTokens } });
+  await finishTurn(runtime, (await open()).id, { providerMessages: whole });
+
+  const searching = await open({
+    providerTools: { anthropic: [{ type: "web_search_20250305", name: "web_search" }] },
+  });
+  t.match(searching.receipt.warnings, [{ code: "count-partial" }]);
+  await finishTurn(runtime, searching.id, { usage });
+  t.equal((await open()).receipt.calibration, 1);
 });

@@ -36,10 +36,16 @@ function setupOf(request: JsonObject): Setup {
 }
 
 function readTool(tool: JsonObject): Tool[] {
-  if (tool.defer_loading === true) return [];
   if (tool.input_schema === undefined) return [builtInTool(tool)];
-  return [{ name: textOf(tool.name), description: textOf(tool.description), schema: tool.input_schema }];
+  const hidden = tool.defer_loading === true ? "deferred" : undefined;
+  return [
+    { name: textOf(tool.name), description: textOf(tool.description), schema: tool.input_schema, hidden },
+  ];
 }
+
+// It stands in for the tags that Claude is shown, which take about as many tokens.
+const AROUND_A_DOCUMENT =
+  '<documents>\n<document index="1" media_type="text/plain">\n<document_content>\n</document_content>\n</document>\n</documents>';
 
 function readBlock(block: JsonObject): Part[] {
   switch (block.type) {
@@ -48,11 +54,18 @@ function readBlock(block: JsonObject): Part[] {
     case "image":
     case "document": {
       const source = objectOf(block.source);
-      if (source.type === "text") return [textPart(source.data)];
-      if (source.type === "content") return partsOf(source.content, readBlock);
+      if (source.type === "text" || source.type === "content") {
+        return partsOf(
+          [AROUND_A_DOCUMENT, block.title, block.context, source.data ?? source.content].flat(),
+          readBlock,
+        );
+      }
       return [mediaOf(block.type === "image" ? "image" : "file", source.media_type, source.data)];
     }
+    case "container_upload":
+      return [mediaOf("file", "", undefined)];
     case "tool_use":
+    case "mcp_tool_use":
     case "server_tool_use":
       return [{ kind: "call", name: textOf(block.name), input: block.input }];
     case "tool_result":

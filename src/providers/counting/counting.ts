@@ -2,13 +2,15 @@ import { isObject, type JsonObject } from "../../base/json.js";
 import type { Count } from "../../core/message.js";
 import type { Model } from "../../core/model.js";
 import type { Provider } from "../provider.js";
-import { priceEntries, priceParts, scale } from "./price-messages.js";
-import { priceOptions, priceTools } from "./price-setup.js";
-import { textPart, type BodyReader, type Entry } from "./prompt.js";
+import { priceEntries, priceParts } from "./price-messages.js";
+import { priceOptions } from "./price-setup.js";
+import { priceTools, scale } from "./price-tools.js";
+import { textPart, type BodyReader, type Entry, type Tool } from "./prompt.js";
+import { uncountedIn } from "./uncounted.js";
 
 export type Counting = Pick<
   Provider,
-  "countFrame" | "countSystem" | "countContext" | "countMessages" | "countRequest"
+  "countFrame" | "countSystem" | "countContext" | "countMessages" | "countRequest" | "uncounted"
 >;
 
 /**
@@ -19,10 +21,11 @@ export function countingFor(reader: BodyReader): Counting {
   const entriesOf = (items: readonly unknown[]): Entry[] =>
     items.map((item) => (isObject(item) ? reader.readItem(item) : { role: "user", parts: [textPart(item)] }));
 
-  const countFrame = (tools: readonly unknown[], model: Model, count: Count): number => {
-    const read = tools.filter(isObject).flatMap((tool) => reader.readTool(tool));
-    return model.framing.request + priceTools(read, model, count);
-  };
+  const toolsOf = (tools: readonly unknown[]): Tool[] =>
+    tools.filter(isObject).flatMap((tool) => reader.readTool(tool));
+
+  const countFrame = (tools: readonly unknown[], model: Model, count: Count): number =>
+    model.framing.request + priceTools(toolsOf(tools), model, count);
 
   function countRequest(request: JsonObject, model: Model, count: Count): number {
     const setup = reader.setupOf(request);
@@ -48,5 +51,9 @@ export function countingFor(reader: BodyReader): Counting {
     countContext: scale,
     countMessages: (items, model, count) => priceEntries(entriesOf(items), model, count),
     countRequest,
+    uncounted(request, model) {
+      const parts = entriesOf(reader.messagesOf(request)).flatMap((entry) => entry.parts);
+      return uncountedIn(request, model, toolsOf(reader.setupOf(request).tools), parts);
+    },
   };
 }

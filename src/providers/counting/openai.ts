@@ -1,17 +1,23 @@
 import type { JsonObject } from "../../base/json.js";
-import { builtInTool, objectOf, textOf, type Tool } from "./prompt.js";
+import { builtInTool, listOf, objectOf, textOf, type Tool } from "./prompt.js";
 
 // Chat nests a tool, a choice or a schema under a key named for its type; Responses has the same fields flat.
+// Mistral leaves out the type.
 function unnested(value: unknown): JsonObject {
   const outer = objectOf(value);
-  return { ...outer, ...objectOf(outer[textOf(outer.type)]) };
+  return { ...outer, ...objectOf(outer[textOf(outer.type ?? "function")]) };
 }
 
 export function readOpenAiTool(item: JsonObject): Tool[] {
   const tool = unnested(item);
-  if (tool.defer_loading === true) return [];
+  if (tool.type === "namespace")
+    return listOf(tool.tools).flatMap((inner) => readOpenAiTool(objectOf(inner)));
+  if (tool.type === "custom") return [{ ...builtInTool(item), hidden: undefined }];
   if ((tool.type ?? "function") !== "function") return [builtInTool(item)];
-  return [{ name: textOf(tool.name), description: textOf(tool.description), schema: tool.parameters }];
+  const hidden = tool.defer_loading === true ? "deferred" : undefined;
+  return [
+    { name: textOf(tool.name), description: textOf(tool.description), schema: tool.parameters, hidden },
+  ];
 }
 
 export function forcedOpenAiTool(choice: unknown): string | undefined {

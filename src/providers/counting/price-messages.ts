@@ -1,16 +1,15 @@
-import { isObject, parseExact, RawJson, stringifyExact } from "../../base/json.js";
+import { isObject, stringifyExact } from "../../base/json.js";
 import type { Count } from "../../core/message.js";
 import type { Model } from "../../core/model.js";
-import type { Entry, Part } from "./prompt.js";
+import { priceTools, scale } from "./price-tools.js";
+import { type Entry, type Part, settled } from "./prompt.js";
 
 // Sealed reasoning is the encrypted text in base64, inside an envelope. Prose has about 4.5 bytes a token
 // and so 6 characters; 5 leans to the safe side.
 const SEALED = { envelopeChars: 100, charsPerToken: 5 };
 
-/** The model's own tokens for a text of so many counted ones. */
-export function scale(tokens: number, model: Model): number {
-  return Math.round(tokens * model.textRatio);
-}
+// The words around tools that are added in the middle of a conversation.
+const LATER_TOOLS = 95;
 
 export function priceEntries(entries: readonly Entry[], model: Model, count: Count): number {
   const { framing } = model;
@@ -60,6 +59,10 @@ export function priceParts(parts: readonly Part[], model: Model, count: Count): 
         const sealed = Math.ceil((part.sealed.length - SEALED.envelopeChars) / SEALED.charsPerToken);
         return Math.max(text(part.text), sealed);
       }
+      case "tools":
+        return LATER_TOOLS + priceTools(part.tools, model, count);
+      case "held":
+        return 0;
       case "call":
         if (answered > 0) [called, answered] = [[], 0];
         called.push(part.name);
@@ -88,17 +91,4 @@ function priceData(data: unknown, model: Model, count: Count): number {
 
 function shown(value: unknown): string {
   return typeof value === "string" ? value : stringifyExact(value ?? null);
-}
-
-/** The value that a body holds once it has been sent and parsed, so that it counts the same before and after. */
-export function settled(data: unknown): unknown {
-  const json = typeof data === "string" ? data : stringifyExact(data ?? {});
-  try {
-    const value = parseExact(json);
-    // Too deep a value fails here, and not in the midst of counting.
-    stringifyExact(value);
-    return value;
-  } catch {
-    return new RawJson(json);
-  }
 }

@@ -1,22 +1,13 @@
 import type { Count } from "../../core/message.js";
 import type { Model } from "../../core/model.js";
-import { scale } from "./price-messages.js";
-import type { Setup, Tool } from "./prompt.js";
-import { showAnswerSchema, showTool } from "./tool-forms.js";
+import { scale } from "./price-tools.js";
+import type { Setup } from "./prompt.js";
+import { showAnswerSchema } from "./tool-forms.js";
 
 // The words around the name of a tool that the model must call.
 const NAMED_CHOICE = 4;
 
-export function priceTools(tools: readonly Tool[], model: Model, count: Count): number {
-  if (tools.length === 0) return 0;
-  const { toolForm, toolPreamble, tool: each } = model.framing;
-  return tools.reduce(
-    (sum, tool) => sum + each + scale(count(showTool(tool, toolForm)), model),
-    toolPreamble,
-  );
-}
-
-/** What a request's options add. A turn's body sets none of them. */
+/** What a request's options add. */
 export function priceOptions(setup: Setup, model: Model, count: Count): number {
   const { framing } = model;
   let tokens = 0;

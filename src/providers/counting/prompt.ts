@@ -1,5 +1,5 @@
 import { defectAt } from "../../core/defect.js";
-import { isObject, stringifyExact, type JsonObject } from "../../base/json.js";
+import { isObject, parseExact, RawJson, stringifyExact, type JsonObject } from "../../base/json.js";
 import type { Attachment } from "../../core/message.js";
 import type { Switch } from "../../core/model.js";
 
@@ -9,6 +9,8 @@ export type Part =
   | { readonly kind: "data"; readonly value: unknown }
   | { readonly kind: "media"; readonly attachment: Attachment }
   | { readonly kind: "reasoning"; readonly text: string; readonly sealed: string }
+  | { readonly kind: "tools"; readonly tools: readonly Tool[] }
+  | { readonly kind: "held"; readonly what: string }
   | { readonly kind: "call"; readonly name: string; readonly input: unknown }
   | { readonly kind: "result"; readonly name?: string; readonly parts: readonly Part[] };
 
@@ -22,6 +24,8 @@ export interface Tool {
   readonly name: string;
   readonly description: string;
   readonly schema: unknown;
+  /** The provider decides what the model is shown of it, or runs it and adds what it finds. */
+  readonly hidden?: "built-in" | "deferred";
 }
 
 /** What a body bills apart from its messages. */
@@ -64,6 +68,10 @@ export function listOf(value: unknown): readonly unknown[] {
   return value === undefined || value === null ? [] : [value];
 }
 
+export function offersTools(request: JsonObject): boolean {
+  return listOf(request.tools ?? request.functions ?? request.toolConfig).length > 0;
+}
+
 export function textPart(value: unknown): Part {
   return { kind: "text", text: textOf(value) };
 }
@@ -94,7 +102,12 @@ export function mediaOf(kind: Attachment["kind"], mediaType: unknown, data: unkn
 
 /** A tool that the provider runs. Its hidden schema is unknown, so its settings stand in for it. */
 export function builtInTool(tool: JsonObject): Tool {
-  return { name: textOf(tool.name ?? tool.type), description: stringifyExact(tool), schema: {} };
+  return {
+    name: textOf(tool.name ?? tool.type ?? Object.keys(tool)[0]),
+    description: stringifyExact(tool),
+    schema: {},
+    hidden: "built-in",
+  };
 }
 
 const LONGEST_WORD = 200;
@@ -116,4 +129,17 @@ export function unknownBlock(block: JsonObject): Part[] {
 
 function isEncoded(text: string): boolean {
   return text.length > LONGEST_WORD && !/[^\w+/=:;,.-]/.test(text);
+}
+
+/** The value that a body holds once it has been sent and parsed, so that it counts the same before and after. */
+export function settled(data: unknown): unknown {
+  const json = typeof data === "string" ? data : stringifyExact(data ?? {});
+  try {
+    const value = parseExact(json);
+    // Too deep a value fails here, and not in the midst of counting.
+    stringifyExact(value);
+    return value;
+  } catch {
+    return new RawJson(json);
+  }
 }

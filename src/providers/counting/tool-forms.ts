@@ -1,7 +1,6 @@
 import { isObject, stringifyExact, type JsonObject } from "../../base/json.js";
 import type { Framing } from "../../core/model.js";
-import { settled } from "./price-messages.js";
-import { listOf, objectOf, textOf, type Tool } from "./prompt.js";
+import { listOf, objectOf, settled, textOf, type Tool } from "./prompt.js";
 import { inlineReferences } from "./references.js";
 
 type Form = Framing["toolForm"];

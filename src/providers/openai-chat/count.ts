@@ -21,6 +21,8 @@ export const counting = countingFor({
     system: [],
     tools: listOf(request.tools ?? request.functions),
     forcedTool: forcedOpenAiTool(request.tool_choice ?? request.function_call),
+    // Hosts turn these into Claude's thinking.
+    switches: (request.reasoning ?? request.reasoning_effort ?? request.thinking) ? ["thinking"] : [],
     answerSchema: openAiAnswerSchema(request.response_format),
   }),
   readItem,
@@ -56,7 +58,6 @@ function readCall(call: JsonObject): Part {
   const inner = objectOf(call.function ?? call.custom ?? call);
   return {
     kind: "call",
-
     name: textOf(inner.name),
     input: inner.arguments ?? inner.input,
   };
@@ -73,6 +74,10 @@ function readBlock(block: JsonObject): Part[] {
     }
     case "file":
       return [mediaAt("file", objectOf(block.file).file_data)];
+    case "document_url":
+      return [mediaAt("file", block.document_url)];
+    case "video_url":
+      return [mediaAt("file", objectOf(block.video_url).url)];
     case "input_audio":
       return [mediaOf("file", "audio/*", objectOf(block.input_audio).data)];
     default:

@@ -29,8 +29,10 @@ export const counting = countingFor({
   readTool: readOpenAiTool,
 });
 
+const STORED: Part = { kind: "held", what: "the items that are given only by their id" };
+
 function readItem(item: JsonObject): Entry {
-  switch (item.type ?? "message") {
+  switch (item.type ?? (item.role === undefined && item.id ? "item_reference" : "message")) {
     case "message":
       return { role: openAiRole(item.role), parts: partsOf(item.content, readBlock) };
     case "function_call":
@@ -41,10 +43,29 @@ function readItem(item: JsonObject): Entry {
     case "function_call_output":
     case "custom_tool_call_output":
       return { role: "tool", parts: [{ kind: "result", parts: partsOf(item.output, readBlock) }] };
+    case "additional_tools":
+    case "tool_search_output": {
+      const tools = listOf(item.tools).flatMap((tool) => readOpenAiTool(objectOf(tool)));
+      return {
+        role: "tool",
+        parts: [{ kind: "tools", tools: tools.map((tool) => ({ ...tool, hidden: undefined })) }],
+      };
+    }
+    case "computer_call_output":
+      return {
+        role: "tool",
+        parts: [{ kind: "result", parts: [mediaAt("image", objectOf(item.output).image_url)] }],
+      };
+    case "item_reference":
+      return { role: "assistant", parts: [STORED] };
     case "reasoning": {
       const texts = [item.summary, item.content].flatMap(listOf).map((part) => textOf(objectOf(part).text));
       const sealed = textOf(item.encrypted_content);
-      return { role: "assistant", parts: [{ kind: "reasoning", text: texts.join("\n"), sealed }] };
+      const isStored = sealed === "" && listOf(item.content).length === 0;
+      return {
+        role: "assistant",
+        parts: [{ kind: "reasoning", text: texts.join("\n"), sealed }, ...(isStored ? [STORED] : [])],
+      };
     }
     default:
       return { role: "assistant", parts: unknownBlock(item) };

@@ -1,7 +1,6 @@
 import type { TokenCount, TokensRequest } from "../../../schemas/tokens.js";
 import { Defect } from "../../core/defect.js";
-import type { JsonObject } from "../../base/json.js";
-import type { Warning } from "../../core/receipt.js";
+import { offersTools } from "../../providers/counting/prompt.js";
 import { providerFor } from "../../providers/index.js";
 import { priceInSlices } from "../../tokens/in-slices.js";
 import { estimate } from "../../tokens/estimate.js";
@@ -27,22 +26,10 @@ export async function countTokens(
   const raw = await paced(
     priceInSlices(weigherFor(model), (count) => providerFor(format).countRequest(body, model, count)),
   );
-  return { ...estimate(raw, model, factor), warnings: [...modelWarnings(model), ...heldElsewhere(body)] };
-}
-
-const HELD_BY_THE_PROVIDER = [
-  "previous_response_id",
-  "conversation",
-  "prompt",
-  "cachedContent",
-  "cached_content",
-];
-
-function heldElsewhere(body: JsonObject): Warning[] {
-  return HELD_BY_THE_PROVIDER.filter((key) => body[key]).map((key) => ({
-    code: "count-partial",
-    message: `The count leaves out what "${key}" refers to, which only the provider holds.`,
-  }));
+  return {
+    ...estimate(raw, model, factor, offersTools(body)),
+    warnings: [...modelWarnings(model), ...providerFor(format).uncounted(body, model)],
+  };
 }
 
 function isName(value: unknown): value is string {

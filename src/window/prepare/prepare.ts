@@ -53,7 +53,12 @@ function* prepareParts(inputs: TurnInputs, latest: readonly Message[]): Pausable
   }
   const sections = yield* prepareSections(inputs, renderer.prices, latest);
   const reserve = isFrozen(contents) ? 0 : plan.budget.reserveTokens;
-  const limit = rawLimit(limitOf(plan) - reserve, plan.model, inputs.calibration);
+  const limit = rawLimit(
+    limitOf(plan) - reserve,
+    plan.model,
+    inputs.calibration,
+    renderer.hasTools || catalogue !== undefined,
+  );
   if (!catalogue) return { inputs, fixed, limit, ...sections };
 
   const { cost } = yield* renderTools(inputs.toolCache, renderer, fixed, undefined);

@@ -140,7 +140,11 @@ export class Renderer {
         ? meter.countRequest(bare, model, weigh) - prices.system(weigh(BARE_BODY.system))
         : meter.countFrame(tools, model, weigh),
     );
-    return { ...written, frame };
+    return {
+      ...written,
+      frame,
+      warnings: [...written.warnings, ...(bare ? meter.uncounted(bare, model) : [])],
+    };
   }
 
   /** A run's items with a cache mark on one of them. */

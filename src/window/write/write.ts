@@ -32,7 +32,7 @@ export function write(window: Window): Reply {
     payload: writePayload(window),
     receipt: {
       sections: window.sections.map(({ receipt }) => receipt),
-      ...estimate(trace.raw.total, plan.model, calibration),
+      ...estimate(trace.raw.total, plan.model, calibration, window.renderer.hasTools),
       limitTokens: limitOf(plan),
       reserveTokens: (inputs.step === undefined && plan.budget.reserveTokens) || undefined,
       spend,
