@@ -94,13 +94,13 @@ async function measure({ tasks }, choose, first = Infinity) {
 async function timeTurns(apps: string[]) {
   const briefs = toole.tasks.map(({ brief }, at) => `${mcp.tasks[at % mcp.tasks.length].brief} ${brief}`);
   const times = apps.map((): number[] => []);
-  for (let round = 0; round < 20; round++) {
+  for (let round = 0; round < 14; round++) {
     for (const [at, app] of apps.entries()) {
       const before = process.cpuUsage();
       for (const brief of briefs.slice(50 * round, 50 * round + 50)) void (await open(app, { brief })).json;
       const { user, system } = process.cpuUsage(before);
       // The first half warms up.
-      if (round >= 10) times[at].push((user + system) / 50_000);
+      if (round >= 7) times[at].push((user + system) / 50_000);
     }
   }
   const medians = times.map((each) => each.sort((a, b) => a - b)[each.length >> 1]);

@@ -18,6 +18,8 @@ export function describeWindow({ sections, tools, receipt }: RecordedTurn): stri
   const margin = maxInputTokens === inputTokens ? "" : ` (an estimate; at most ${figure(maxInputTokens)})`;
   const lines = [
     tools.length > 0 && `Tools: ${names} (${figure(spend.tools)} tokens)`,
+    receipt.catalogue &&
+      `Catalogue: ${receipt.catalogue.loaded.length} of ${counted(receipt.catalogue.total, "offered tool")} loaded`,
     history.kept + history.dropped > 0 &&
       `History: ${counted(history.kept, "message")} kept, ${history.dropped} dropped`,
     `Input: ${figure(inputTokens)} of ${figure(limitTokens)} tokens${margin}`,

@@ -57,7 +57,7 @@ export async function openingInputs(runtime: Runtime, opening: Opening): Promise
   const { id, session, subject } = head;
   const { brief, attachments } = request;
   checkBrief(request, plan);
-  const catalogue = await paced(catalogueFor(plan, scope, request));
+  const catalogue = await catalogueFor(plan, scope, request, runtime.caches.of("catalogues", head));
   const meaning = await opening.meaning.in(() => rankedBy(plan, head, entries));
   return {
     id,

@@ -76,7 +76,8 @@ async function openingOf(runtime: Runtime, turn: RecordedTurn): Promise<Omit<Pro
     loop: Loop.of(turn.seen.length + 1, brief),
     loopBytes: bytesOf(brief),
     tools: { declared: all.slice(0, declared), added: all.slice(declared) },
-    catalogue: scope && (await paced(catalogueFor(plan, scope, opened))),
+    catalogue:
+      scope && (await catalogueFor(plan, scope, opened, runtime.caches.of("catalogues", turn.stored))),
   };
 }
 

@@ -1,7 +1,6 @@
-import { Cache } from "../../base/cache.js";
 import { fingerprint } from "../../base/fingerprint.js";
 import { stringifyExact } from "../../base/json.js";
-import type { Pausable } from "../../base/pace.js";
+import { paced, type Pausable } from "../../base/pace.js";
 import { takesOnlyMessages } from "../../core/client.js";
 import type { Agent, Scope, Tool } from "../../core/definition.js";
 import { specOf, type ToolRequest } from "../../core/tools.js";
@@ -22,30 +21,50 @@ interface Indexed extends Pick<Catalogue, "tools" | "index"> {
   readonly conditions: ReadonlyMap<NonNullable<Tool["when"]>, readonly string[]>;
 }
 
-const indexes = new Cache<Indexed>({ maxBytes: 64 * 1024 * 1024 });
-const ids = new WeakMap<Agent, number>();
-let agentsSeen = 0;
+/** For catalogues that hold a request's own tools, and so may hold a user's text. */
+export interface CatalogueCache {
+  get(key: string): Indexed | undefined;
+  set(key: string, indexed: Indexed, bytes: number): void;
+}
+
+const declared = new WeakMap<Agent, Promise<Indexed>>();
 
 /** Nothing, where no tool is offered. It runs the app's conditions. */
-export function* catalogueFor(
+export async function catalogueFor(
   plan: Plan,
   scope: Scope,
-  { tools: given = [], client }: ToolRequest,
-): Pausable<Catalogue | undefined> {
-  const { agent, settings } = plan;
+  request: ToolRequest,
+  cache: CatalogueCache,
+): Promise<Catalogue | undefined> {
+  const { agent } = plan;
+  const { tools: given = [], client } = request;
   const own = given
     .filter(({ offer }) => offer)
     .map((tool) => ({ spec: specOf(tool), title: tool.title, examples: tool.examples }));
-  if ((own.length === 0 && !agent?.offerTools.length) || takesOnlyMessages(client)) return undefined;
-  if (agent && !ids.has(agent)) ids.set(agent, ++agentsSeen);
-  const ownJson = stringifyExact(own);
-  const key = `${agent && ids.get(agent)} ${fingerprint(ownJson)}`;
-  let indexed = indexes.get(key);
-  if (!indexed) {
-    indexed = yield* indexOf(plan, own);
-    indexes.set(key, indexed, indexed.index.bytes + 6 * ownJson.length);
-  }
-  const { tools, index, conditions } = indexed;
+  if (takesOnlyMessages(client)) return undefined;
+  if (own.length > 0) return paced(within(await withOwn(plan, own, cache), plan, scope, request));
+  if (!agent?.offerTools.length) return undefined;
+  const indexing = declared.get(agent) ?? paced(indexOf(plan, []));
+  declared.set(agent, indexing);
+  return paced(within(await indexing, plan, scope, request));
+}
+
+async function withOwn(plan: Plan, own: readonly Tool[], cache: CatalogueCache): Promise<Indexed> {
+  const json = stringifyExact([plan.version.version, plan.agentName, own]);
+  const key = fingerprint(json);
+  const known = cache.get(key);
+  if (known) return known;
+  const indexed = await paced(indexOf(plan, own));
+  cache.set(key, indexed, indexed.index.bytes + 6 * json.length);
+  return indexed;
+}
+
+function* within(
+  { tools, index, conditions }: Indexed,
+  { settings }: Plan,
+  scope: Scope,
+  { tools: given = [] }: ToolRequest,
+): Pausable<Catalogue> {
   const fixed = [
     ...given.filter(({ offer }) => !offer).map(({ name }) => name),
     ...(settings.builtins ?? []),
@@ -59,8 +78,8 @@ export function* catalogueFor(
 }
 
 function* indexOf({ agent, version }: Plan, own: readonly Tool[]): Pausable<Indexed> {
-  const declared = (agent?.offerTools ?? []).flatMap((name) => version.definition.tools.get(name) ?? []);
-  const tools = new Map([...declared, ...own].map((tool) => [tool.spec.name, tool]));
+  const offered = (agent?.offerTools ?? []).flatMap((name) => version.definition.tools.get(name) ?? []);
+  const tools = new Map([...offered, ...own].map((tool) => [tool.spec.name, tool]));
   const conditions = new Map<NonNullable<Tool["when"]>, string[]>();
   for (const [name, { when }] of tools) {
     if (when) (conditions.get(when) ?? conditions.set(when, []).get(when))?.push(name);
