@@ -11,6 +11,8 @@ export default defineConfig({
     emptyOutDir: true,
     // The content security policy allows no data: URL.
     assetsInlineLimit: 0,
+    // React and the plots, which the first page needs, so splitting would not make it start sooner.
+    chunkSizeWarningLimit: 800,
     license: { fileName: "licenses.txt" },
   },
   // For `vite studio`: all but Studio's own files comes from a running server.

@@ -1,9 +1,11 @@
 // The screens that `mullion demo` fills.
 import t from "tap";
 import { generateWeek } from "../../src/cli/demo/week.js";
+import { startGateway, user } from "../gateway/set-up.js";
 import { serve } from "../support/command.js";
 import { callsTo } from "../support/service.js";
 import { call, calling, result, words } from "../support/turns.js";
+import { sendJson } from "../upstream/mock-upstream.js";
 import { needsChromium, openStudio, textsOf, violationsOn } from "./browser.js";
 import { must, runTurn } from "./notes-app.js";
 import { testsOfNotes } from "./notes-in-browser.js";
@@ -139,3 +141,15 @@ testsOfNotes(t)(
     t.same(await textsOf(pane("loop").locator(".note pre")), [`Found 1: ${words(150)}`]);
   },
 );
+
+t.test("a turn says how its call through the gateway ended", needsChromium(), async (t) => {
+  const gateway = await startGateway(t, (response) =>
+    sendJson(response, { error: { message: "Slow down." } }, 429),
+  );
+  const { turn } = await gateway.chat([user("Hi")]);
+  const { page, visit } = await openStudio(t, { runtime: gateway.runtime });
+  await visit("turn", { turn });
+  t.match(await textsOf(page.locator("[aria-label='Brief and answer'] .note")), [
+    /refused by the upstream \(status 429.*Slow down/,
+  ]);
+});
