@@ -172,3 +172,9 @@ t.test("lists the likeliest skills within their budget, and all of them without 
   t.same((await ask("And pottery")).system, turn.system);
   t.equal((await ask("Now yoga")).receipt.skills.listed[0], "yoga");
 });
+
+t.test("loads no more strict tools than Claude takes", async (t) => {
+  const tools = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`t${n}`, { strict: true }]));
+  const app = await startApp(t, { tools, agents: { a: { tools: ["t0"], offerTools: ["*"] } } });
+  t.equal(loadedIn(await app.dry({ agent, format: "anthropic", model: "claude-sonnet-4-5" })).length, 19);
+});

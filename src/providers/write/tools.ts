@@ -27,7 +27,8 @@ export function declareTools(
   const doubts: Warning[] = [];
   const report: Report = (code, message, renamed) => repairs.push({ code, message, ...renamed });
   const isStrict = (tool: ToolSpec) => tool.strict === true && rules.strictTools !== "none";
-  if (rules.strictTools === "claude") checkClaudeTotals(tools.filter(isStrict));
+  const fault = rules.strictTools === "claude" ? faultOfClaudeTotals(tools.filter(isStrict)) : undefined;
+  if (fault) throw defectAt("format-unsupported", "/tools", fault);
 
   const items = tools.map((tool, index) => {
     if (tool.written?.format === dialect.format) return tool.written.item;
@@ -89,7 +90,7 @@ function refusedNames(root: JsonObject): Issue[] {
 }
 
 /** Claude compiles all strict tools into one grammar, so these limits hold for the whole request. */
-function checkClaudeTotals(tools: readonly ToolSpec[]): void {
+export function faultOfClaudeTotals(tools: readonly ToolSpec[]): string | undefined {
   const schemas = tools.flatMap(({ inputSchema }) => subschemasOf(inputSchema).map(([schema]) => schema));
   const unions = schemas.filter((schema) => "anyOf" in schema || Array.isArray(schema.type));
   const totals = [
@@ -99,7 +100,7 @@ function checkClaudeTotals(tools: readonly ToolSpec[]): void {
   ] as const;
   for (const [what, given, most] of totals) {
     if (given <= most) continue;
-    const message = `Claude takes at most ${most} ${what}, and this turn has ${figure(given)}. Make fewer tools strict.`;
-    throw defectAt("format-unsupported", "/tools", message);
+    return `Claude takes at most ${most} ${what}, and this turn has ${figure(given)}. Make fewer tools strict.`;
   }
+  return undefined;
 }

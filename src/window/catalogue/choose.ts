@@ -10,6 +10,8 @@ export interface Offer {
   readonly index: CatalogueIndex;
   /** In tokens. Infinite for one that cannot be sent. */
   costOf(name: string): Pausable<number>;
+  /** Whether it may go with these others. Any may, unless given. */
+  goesWith?(name: string, others: Iterable<string>): boolean;
 }
 
 /** Takes entries for as long as they fit. */
@@ -27,6 +29,7 @@ export class Load {
       if (this.names.has(name)) continue;
       const tokens = this.tokens + (yield* this.offer.costOf(name));
       if (tokens > budget || this.names.size >= this.most) continue;
+      if (this.offer.goesWith?.(name, this.names) === false) continue;
       this.names.add(name);
       this.tokens = tokens;
     }

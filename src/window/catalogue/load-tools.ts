@@ -1,5 +1,7 @@
 import type { Pausable } from "../../base/pace.js";
-import type { Message } from "../../core/message.js";
+import type { Message, ToolSpec } from "../../core/message.js";
+import { rulesOf } from "../../providers/rules/index.js";
+import { faultOfClaudeTotals } from "../../providers/write/tools.js";
 import type { Renderer } from "../render/renderer.js";
 import { type Catalogue, offers } from "./catalogue.js";
 import { likeliest, Load, needsAnother, type Offer, type Request } from "./choose.js";
@@ -15,8 +17,8 @@ export interface ToolRoom {
   readonly spare: number;
   /** The provider's cap on tools, less the turn's others. */
   readonly most: number;
-  /** Without others, a loaded tool also brings the provider's preamble on tools. */
-  readonly hasOthers: boolean;
+  /** The turn's fixed tools. */
+  readonly others: readonly ToolSpec[];
   /** At a step, messages give way to the tools that are loaded, as they do to fixed ones. */
   readonly isStep: boolean;
 }
@@ -43,8 +45,8 @@ export function* loadTools(
   need: ToolNeed,
   room: ToolRoom,
 ): Pausable<readonly string[]> {
-  const offer = offerOf(catalogue, room.renderer);
-  const preamble = room.hasOthers ? 0 : yield* preambleOf(room.renderer);
+  const offer = offerOf(catalogue, room);
+  const preamble = room.others.length > 0 ? 0 : yield* preambleOf(room.renderer);
   const isOffered = (name: string | undefined): name is string =>
     name !== undefined && offers(catalogue, name);
   const held = new Load(offer, room.most);
@@ -74,13 +76,20 @@ function askedIn(messages: readonly Message[]): string[] {
   return asked.reverse().flat();
 }
 
-function offerOf({ tools, ruledOut, index }: Catalogue, renderer: Renderer): Offer {
+function offerOf({ tools, ruledOut, index }: Catalogue, { renderer, others }: ToolRoom): Offer {
+  const specOf = (name: string): ToolSpec => tools.get(name)?.spec ?? BARE;
   return {
     index,
     without: ruledOut,
     *names() {
       for (const name of tools.keys()) if (!ruledOut.has(name)) yield name;
     },
-    costOf: (name) => costOf(tools.get(name)?.spec ?? BARE, renderer),
+    costOf: (name) => costOf(specOf(name), renderer),
+    // Claude limits what a request's strict tools hold between them.
+    goesWith(name, loaded) {
+      if (!specOf(name).strict || rulesOf(renderer.model).strictTools !== "claude") return true;
+      const all = [...others, ...[...loaded, name].map(specOf)];
+      return faultOfClaudeTotals(all.filter(({ strict }) => strict)) === undefined;
+    },
   };
 }

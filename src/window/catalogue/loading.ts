@@ -44,11 +44,12 @@ export class Loading {
     { renderer, free, latest }: { renderer: Renderer; free: number; latest: readonly Message[] },
   ) {
     const { plan, brief = "", meaning, loop, chosenBefore: held } = inputs;
-    const others = fixed.declared.length + fixed.added.length + (plan.body.providerTools?.length ?? 0);
+    const others = [...fixed.declared, ...fixed.added];
     const isStep = inputs.step !== undefined;
     const { toolTokens } = plan.budget;
-    const most = (rulesOf(plan.model).maxTools ?? Infinity) - others;
-    this.room = { renderer, budget: toolTokens, spare: free / 2, most, hasOthers: others > 0, isStep };
+    const most =
+      (rulesOf(plan.model).maxTools ?? Infinity) - others.length - (plan.body.providerTools?.length ?? 0);
+    this.room = { renderer, budget: toolTokens, spare: free / 2, most, others, isStep };
     this.need = {
       brief,
       meaning,
