@@ -128,3 +128,24 @@ t.test("deleting a session deletes its windows and frees its name", async (t) =>
   t.equal((await shop.delete(SESSION)).status, 404);
   t.has((await shop.turn({ session: "chat", subject: "bob" })).receipt.history, { kept: 0, dropped: 0 });
 });
+
+t.test("a process that has not seen a session takes its counts from the store", async (t) => {
+  const shop = await startShop(t);
+  const text = (n) => `{"query": "${" never counted before".repeat(100)} ${n}"}`;
+  const stored = (message, contentTokens, tokens) => ({
+    json: JSON.stringify(message),
+    contentTokens,
+    tokens,
+  });
+  const messages = [
+    stored({ role: "user", content: text(1) }, 1000, 1004),
+    stored(
+      { role: "assistant", content: "", toolCalls: [{ id: "c", name: "find_order", arguments: text(2) }] },
+      0,
+      2004,
+    ),
+  ];
+  await shop.runtime.store.sessions.append({ app: "shop", session: "chat", newId: "S", now: 1, messages });
+  const { spend } = (await shop.turn({ session: "chat", format: "openai-chat", model: "gpt-4o" })).receipt;
+  t.ok(spend.history > 3000 && spend.history < 3100, `${spend.history} tokens`);
+});

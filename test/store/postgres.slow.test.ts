@@ -3,7 +3,7 @@ import pg from "pg";
 import t from "tap";
 import { openStore } from "../../src/store/index.ts";
 import { needsPostgres, runSql, startPostgres } from "../support/postgres.ts";
-import { APP, append, change, claim, leaf, message, open, opened, turnWrite } from "./fixtures.ts";
+import { APP, append, change, claim, finish, leaf, message, open, opened, turnWrite } from "./fixtures.ts";
 
 t.setTimeout(300_000);
 
@@ -54,7 +54,7 @@ t.test("PostgreSQL", needsPostgres(), async (t) => {
     await t.rejects(openStore(`${url}_missing`), { message: /_missing" does not exist/ });
   });
 
-  await t.test("a turn is one round trip to read, and one to write", async (t) => {
+  await t.test("a turn is one round trip to read, and one to write, and three to finish", async (t) => {
     const { counts, port } = await countingProxy(t, server.port);
     const store = await opened(t, (await server.createDatabase()).replace(`:${server.port}`, `:${port}`));
     await change(store, "ada", "k", "1");
@@ -70,6 +70,8 @@ t.test("PostgreSQL", needsPostgres(), async (t) => {
       await store.turns.readSources({ app: APP, ...names, tokens: 100, claim: { key, now: 1 } });
       t.equal(await store.turns.open(write), "written");
       t.equal(counts.roundTrips, 2, key);
+      await finish(store, write.head.id, { messages: [message(key)] });
+      t.equal(counts.roundTrips, 5, key);
     }
   });
 

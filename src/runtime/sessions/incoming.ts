@@ -1,6 +1,6 @@
 import type { Message as WireMessage, ProviderMessages } from "../../../schemas/message.js";
 import { defectFrom, type Issue } from "../../core/defect.js";
-import { stringifyExact } from "../../base/json.js";
+import { parseExact, stringifyExact } from "../../base/json.js";
 import { type Message, withoutTime } from "../../core/message.js";
 import { parseTime } from "../../core/time.js";
 import type { Provider } from "../../providers/provider.js";
@@ -110,6 +110,7 @@ export function withOwnToolNames(
   });
 }
 
+// Part of the stored format, since the count of a call's arguments is worked out from it.
 const FRAMING_TOKENS = 4;
 
 /** Messages with their counts, which are kept so that no later turn has to make them. */
@@ -130,4 +131,14 @@ export function* toStoredMessages(messages: readonly Message[]): Pausable<NewMes
     yield;
   }
   return stored;
+}
+
+/** A message as it was stored. The counter takes the counts that were kept with it. */
+export function fromStoredMessage({ json, contentTokens, tokens }: NewMessage): Message {
+  const message = parseExact(json) as Message;
+  const counter = counterFor();
+  if (message.content !== "") counter.remember(message.content, contentTokens);
+  const [call, second] = message.toolCalls ?? [];
+  if (call && !second) counter.remember(call.arguments, tokens - contentTokens - FRAMING_TOKENS);
+  return message;
 }

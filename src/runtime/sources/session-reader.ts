@@ -1,12 +1,11 @@
-import { parseExact } from "../../base/json.js";
 import { letOthersRun, type Pausable, paced } from "../../base/pace.js";
 import { lastSeqOf, splitExchanges } from "../../core/exchange.js";
 import { type Message, opensExchange } from "../../core/message.js";
 import { notFound } from "../../core/not-found.js";
 import type { SessionStore, StoredMessage } from "../../store/store.js";
-import { counterFor } from "../../tokens/counter.js";
 import type { Conversation } from "../../window/inputs.js";
 import { MessageRun } from "../../window/render/message-run.js";
+import { fromStoredMessage } from "../sessions/incoming.js";
 
 /** Rows are read in one stretch, so a window longer than this takes further reads. */
 export const TOKENS_A_READ = 200_000;
@@ -68,10 +67,8 @@ function endingAt(known: Conversation, length: number): readonly MessageRun[] {
 
 function* exchangesOf(stored: readonly StoredMessage[]): Pausable<MessageRun[]> {
   const messages: Message[] = [];
-  for (const { json, contentTokens } of stored) {
-    const message = parseExact(json) as Message;
-    counterFor().remember(message.content, contentTokens);
-    messages.push(message);
+  for (const message of stored) {
+    messages.push(fromStoredMessage(message));
     yield;
   }
   return splitExchanges(messages, stored[0]?.seq ?? 1).map(

@@ -14,14 +14,18 @@ import { replaceSummary } from "./summaries.js";
 import { TURN_KEYS } from "./tables.js";
 import { latestStepOf } from "./turn-rows.js";
 
+const selectOwners = statement<{ id: string }>()((db, p) =>
+  db
+    .selectFrom("turns")
+    .select([...TURN_KEYS, "aside"])
+    .where("id", "=", p.id),
+);
+
 const selectProgress = statement<{ id: string }>()((db, p) =>
   db
     .selectFrom("turns")
-    .leftJoin("sessions", "sessions.id", "turns.session_id")
     .leftJoin("finishes", "finishes.turn_id", "turns.id")
-    .select(TURN_KEYS.map((column) => `turns.${column}` as const))
-    .select(["turns.aside", "sessions.epoch", "finishes.finished_at"])
-    .select(latestStepOf(db).as("step"))
+    .select(["finishes.finished_at", latestStepOf(db).as("step")])
     .where("turns.id", "=", p.id),
 );
 
@@ -30,28 +34,34 @@ async function lockAtStep(
   tx: Transaction,
   id: string,
   step: number,
-  session: "shared" | "exclusive",
+  mode: "shared" | "exclusive",
   { claim, now }: Pick<FinishWrite, "claim" | "now">,
 ) {
-  const owners = await rowOf(tx, selectProgress({ id }));
-  if (owners) lockOwners(tx, owners, session);
+  const owners = await rowOf(tx, selectOwners({ id }));
+  if (owners) lockOwners(tx, owners, mode);
   tx.lock("exclusive", "turn", id);
-  const [claimed, progress] = await tx.run([lockClaim(tx, claim, now), owners && selectProgress({ id })]);
+  const [claimed, progress, sessions] = await tx.run([
+    lockClaim(tx, claim, now),
+    owners && selectProgress({ id }),
+    owners?.session_id ? select("sessions", { id: owners.session_id }) : undefined,
+  ]);
   if (claimed.rows.length > 0) return "claimed";
-  const [turn] = progress.rows;
-  return turn && turn.finished_at === null && (turn.step ?? 0) === step ? turn : "stale";
+  const [found] = progress.rows;
+  if (!owners || !found || found.finished_at !== null || (found.step ?? 0) !== step) return "stale";
+  return { turn: owners, session: sessions.rows[0] };
 }
 
 export async function stepTurn(tx: Transaction, write: WindowWrite & { turnId: string }): Promise<Outcome> {
   const { turnId, claim } = write;
   const { step, createdAt, refs, record } = write.window;
   const large = isLarge(write);
-  const turn = await lockAtStep(tx, turnId, step - 1, large ? "exclusive" : "shared", {
+  const locked = await lockAtStep(tx, turnId, step - 1, large ? "exclusive" : "shared", {
     claim,
     now: createdAt,
   });
-  if (typeof turn === "string") return turn;
-  if (turn.session_id !== null && write.epoch !== undefined && write.epoch !== turn.epoch) return "stale";
+  if (typeof locked === "string") return locked;
+  const { turn, session } = locked;
+  if (turn.session_id !== null && write.epoch !== undefined && write.epoch !== session?.epoch) return "stale";
   if (isSmall(write)) tx.deflate();
   if (large) await stagePieces(tx, turn, write);
   await tx.end([
@@ -65,15 +75,12 @@ export async function stepTurn(tx: Transaction, write: WindowWrite & { turnId: s
 
 export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnType<TurnStore["finish"]> {
   const { turnId, edit, now } = write;
-  const turn = await lockAtStep(tx, turnId, write.step, "exclusive", write);
-  if (typeof turn === "string") return turn;
+  const locked = await lockAtStep(tx, turnId, write.step, "exclusive", write);
+  if (typeof locked === "string") return locked;
+  const { turn, session } = locked;
   const finish = { turn_id: turnId, finished_at: now, json: write.json };
-  const session =
-    turn.session_id === null || turn.aside
-      ? undefined
-      : await rowOf(tx, select("sessions", { id: turn.session_id }));
-  if (!session) {
-    await tx.end([...insert("finishes", [finish]), putClaim(write.claim), noteChange({ id: write.turnId })]);
+  if (!session || turn.aside) {
+    await tx.end([...insert("finishes", [finish]), putClaim(write.claim), noteChange({ id: turnId })]);
     return {};
   }
 
@@ -92,7 +99,7 @@ export async function finishTurn(tx: Transaction, write: FinishWrite): ReturnTyp
     ...insert("finishes", [{ last_seq: lastSeq, edits: session.edits + (edit ? 1 : 0), ...finish }]),
     ...(write.jobs ?? []).map((job) => putJob(session.id, job, now)),
     putClaim(write.claim),
-    noteChange({ id: write.turnId }),
+    noteChange({ id: turnId }),
   ];
   await (edit ? tx.run(queries).then(() => discardUnpublished(tx, session.id)) : tx.end(queries));
   return lastSeq === undefined ? {} : { lastSeq };
