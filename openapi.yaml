@@ -3426,6 +3426,70 @@ paths:
           $ref: "#/components/responses/Refused503"
         default:
           $ref: "#/components/responses/Refused"
+  /apps/{app}/advice:
+    get:
+      operationId: readAdvice
+      tags:
+        - Usage
+      summary: Find settings that would save tokens or keep more
+      description: |-
+        Assembles recent turns again under other settings. No model is called and nothing is recorded.
+
+        Needs the role `read` or `admin`.
+      x-access: read
+      x-defects:
+        - request-invalid
+        - unauthenticated
+        - forbidden
+        - not-found
+        - too-large
+        - overloaded
+        - store-unavailable
+      parameters:
+        - name: app
+          in: path
+          required: true
+          schema:
+            type: string
+            minLength: 1
+        - name: agent
+          in: query
+          required: false
+          description: Only this agent's turns.
+          schema:
+            type: string
+            minLength: 1
+        - name: limit
+          in: query
+          required: false
+          description: Recent turns to use. 200 unless given.
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AdviceList"
+        "400":
+          $ref: "#/components/responses/Refused400"
+        "401":
+          $ref: "#/components/responses/Refused401"
+        "403":
+          $ref: "#/components/responses/Refused403"
+        "404":
+          $ref: "#/components/responses/Refused404"
+        "413":
+          $ref: "#/components/responses/Refused413"
+        "429":
+          $ref: "#/components/responses/Refused429"
+        "503":
+          $ref: "#/components/responses/Refused503"
+        default:
+          $ref: "#/components/responses/Refused"
   /healthz:
     get:
       operationId: getHealth
@@ -3787,6 +3851,49 @@ components:
           schema:
             $ref: "#/components/schemas/Problem"
   schemas:
+    Advice:
+      type: object
+      properties:
+        code:
+          type: string
+          description: "`cache-layout`, `cache-broken`, `tools-unused`, `folding` or `often-cut`. More may be added."
+        agent:
+          nullable: true
+          type: string
+        message:
+          type: string
+          description: What was found, and the setting to change.
+        savedTokens:
+          type: integer
+          minimum: 0
+          description: "Over `turns`: input that would not be sent, or would come from the cache. For `often-cut`, what would be kept."
+        savedUsd:
+          description: Over `turns`, where the model has a price.
+          type: number
+        turns:
+          type: integer
+          description: The agent's recent turns on which this was worked out.
+        names:
+          description: The sections or tools concerned.
+          type: array
+          items:
+            type: string
+      required:
+        - code
+        - agent
+        - message
+        - savedTokens
+        - turns
+    AdviceList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Advice"
+          description: Largest saving first.
+      required:
+        - items
     AgentDefinition:
       type: object
       properties:

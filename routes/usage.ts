@@ -1,7 +1,15 @@
 import { z } from "zod";
 import { AppParams } from "../schemas/app.js";
 import { Name } from "../schemas/common.js";
-import { Feedback, FeedbackRequest, UsageQuery, UsageReport } from "../schemas/usage.js";
+import {
+  AdviceList,
+  AdviceQuery,
+  Feedback,
+  FeedbackRequest,
+  UsageQuery,
+  UsageReport,
+} from "../schemas/usage.js";
+import { advise } from "../src/runtime/usage/advice/advise.js";
 import { addFeedback } from "../src/runtime/usage/feedback.js";
 import { readUsageReport } from "../src/runtime/usage/usage-report.js";
 import { callOf, type Routes } from "./route.js";
@@ -43,5 +51,23 @@ export const usageRoutes: Routes = async (app, { runtime }) => {
       },
     },
     (request) => readUsageReport(runtime, request.params.app, request.query, callOf(request)),
+  );
+
+  app.get(
+    "/apps/:app/advice",
+    {
+      config: { access: "read", defects: ["not-found"] },
+      schema: {
+        operationId: "readAdvice",
+        tags,
+        summary: "Find settings that would save tokens or keep more",
+        description:
+          "Assembles recent turns again under other settings. No model is called and nothing is recorded.",
+        params: AppParams,
+        querystring: AdviceQuery,
+        response: { 200: AdviceList },
+      },
+    },
+    (request) => advise(runtime, request.params.app, request.query, callOf(request)),
   );
 };

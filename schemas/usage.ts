@@ -176,7 +176,7 @@ export const Advice = z
     agent: z.string().nullable(),
     message: z.string().describe("What was found, and the setting to change."),
     savedTokens: Tokens.describe(
-      "Over `turns`: input that would not be sent, or would come from the cache. For `often-cut`, what was lost.",
+      "Over `turns`: input that would not be sent, or would come from the cache. For `often-cut`, what would be kept.",
     ),
     savedUsd: z.number().optional().describe("Over `turns`, where the model has a price."),
     turns: z.int().describe("The agent's recent turns on which this was worked out."),

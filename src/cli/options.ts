@@ -25,9 +25,10 @@ export interface RemoteOptions {
 }
 
 /** A command that sends a folder to an app of a running server. */
-export function remoteCommand(name: string): Command {
+export const remoteCommand = (name: string): Command => serverCommand(name).addArgument(dirArgument());
+
+export function serverCommand(name: string): Command {
   return new Command(name)
-    .addArgument(dirArgument())
     .addOption(flag("--url <url>", "where the server is").default(`http://${DEFAULT_HOST}:${DEFAULT_PORT}`))
     .addOption(flag("--key <key>", "the API key; MULLION_ADMIN_KEY unless given"))
     .addOption(appFlag());

@@ -10,6 +10,7 @@ import { replayCommand } from "./replay.js";
 import { serveCommand } from "./serve.js";
 import { printable } from "./terminal.js";
 import { turnCommand } from "./turn.js";
+import { adviceCommand, usageCommand } from "./usage.js";
 
 /** Each command's file imports what it needs only when it runs, so that the command starts quickly. */
 export function buildProgram(): Command {
@@ -23,6 +24,8 @@ export function buildProgram(): Command {
     turnCommand,
     pushCommand,
     replayCommand,
+    usageCommand,
+    adviceCommand,
     keysCommand,
     copyCommand,
   ];

@@ -236,6 +236,10 @@ export class Client {
     return this.get<Usage.UsageReport>(path`/apps/${app}/usage`, query, call);
   }
 
+  async getAdvice(app: string, query?: Usage.AdviceQuery, call?: CallOptions) {
+    return this.get<Usage.AdviceList>(path`/apps/${app}/advice`, query, call);
+  }
+
   // Operations
 
   async getCaller(call?: CallOptions) {

@@ -28,6 +28,7 @@ import { deleteState, listState, putState, readState } from "../runtime/subjects
 import { eraseSubject, exportSubject, listSubjects } from "../runtime/subjects/subjects.js";
 import { requestSummary } from "../runtime/summaries/request.js";
 import { putSummary, readSummary } from "../runtime/summaries/summary.js";
+import { advise } from "../runtime/usage/advice/advise.js";
 import { countTokens } from "../runtime/usage/count-tokens.js";
 import { addFeedback } from "../runtime/usage/feedback.js";
 import { readUsageReport } from "../runtime/usage/usage-report.js";
@@ -288,6 +289,10 @@ export class AppRuntime<Scope = JsonObject> {
 
   getUsage(query: Usage.UsageQuery = {}): Promise<Usage.UsageReport> {
     return this.#use((runtime) => readUsageReport(runtime, this.app, this.#read(Usage.UsageQuery, query)));
+  }
+
+  getAdvice(query: Usage.AdviceQuery = {}): Promise<Usage.AdviceList> {
+    return this.#use((runtime) => advise(runtime, this.app, this.#read(Usage.AdviceQuery, query)));
   }
 
   /** Serves the HTTP API and Studio from this runtime, its functions included. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { tracedCall } from "../base/gen-ai-spans.js";
 import { parseExact } from "../base/json.js";
 import { figure } from "../core/defect.js";
 import type { ProviderFormat } from "../core/settings.js";
@@ -44,12 +45,8 @@ export function pathOf(format: ProviderFormat, model: string): string {
 /** One request and its whole reply. A fault is the defect `model-unavailable`, which may quote the reply. */
 export function ask<Answer>(upstream: Upstream, question: Question<Answer>): Promise<Answer> {
   const { format, model, body, read } = question;
-  return exchange(
-    upstream,
-    { format, path: pathOf(format, model), body },
-    question,
-    CALLS[format].reply,
-    read,
+  return tracedCall({ operation: "chat", format, model }, () =>
+    exchange(upstream, { format, path: pathOf(format, model), body }, question, CALLS[format].reply, read),
   );
 }
 
@@ -77,7 +74,9 @@ export function embed(
   };
   const sized = { replyBytes: REPLY_BYTES + texts.length * BYTES_A_VECTOR, ...bounds };
   const sending = { format: "openai-chat", path: "/embeddings", body } as const;
-  return exchange(upstream, sending, sized, "one vector for each text", read);
+  return tracedCall({ operation: "embeddings", format: sending.format, model }, () =>
+    exchange(upstream, sending, sized, "one vector for each text", read),
+  );
 }
 
 async function exchange<Answer>(

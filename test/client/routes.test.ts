@@ -80,6 +80,7 @@ t.test("every route of the service works through the client, with awkward names"
   });
   t.match(await client.addFeedback(turn.id, { name: "thumbs", value: 1 }), { name: "thumbs", value: 1 });
   t.match(await client.getUsage(APP, { groupBy: "agent" }), { items: [{ key: "a", turns: 2 }] });
+  t.same(await client.getAdvice(APP), { items: [] });
   t.match(await client.exportSubject(APP, SUBJECT), { subject: SUBJECT, turns: { length: 2 } });
 
   await client.deleteTurn(other.id);

@@ -5,8 +5,15 @@ import { field, listOf, type Part, type Tool } from "./prompt.js";
 
 /** Fields of a body, in any format, that bring in text which the body does not hold. */
 const FIELDS = [
-  ...["previous_response_id", "conversation", "prompt", "cachedContent"],
-  ...["mcp_servers", "container", "web_search_options", "search_parameters", "plugins"],
+  "previous_response_id",
+  "conversation",
+  "prompt",
+  "cachedContent",
+  "mcp_servers",
+  "container",
+  "web_search_options",
+  "search_parameters",
+  "plugins",
 ];
 const SEARCHING_MODELS = /(^|-)(compound|sonar|search|research|online)\b/;
 const NAMES_SHOWN = 5;

@@ -1,3 +1,4 @@
+import { startTracing } from "../../base/tracing.js";
 import { Embedder } from "../embeddings/embedder.js";
 import { indexJob } from "../recall/index-old.js";
 import type { Runtime } from "../runtime.js";
@@ -11,6 +12,7 @@ import { type Background, repeat } from "./repeat.js";
 export function startBackground(runtime: Runtime, options: RetentionOptions): Background {
   const { onError } = options;
   const all = [
+    startTracing(onError),
     startRetention(runtime, options),
     startJobs(runtime, summaryJob, onError),
     startJobs(runtime, indexJob, onError),

@@ -1,4 +1,6 @@
+import { tracedCall, usageAttributes } from "../../base/gen-ai-spans.js";
 import { stringifyExact } from "../../base/json.js";
+import type { Span } from "../../base/tracing.js";
 import { type Arriving, UpstreamFault } from "../../upstream/index.js";
 import type { Runtime } from "../runtime.js";
 import { finishTurn } from "../turns/index.js";
@@ -40,7 +42,18 @@ export interface Ended {
 const RECORD_WAIT_MS = 2_000;
 
 /** Sends a window, hands on the answer as it arrives, and records how the call ended. It never throws. */
-export async function relay(runtime: Runtime, ready: ReadyCall, receiver: Receiver): Promise<Ended> {
+export function relay(runtime: Runtime, ready: ReadyCall, receiver: Receiver): Promise<Ended> {
+  const { model, sending, call, turnId } = ready;
+  return tracedCall(
+    { operation: "chat", format: sending.format, model, traceparent: call.traceparent },
+    (span) => {
+      span?.set({ "mullion.turn.id": turnId });
+      return carry(runtime, ready, receiver, span);
+    },
+  );
+}
+
+async function carry(runtime: Runtime, ready: ReadyCall, receiver: Receiver, span?: Span): Promise<Ended> {
   const { signal } = receiver;
   const startedAt = runtime.now();
   const listener = new Listener(ready.sending.format, runtime.limits.bodyBytes);
@@ -50,6 +63,8 @@ export async function relay(runtime: Runtime, ready: ReadyCall, receiver: Receiv
 
   async function end(fault?: unknown): Promise<Ended> {
     const outcome = { ...(await outcomeOf(listener, status, fault, signal)), status };
+    span?.set({ ...usageAttributes(outcome.usage), "http.response.status_code": status });
+    if (outcome.ending !== "complete") span?.fail(outcome.ending);
     const recording = record(runtime, ready, startedAt, outcome).catch((error: unknown) => error);
     await atMost(RECORD_WAIT_MS, recording);
     return { ending: outcome.ending, status, waitedMs, recording };
@@ -71,7 +86,12 @@ export async function relay(runtime: Runtime, ready: ReadyCall, receiver: Receiv
   return ended ?? end();
 }
 
-async function outcomeOf(listener: Listener, status: number | undefined, fault: unknown, signal: AbortSignal): Promise<Outcome> {
+async function outcomeOf(
+  listener: Listener,
+  status: number | undefined,
+  fault: unknown,
+  signal: AbortSignal,
+): Promise<Outcome> {
   if (status !== undefined && status >= 300) return { ending: "refused", detail: listener.start };
   const heard = await listener.heard();
   if (fault === undefined || heard.ending === "failed") return heard;
@@ -80,15 +100,34 @@ async function outcomeOf(listener: Listener, status: number | undefined, fault: 
   return { ...heard, ending: stalled ? "stalled" : status === undefined ? "unreachable" : "broken", detail };
 }
 
-async function record(runtime: Runtime, ready: ReadyCall, startedAt: number, outcome: Outcome): Promise<void> {
+async function record(
+  runtime: Runtime,
+  ready: ReadyCall,
+  startedAt: number,
+  outcome: Outcome,
+): Promise<void> {
   const { turnId, step, model, prints, call } = ready;
   const { format } = ready.sending;
   const { ending, status, finishReason, detail, usage, messages = [], reply = [], goesOn } = outcome;
   const calls = ending === "complete" ? callsOf(messages) : [];
   // Where the provider gives a call no id, the reader has made one up.
   const hasIds = calls[0] && stringifyExact(reply).includes(JSON.stringify(calls[0].id));
-  const awaits = calls[0] && awaitsOf(prints, calls.map(({ id, name }) => (hasIds ? id : name)));
-  const said = { step, ending, status, finishReason, detail, messages, usage, sent: awaits && prints.messages };
+  const awaits =
+    calls[0] &&
+    awaitsOf(
+      prints,
+      calls.map(({ id, name }) => (hasIds ? id : name)),
+    );
+  const said = {
+    step,
+    ending,
+    status,
+    finishReason,
+    detail,
+    messages,
+    usage,
+    sent: awaits && prints.messages,
+  };
   await Promise.all([
     addModelCall(runtime, turnId, startedAt, said, awaits),
     usage && recordCall(runtime, turnId, { step, format, model, usage }),

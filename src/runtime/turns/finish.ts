@@ -16,6 +16,7 @@ import { readLoopMessages } from "./loop-messages.js";
 import { dropProgress, exchangeOf } from "./progress.js";
 import { RecordedTurn } from "./recorded.js";
 import { reportUsage, usageIn } from "../usage/report-usage.js";
+import { tracedFinish } from "../usage/spans.js";
 
 /** What is stored of a finish. */
 interface FinishRecord {
@@ -65,15 +66,17 @@ export function finishTurn(
       deliverable,
     };
     const written = { at: runtime.now(), json: stringifyExact(record) };
-    const outcome = await runtime.store.turns.finish({
-      turnId: id,
-      step,
-      json: written.json,
-      ...addition,
-      jobs: appends ? summaryJobs(turn, plan, addition.messages, messages.length) : [],
-      now: written.at,
-      claim: claim && { ...claim, resultId: id },
-    });
+    const outcome = await tracedFinish({ id, plan, call, usage: record.usage }, () =>
+      runtime.store.turns.finish({
+        turnId: id,
+        step: latestStep,
+        json: written.json,
+        ...addition,
+        jobs: appends ? summaryJobs(turn, plan, addition.messages, messages.length) : [],
+        now: written.at,
+        claim: claim && { ...claim, resultId: id },
+      }),
+    );
     if (outcome === "stale" || outcome === "claimed") return AGAIN;
     if (outcome === "grown") throw sessionChanged(turn.seen);
     dropProgress(runtime, turn);

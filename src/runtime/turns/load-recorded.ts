@@ -20,6 +20,8 @@ export interface Changes {
   readonly version?: Version;
   /** Over the turn's own, key by key. */
   readonly settings?: Settings;
+  /** In place of the one that opened the turn. */
+  readonly request?: TurnRequest;
   /** The last window of the turn before, where that was made again too. It takes the place of the recorded one. */
   readonly previous?: Trace;
 }
@@ -31,7 +33,7 @@ export async function loadRecorded(
   changes: Changes,
 ): Promise<TurnInputs> {
   const { stored: head } = turn;
-  const request = await turn.request();
+  const request = changes.request ?? (await turn.request());
   const named = changes.version ?? (await runtime.versions.resolve(head.app, head.version));
   const version = head.aside ? bareVersion(named) : named;
   const { plan, scope } = await admitTurn(version, request, await turn.scope(), changes.settings);

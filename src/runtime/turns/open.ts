@@ -5,12 +5,12 @@ import { claimFor, firstResult } from "../idempotency.js";
 import type { Runtime } from "../runtime.js";
 import { unlessDeleted } from "../unless-deleted.js";
 import { untilWritten } from "../until-written.js";
+import { runTracedTurn } from "../usage/spans.js";
 import { type Answer, answerAgain } from "./answer.js";
 import { lineageOf } from "./lineage.js";
 import { loadOpening } from "./load-opening.js";
 import { recordOpening } from "./record.js";
 import { RecordedTurn } from "./recorded.js";
-import { runTurn } from "./run-turn.js";
 
 /** Admits a turn, assembles and fits its window, and answers once that is durably recorded. */
 export function openTurn(runtime: Runtime, request: TurnRequest, call?: Call): Promise<Answer> {
@@ -25,7 +25,9 @@ export function openTurn(runtime: Runtime, request: TurnRequest, call?: Call): P
     const firstId = claim && (await firstResult(runtime, claim));
     if (firstId !== undefined) return firstAnswer(runtime, firstId);
 
-    return runTurn(
+    return runTracedTurn(
+      "mullion.turn",
+      { call },
       () => loadOpening(runtime, request, lineage, call),
       (inputs, reply) => recordOpening(runtime, inputs, reply, { claim, traceparent: call?.traceparent }),
     );

@@ -4,11 +4,12 @@ import type { Call } from "../access.js";
 import { claimFor, firstResult } from "../idempotency.js";
 import type { Runtime } from "../runtime.js";
 import { AGAIN, untilWritten } from "../until-written.js";
+import { usageIn } from "../usage/report-usage.js";
+import { runTracedTurn } from "../usage/spans.js";
 import { type Answer, answerAgain } from "./answer.js";
 import { loadStep } from "./load-step.js";
 import { recordStep } from "./record.js";
 import { RecordedTurn } from "./recorded.js";
-import { runTurn } from "./run-turn.js";
 
 /** Adds the model's calls and their results to a turn, and answers its next window. */
 export function stepTurn(runtime: Runtime, id: string, request: StepRequest, call?: Call): Promise<Answer> {
@@ -24,7 +25,9 @@ export function stepTurn(runtime: Runtime, id: string, request: StepRequest, cal
     }
     checkOpen(turn, (afterStep ??= turn.stored.latestStep));
 
-    return runTurn(
+    return runTracedTurn(
+      "mullion.step",
+      { call, usage: () => usageIn(request) },
       () => loadStep(runtime, turn, request),
       (inputs, reply) => recordStep(runtime, inputs, reply, { claim, traceparent: call?.traceparent }),
     );
