@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import t from "tap";
+import { summaryJob } from "../../src/runtime/summaries/job.js";
 import { scratchFolder } from "../support/programs.js";
 import { sendJson } from "../upstream/mock-upstream.js";
+import { sendReply } from "./replies.js";
 import { assistant, inTurn, PATHS, round, startGateway, USAGE, user, WEATHER } from "./set-up.js";
 
 const ROME = { ...WEATHER, args: { city: "Rome" } };
@@ -205,3 +207,27 @@ t.test("opens with a loop that is far larger than the window, as a step would", 
   t.has(await chat([brief, ...rounds.flat()]), { status: 200 });
   t.strictSame(calls[0].body.messages.at(-1), rounds.at(-1)[1]);
 });
+
+t.test(
+  "uses the summary that it has made in the background, though Gemini's replies come back in chunks",
+  async (t) => {
+    const summarise = { upstream: "openai", format: "openai-chat", model: "gpt-4o" };
+    const definition = { agents: { guide: { prompt: "Hi", memoryWindow: 4, summarise } } };
+    const model = (response, call) =>
+      sendReply(response, call, { text: call.body.contents ? "I see." : "She is Ann." });
+    const { send, calls, runtime } = await startGateway(t, model, { definition });
+    const contents = [];
+    for (const text of ["A", "B", "C", "D", "E"]) {
+      contents.push({ role: "user", parts: [{ text }] });
+      await send(PATHS.gemini, { contents }, session);
+      contents.push(...["I s", "ee."].map((chunk) => ({ role: "model", parts: [{ text: chunk }] })));
+      for (const job of await runtime.store.jobs.take("summary", 1, Date.now(), 1)) {
+        await summaryJob.run(runtime, job, new AbortController().signal);
+        await runtime.store.jobs.complete(job);
+      }
+    }
+    const { systemInstruction, contents: sent } = calls.findLast(({ body }) => body.contents).body;
+    t.match(systemInstruction.parts[0].text, "She is Ann.");
+    t.strictSame(sent.at(-2), { role: "model", parts: [{ text: "I see." }] });
+  },
+);

@@ -25,6 +25,22 @@ function laidOver(under: JsonObject, over: JsonObject): JsonObject {
   return { ...omit(under, Object.keys(over).map(camelCase)), ...over };
 }
 
+/** Google's SDKs keep each chunk of a streamed reply as a content of its own. */
+function withRepliesJoined(contents: readonly Field[]): Field[] {
+  const joined: Field[] = [];
+  let parts: unknown[] | undefined;
+  for (const content of contents) {
+    if (content.at("role").value !== "model") {
+      joined.push(content);
+      parts = undefined;
+      continue;
+    }
+    if (!parts) joined.push(new Field({ role: "model", parts: (parts = []) }, content.path));
+    for (const part of content.at("parts").list()) parts.push(part.value);
+  }
+  return joined;
+}
+
 export const requests: Requests = {
   upstream: "gemini",
   headers: ["api-revision"],
@@ -36,7 +52,7 @@ export const requests: Requests = {
       system.given && typeof system.value !== "string" ? entriesOf(system.at("parts")) : undefined;
     return {
       system: systemText(...(parts?.map((part) => part.at("text")) ?? [system])),
-      messages: entriesOf(contents),
+      messages: withRepliesJoined(entriesOf(contents)),
       path: "/contents",
       tools: tools
         .flatMap((tool) => entriesOf(tool.at("functionDeclarations")))

@@ -114,16 +114,29 @@ const CLIENTS = {
   async LangChain({ baseURL, apiKey, headers }) {
     const tool = langChainTool(weather, { ...about, schema });
     const configuration = { baseURL, defaultHeaders: headers };
-    const model = new ChatOpenAI({ model: "gpt-4o", apiKey, configuration, streaming: true }).bindTools([
-      tool,
-    ]);
+    const model = new ChatOpenAI({ model: "gpt-4o", apiKey, configuration }).bindTools([tool]);
     const messages = [new SystemMessage(SYSTEM), new HumanMessage(BRIEF)];
-    const reply = await model.invoke(messages);
-    return (await model.invoke([...messages, reply, await tool.invoke(reply.tool_calls[0])])).text;
+    // With `streaming: true`, `invoke` would download a tokenizer to estimate usage.
+    const ask = async () => {
+      let reply;
+      for await (const chunk of await model.stream(messages)) reply = reply?.concat(chunk) ?? chunk;
+      return reply;
+    };
+    const reply = await ask();
+    messages.push(reply, await tool.invoke(reply.tool_calls[0]));
+    return (await ask()).text;
   },
 };
 
 const [baseURL, apiKey] = process.argv.slice(2);
+const { fetch } = globalThis;
+globalThis.fetch = (target, init) => {
+  const url = String(target.url ?? target);
+  if (url.startsWith(baseURL)) return fetch(target, init);
+  console.error(`A client tried to reach ${url}, and may reach only the gateway.`);
+  return process.exit(1);
+};
+
 const answers = {};
 for (const [name, run] of Object.entries(CLIENTS)) {
   const headers = { "Mullion-Session": name };
