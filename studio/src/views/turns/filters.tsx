@@ -33,7 +33,7 @@ export function Filters({ app, filter }: { app: string; filter: Filter }) {
       <TextField
         label="Search"
         type="search"
-        placeholder="Words of the brief, or a whole id"
+        placeholder="Words, or a whole id"
         {...bind("q")}
       />
       <TextField label="Agent" {...bind("agent")} />
