@@ -167,13 +167,11 @@ test("Run says when its version is not live, and puts a refusal in view", {}, as
 });
 
 const capped = (response) =>
-  response
-    .setHeader("content-type", "application/json")
-    .end(
-      JSON.stringify({
-        choices: [{ finish_reason: "length", message: { role: "assistant", content: "It was" } }],
-      }),
-    );
+  response.setHeader("content-type", "application/json").end(
+    JSON.stringify({
+      choices: [{ finish_reason: "length", message: { role: "assistant", content: "It was" } }],
+    }),
+  );
 test(
   "an answer that hit the cap says so, in Run and on its turn",
   { replies: [capped] },

@@ -9,7 +9,12 @@ interface Props {
 export function StepPicker({ label, step, last, onChange }: Props) {
   if (last === 0) return null;
   return (
-    <select className="step-picker" aria-label={label} value={step} onChange={(event) => onChange(Number(event.target.value))}>
+    <select
+      className="step-picker"
+      aria-label={label}
+      value={step}
+      onChange={(event) => onChange(Number(event.target.value))}
+    >
       {Array.from({ length: last + 1 }, (_, number) => (
         <option key={number} value={number}>
           {number === 0 ? "Opening" : `Step ${number} of ${last}`}

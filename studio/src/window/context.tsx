@@ -24,7 +24,20 @@ export function Context({
 }) {
   const { system, context, brief } = placeSections(window.sections, hasContext(window));
   const panes = (sections: typeof system) =>
-    sections.map((section) => <SectionPane key={section.id} section={section} title={titleOf(section.id, request)} receipt={window.receipt}>{section.id === "recall" && <RecallSources window={window} />}{section.id === "conversation" && handlesIn(section.text).map((handle) => <WholeText key={handle} turn={window.id} handle={handle} />)}</SectionPane>);
+    sections.map((section) => (
+      <SectionPane
+        key={section.id}
+        section={section}
+        title={titleOf(section.id, request)}
+        receipt={window.receipt}
+      >
+        {section.id === "recall" && <RecallSources window={window} />}
+        {section.id === "conversation" &&
+          handlesIn(section.text).map((handle) => (
+            <WholeText key={handle} turn={window.id} handle={handle} />
+          ))}
+      </SectionPane>
+    ));
   return (
     <>
       <Warnings warnings={window.receipt.warnings} />

@@ -22,7 +22,10 @@ function MessageRow({ message, lines = 4, turn, markedSeq }: Showing & { message
         {seq !== undefined && <span className="muted">{seq} </span>}
         {role} {isError && <span className="badge bad">error</span>}
       </div>
-      <div><LongText text={text} lines={lines} />{turn && handlesIn(text).map((handle) => <WholeText key={handle} turn={turn} handle={handle} />)}</div>
+      <div>
+        <LongText text={text} lines={lines} />
+        {turn && handlesIn(text).map((handle) => <WholeText key={handle} turn={turn} handle={handle} />)}
+      </div>
     </div>
   );
 }

@@ -27,16 +27,31 @@ function describeRoom(receipt: Receipt): string {
   return `Of ${figure(limitTokens)}, ${figure(maxInputTokens)} are used${reserve} and ${figure(freeTokens(receipt))} are free.`;
 }
 
-export function describeLoss({ fit, reason, fullTokens, droppedEntries }: SectionReceipt, receipt: Receipt): string {
+export function describeLoss(
+  { fit, reason, fullTokens, droppedEntries }: SectionReceipt,
+  receipt: Receipt,
+): string {
   return [
     `${fit === "cut" ? "Cut" : "Dropped"}: ${explain(reason)}.`,
     droppedEntries && `${count(droppedEntries, "entry", "entries")} left out.`,
     fullTokens !== undefined && `All of it needs ${count(fullTokens, "token")}.`,
     reason === "window-limit" && describeRoom(receipt),
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
-export function SectionPane({ section, title, receipt, children }: { section: Section; title: string; receipt: Receipt; children?: ReactNode }) {
+export function SectionPane({
+  section,
+  title,
+  receipt,
+  children,
+}: {
+  section: Section;
+  title: string;
+  receipt: Receipt;
+  children?: ReactNode;
+}) {
   const { id, text, fit, usedTokens, budgetTokens } = section;
   return (
     <Pane
@@ -49,7 +64,7 @@ export function SectionPane({ section, title, receipt, children }: { section: Se
     >
       {fit !== "dropped" && <LongText text={text} lines={6} />}
       {fit !== "kept" && <p className="pane-loss">{describeLoss(section, receipt)}</p>}
-{children}
+      {children}
     </Pane>
   );
 }

@@ -21,7 +21,9 @@ function splitBody(turn: Turn, window: Turn): SplitMessages | undefined {
   const { text: opening } = showMessage(messagesIn(turn).at(-1) ?? {});
   const messages = messagesIn(window);
   const lastThat = (holds: (text: string) => boolean) =>
-    messages.findLastIndex((message) => member(message, "role") === "user" && holds(showMessage(message).text));
+    messages.findLastIndex(
+      (message) => member(message, "role") === "user" && holds(showMessage(message).text),
+    );
   const same = lastThat((text) => text === opening);
   // A long loop may take room from the context that shares the brief's message.
   const at = same >= 0 ? same : lastThat((text) => text.endsWith(turn.brief ?? ""));

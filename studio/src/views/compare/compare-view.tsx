@@ -13,7 +13,12 @@ import { Comparison, type Side } from "./comparison.js";
 import { TurnTitle } from "./turn-title.js";
 
 /** A turn's last window unless the address names a step: it holds all that the model was given. */
-async function loadSide(label: "Before" | "After", id: string, named: string | undefined, signal: AbortSignal): Promise<Side> {
+async function loadSide(
+  label: "Before" | "After",
+  id: string,
+  named: string | undefined,
+  signal: AbortSignal,
+): Promise<Side> {
   const loaded = await readTurn(id, signal);
   const { turn } = loaded;
   const step = Number(named ?? turn.stepCount);
@@ -30,26 +35,40 @@ async function loadSide(label: "Before" | "After", id: string, named: string | u
 export function CompareView({ app }: { app: string }) {
   const { param, search } = usePlace();
   const [before, after, beforeStep, afterStep] = ["before", "after", "beforeStep", "afterStep"].map(param);
-  const pair = useLoad(before && after && search, async (signal) => {
-    const [left, right] = await Promise.all([loadSide("Before", before!, beforeStep, signal), loadSide("After", after!, afterStep, signal)]);
-    const query = { against: before, againstStep: left.window.step, step: right.window.step };
-    const diff = await send<TurnDiff>("GET", withQuery(path`/turns/${after!}/diff`, query), { signal });
-    return { before: left, after: right, diff };
-  }, { keepLast: true });
+  const pair = useLoad(
+    before && after && search,
+    async (signal) => {
+      const [left, right] = await Promise.all([
+        loadSide("Before", before!, beforeStep, signal),
+        loadSide("After", after!, afterStep, signal),
+      ]);
+      const query = { against: before, againstStep: left.window.step, step: right.window.step };
+      const diff = await send<TurnDiff>("GET", withQuery(path`/turns/${after!}/diff`, query), { signal });
+      return { before: left, after: right, diff };
+    },
+    { keepLast: true },
+  );
   return (
     <Page
       eyebrow={<Link to={href("turns", { app })}>Turns</Link>}
       title="Compare"
       actions={
-        <Link className="button small" to={href("compare", { app, before: after, after: before, beforeStep: afterStep, afterStep: beforeStep })}>
+        <Link
+          className="button small"
+          to={href("compare", {
+            app,
+            before: after,
+            after: before,
+            beforeStep: afterStep,
+            afterStep: beforeStep,
+          })}
+        >
           Swap sides
         </Link>
       }
     >
       {before && after ? (
-        <Loaded load={pair}>
-          {(sides) => <Comparison {...sides} />}
-        </Loaded>
+        <Loaded load={pair}>{(sides) => <Comparison {...sides} />}</Loaded>
       ) : (
         <Empty title="Choose two turns">
           Tick them under <Link to={href("turns", { app })}>Turns</Link>.

@@ -21,7 +21,10 @@ export function AdviceCard({ app }: { app: string }) {
                 <li key={index} className="padded">
                   <div className="row">
                     <strong>{agent ?? "No agent"}</strong> <span className="badge">{code}</span>
-                    <Link className="push" to={href("turns", { app, agent, cut: code === "often-cut" ? "true" : undefined })}>
+                    <Link
+                      className="push"
+                      to={href("turns", { app, agent, cut: code === "often-cut" ? "true" : undefined })}
+                    >
                       {count(savedTokens, "token")}
                       {savedUsd !== undefined && ` (${dollars(savedUsd)})`} over {count(turns, "turn")}
                     </Link>

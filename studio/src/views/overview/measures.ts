@@ -22,8 +22,16 @@ const MOST_FEEDBACK_NAMES = 3;
 export function measuresOf({ feedback }: UsageTotal): Measure[] {
   const names = Object.keys(feedback).sort((a, b) => feedback[b]!.count - feedback[a]!.count);
   return [
-    { name: "Cost", of: ({ calls, unpricedCalls, costUsd }) => (calls > unpricedCalls ? costUsd : undefined), format: dollars },
-    { name: "Billed tokens", of: ({ calls, inputTokens, outputTokens }) => (calls > 0 ? inputTokens + outputTokens : undefined), format: figure },
+    {
+      name: "Cost",
+      of: ({ calls, unpricedCalls, costUsd }) => (calls > unpricedCalls ? costUsd : undefined),
+      format: dollars,
+    },
+    {
+      name: "Billed tokens",
+      of: ({ calls, inputTokens, outputTokens }) => (calls > 0 ? inputTokens + outputTokens : undefined),
+      format: figure,
+    },
     {
       name: "Cache share",
       of: ({ inputTokens, cachedTokens }) => (inputTokens > 0 ? cachedTokens / inputTokens : undefined),

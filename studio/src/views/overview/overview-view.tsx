@@ -17,14 +17,26 @@ import "./overview.css";
 
 const PERIODS = [7, 30, 90];
 
-function Report({ app, by, usage: { since, total, groups, series, days } }: { app: string; by: Dimension; usage: Usage }) {
+function Report({
+  app,
+  by,
+  usage: { since, total, groups, series, days },
+}: {
+  app: string;
+  by: Dimension;
+  usage: Usage;
+}) {
   const plotted = measuresOf(total);
   const measures = [TURNS, ...plotted];
   const nameOf = (key: string): string => (by === "version" ? shortVersion(key) : key);
   const groupRows = groups.map(({ key, ...usage }) =>
-    key === null ? { name: `No ${by}`, usage } : { name: nameOf(key), usage, turns: { app, since, [by]: key } },
+    key === null
+      ? { name: `No ${by}`, usage }
+      : { name: nameOf(key), usage, turns: { app, since, [by]: key } },
   );
-  const dayRows = days.flatMap(({ date, range, total: usage }) => (usage ? { name: date, usage, turns: { app, ...range } } : []));
+  const dayRows = days.flatMap(({ date, range, total: usage }) =>
+    usage ? { name: date, usage, turns: { app, ...range } } : [],
+  );
   return (
     <>
       <div className="card padded stack tight">
@@ -35,13 +47,28 @@ function Report({ app, by, usage: { since, total, groups, series, days } }: { ap
             </Stat>
           ))}
         </dl>
-        {total.calls === 0 && <p className="hint">Send the provider’s <code>usage</code> with steps and finishes to see cost and billed tokens.</p>}
-        {total.unpricedCalls > 0 && <p className="hint">The cost leaves out {count(total.unpricedCalls, "call")} to models with no known price.</p>}
+        {total.calls === 0 && (
+          <p className="hint">
+            Send the provider’s <code>usage</code> with steps and finishes to see cost and billed tokens.
+          </p>
+        )}
+        {total.unpricedCalls > 0 && (
+          <p className="hint">
+            The cost leaves out {count(total.unpricedCalls, "call")} to models with no known price.
+          </p>
+        )}
       </div>
       <div className="plots">
-        {plotted.filter(({ of }) => of(total) !== undefined).map((measure) => (
-          <MeasurePlot key={measure.name} {...{ app, measure, days }} names={series.map(nameOf)} hasRest={groups.length > series.length} />
-        ))}
+        {plotted
+          .filter(({ of }) => of(total) !== undefined)
+          .map((measure) => (
+            <MeasurePlot
+              key={measure.name}
+              {...{ app, measure, days }}
+              names={series.map(nameOf)}
+              hasRest={groups.length > series.length}
+            />
+          ))}
         <SpendCard total={total} />
       </div>
       <AdviceCard app={app} />
@@ -65,8 +92,18 @@ export function OverviewView({ app }: { app: string }) {
       title="Overview"
       actions={
         <>
-          <Segmented label="Split by" value={by as string} choices={Object.entries(DIMENSIONS)} onChange={(chosen) => navigate(hrefWith({ by: chosen }))} />
-          <Segmented label="Period" value={length} choices={PERIODS.map((days) => [days, `${days} days`] as const)} onChange={(days) => navigate(hrefWith({ days }))} />
+          <Segmented
+            label="Split by"
+            value={by as string}
+            choices={Object.entries(DIMENSIONS)}
+            onChange={(chosen) => navigate(hrefWith({ by: chosen }))}
+          />
+          <Segmented
+            label="Period"
+            value={length}
+            choices={PERIODS.map((days) => [days, `${days} days`] as const)}
+            onChange={(days) => navigate(hrefWith({ days }))}
+          />
         </>
       }
     >
@@ -77,7 +114,8 @@ export function OverviewView({ app }: { app: string }) {
           ) : (
             <div className="card">
               <Empty title={`No turns in the last ${length} days`}>
-                Cost, tokens, cuts and feedback show here once turns are recorded. To see Studio full, run <code>mullion demo</code>.
+                Cost, tokens, cuts and feedback show here once turns are recorded. To see Studio full, run{" "}
+                <code>mullion demo</code>.
               </Empty>
             </div>
           )

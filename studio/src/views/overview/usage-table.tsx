@@ -12,13 +12,31 @@ export interface UsageRow {
   readonly turns?: Query;
 }
 
-export function Figure({ measure: { of, format, filter }, usage, turns }: { measure: Measure } & Omit<UsageRow, "name">) {
+export function Figure({
+  measure: { of, format, filter },
+  usage,
+  turns,
+}: { measure: Measure } & Omit<UsageRow, "name">) {
   const value = of(usage);
   if (value === undefined) return "–";
-  return turns ? <Link className="plain" to={href("turns", { ...turns, ...filter })}>{format(value)}</Link> : format(value);
+  return turns ? (
+    <Link className="plain" to={href("turns", { ...turns, ...filter })}>
+      {format(value)}
+    </Link>
+  ) : (
+    format(value)
+  );
 }
 
-export function UsageTable({ title, rows, measures }: { title: string; rows: readonly UsageRow[]; measures: readonly Measure[] }) {
+export function UsageTable({
+  title,
+  rows,
+  measures,
+}: {
+  title: string;
+  rows: readonly UsageRow[];
+  measures: readonly Measure[];
+}) {
   const columns: Column<UsageRow>[] = [
     { title, look: "wide", cell: ({ name }) => name },
     ...measures.map((measure): Column<UsageRow> => ({
@@ -27,5 +45,12 @@ export function UsageTable({ title, rows, measures }: { title: string; rows: rea
       cell: ({ usage, turns }) => <Figure {...{ measure, usage, turns }} />,
     })),
   ];
-  return <Table label={`Usage by ${title.toLowerCase()}`} rows={rows} columns={columns} keyOf={({ name }) => name} />;
+  return (
+    <Table
+      label={`Usage by ${title.toLowerCase()}`}
+      rows={rows}
+      columns={columns}
+      keyOf={({ name }) => name}
+    />
+  );
 }

@@ -28,7 +28,8 @@ export function Timeline({ turns }: { turns: readonly TurnItem[] }) {
       hideTitle: true,
       cell(turn) {
         const before = turns[places.get(turn)! - 1];
-        const to = before && href("compare", { app: turn.app, before: before.id, after: turn.id, afterStep: 0 });
+        const to =
+          before && href("compare", { app: turn.app, before: before.id, after: turn.id, afterStep: 0 });
         return (
           to && (
             <Link to={to} title="Compare with the turn before">

@@ -9,7 +9,15 @@ import type { ShownWindow } from "../../window/shown-window.js";
 import { shiftsBetween } from "./losses.js";
 
 /** What a recorded window would lose, or win back. */
-export function LossList({ before, after, request }: { before: ShownWindow; after: Receipt; request: JsonObject }) {
+export function LossList({
+  before,
+  after,
+  request,
+}: {
+  before: ShownWindow;
+  after: Receipt;
+  request: JsonObject;
+}) {
   const shifts = shiftsBetween(before.receipt, after);
   const lost = before.receipt.history.kept - after.history.kept;
   if (shifts.length === 0 && lost === 0)

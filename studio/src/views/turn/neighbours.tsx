@@ -27,11 +27,18 @@ async function neighboursOf({ id, app, session, createdAt }: TurnHead, signal: A
 }
 
 export function Neighbours({ turn }: { turn: TurnHead }) {
-  const { value = {} } = useLoad<Record<string, TurnItem | undefined>>(turn.id, (signal) => neighboursOf(turn, signal));
+  const { value = {} } = useLoad<Record<string, TurnItem | undefined>>(turn.id, (signal) =>
+    neighboursOf(turn, signal),
+  );
   return Object.entries(value).map(
     ([name, other]) =>
       other && (
-        <Link key={name} className="button small" to={href("turn", { app: turn.app, turn: other.id })} title={other.preview}>
+        <Link
+          key={name}
+          className="button small"
+          to={href("turn", { app: turn.app, turn: other.id })}
+          title={other.preview}
+        >
           {name} turn
         </Link>
       ),

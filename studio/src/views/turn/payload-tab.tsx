@@ -32,18 +32,19 @@ export function PayloadTab({ loaded: { window, json } }: { loaded: LoadedWindow 
   const keyed = useKey().key !== undefined;
   return (
     <>
-<Warnings warnings={receipt.warnings} />
-<div className="payloads">
-      <JsonCard
-        title={format ? `Request for ${format}` : "Window"}
-        json={payload}
-        curl={providerCurl(format, model, payload)}
-      />
-      <JsonCard
-        title="Sent to Mullion"
-        json={input}
-        curl={step ? undefined : turnCurl(location.origin, keyed, input)}
-      />
-    </div></>
+      <Warnings warnings={receipt.warnings} />
+      <div className="payloads">
+        <JsonCard
+          title={format ? `Request for ${format}` : "Window"}
+          json={payload}
+          curl={providerCurl(format, model, payload)}
+        />
+        <JsonCard
+          title="Sent to Mullion"
+          json={input}
+          curl={step ? undefined : turnCurl(location.origin, keyed, input)}
+        />
+      </div>
+    </>
   );
 }

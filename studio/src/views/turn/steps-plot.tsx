@@ -8,7 +8,11 @@ import type { TurnHead } from "./use-turn.js";
 
 export function StepsPlot({ turn, steps }: { turn: TurnHead; steps: readonly StepItem[] }) {
   const receipts = [turn.receipt, ...steps.map(({ receipt }) => receipt)];
-  const rows = receipts.map((receipt, step) => ({ ...receipt, step, ...eventsOf(receipts[step - 1] ?? receipt, receipt) }));
+  const rows = receipts.map((receipt, step) => ({
+    ...receipt,
+    step,
+    ...eventsOf(receipts[step - 1] ?? receipt, receipt),
+  }));
   return (
     <Card title="Tokens by step" aside={count(steps.length, "step")}>
       <TokenPlot
@@ -16,7 +20,11 @@ export function StepsPlot({ turn, steps }: { turn: TurnHead; steps: readonly Ste
         rows={rows}
         nameOf={({ step }) => (step === 0 ? "Opening" : `Step ${step}`)}
         marks={[
-          { name: "Folds", colour: "var(--series-1)", at: ({ folded, brokenBy }) => folded > 0 || brokenBy === "folding" },
+          {
+            name: "Folds",
+            colour: "var(--series-1)",
+            at: ({ folded, brokenBy }) => folded > 0 || brokenBy === "folding",
+          },
           { name: "Evictions", colour: "var(--bad)", at: ({ evicted }) => evicted > 0 },
         ]}
         onPick={({ step }) => navigate(hrefWith({ tab: undefined, step: step || undefined }))}

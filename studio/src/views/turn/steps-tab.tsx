@@ -26,13 +26,23 @@ function describeUsage({ inputTokens, outputTokens, cachedTokens }: Usage): stri
   return `Billed: ${parts.flatMap(([tokens, what]) => (tokens === undefined ? [] : `${figure(tokens)} ${what}`)).join(", ")}.`;
 }
 
-function StepPane({ loaded, item: { step, calls, receipt }, before }: { loaded: LoadedTurn; item: StepItem; before: StepItem["receipt"] }) {
+function StepPane({
+  loaded,
+  item: { step, calls, receipt },
+  before,
+}: {
+  loaded: LoadedTurn;
+  item: StepItem;
+  before: StepItem["receipt"];
+}) {
   const [open, setOpen] = useState(loaded.turn.stepCount <= MOST_STEPS_OPEN);
   const load = useLoad(open ? String(step) : undefined, (signal) => readWindow(loaded, step, signal));
   const { folded, evicted, brokenBy } = eventsOf(before, receipt);
   return (
     <Pane id={`step ${step}`} kind="tools" tokens={receipt.inputTokens}>
-      {open && <Loaded load={load}>{({ window }) => <MessageList messages={incomingOf(window.input)} />}</Loaded>}
+      {open && (
+        <Loaded load={load}>{({ window }) => <MessageList messages={incomingOf(window.input)} />}</Loaded>
+      )}
       <div className="row hint">
         {!open && (
           <button type="button" className="link" onClick={() => setOpen(true)}>
@@ -60,7 +70,12 @@ export function StepsTab({ loaded, steps }: { loaded: LoadedTurn; steps: readonl
           <MessageList messages={[{ role: "user", content: turn.brief ?? "" }]} />
         </Pane>
         {steps.map((item, index) => (
-          <StepPane key={`${turn.id} ${item.step}`} loaded={loaded} item={item} before={(steps[index - 1] ?? turn).receipt} />
+          <StepPane
+            key={`${turn.id} ${item.step}`}
+            loaded={loaded}
+            item={item}
+            before={(steps[index - 1] ?? turn).receipt}
+          />
         ))}
         <Pane id="finish" kind="conversation" badge={!finish && <span className="badge">open</span>}>
           {!finish && (

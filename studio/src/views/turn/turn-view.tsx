@@ -22,7 +22,7 @@ export function TurnView({ app }: { app: string }) {
     <Page
       eyebrow={<Link to={href("turns", { app })}>Turns</Link>}
       title={turn?.brief?.slice(0, 200).trim() || name}
- tabTitle={name}
+      tabTitle={name}
       lead={turn && <TurnFacts turn={turn} />}
       actions={
         turn && (
@@ -35,18 +35,29 @@ export function TurnView({ app }: { app: string }) {
             >
               Compare with…
             </Link>
-            {mayWrite && <><Link className="button small" to={href("run", { app: turn.app, from: id })}>
-              Open in Run
-            </Link>
-            <Link className="button small primary" to={href("edit", { app: turn.app, turn: id })}>
-              Edit and compare
-            </Link></>}
+            {mayWrite && (
+              <>
+                <Link className="button small" to={href("run", { app: turn.app, from: id })}>
+                  Open in Run
+                </Link>
+                <Link className="button small primary" to={href("edit", { app: turn.app, turn: id })}>
+                  Edit and compare
+                </Link>
+              </>
+            )}
           </>
         )
       }
     >
       {id ? (
-        <Loaded load={load}>{(loaded) => <><Exchange turn={loaded.turn} /><Inspector loaded={loaded} /></>}</Loaded>
+        <Loaded load={load}>
+          {(loaded) => (
+            <>
+              <Exchange turn={loaded.turn} />
+              <Inspector loaded={loaded} />
+            </>
+          )}
+        </Loaded>
       ) : (
         <Empty title="No turn is named">Choose one under Turns.</Empty>
       )}

@@ -27,14 +27,21 @@ interface Range {
 
 /** The limits at which something happens: from the least that the turn is served at, to past all that it holds. */
 async function rangeOf({ id, receipt: { limitTokens } }: TurnHead, signal: AbortSignal): Promise<Range> {
-  const { reserveTokens = 0, maxInputTokens, history, sections } = (await replayAt(id, limitTokens, signal)).receipt;
+  const {
+    reserveTokens = 0,
+    maxInputTokens,
+    history,
+    sections,
+  } = (await replayAt(id, limitTokens, signal)).receipt;
   const least = reserveTokens + 1;
   const start = await replayAt(id, least, signal).then(
     () => least,
     (error: unknown) => problemOf(error).neededTokens ?? least,
   );
   const lostSome = history.dropped > 0 || sections.some(({ fit }) => fit !== "kept");
-  const end = lostSome ? limitTokens * 2 : Math.min(limitTokens, Math.ceil(maxInputTokens * 1.5) + reserveTokens);
+  const end = lostSome
+    ? limitTokens * 2
+    : Math.min(limitTokens, Math.ceil(maxInputTokens * 1.5) + reserveTokens);
   return { start, end };
 }
 

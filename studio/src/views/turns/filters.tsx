@@ -30,12 +30,7 @@ export function Filters({ app, filter }: { app: string; filter: Filter }) {
   }
   return (
     <Form label="Filters" className="filters" onSubmit={apply}>
-      <TextField
-        label="Search"
-        type="search"
-        placeholder="Words, or a whole id"
-        {...bind("q")}
-      />
+      <TextField label="Search" type="search" placeholder="Words, or a whole id" {...bind("q")} />
       <TextField label="Agent" {...bind("agent")} />
       <TextField label="Session" {...bind("session")} />
       <TextField label="Subject" {...bind("subject")} />
