@@ -1,6 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import t from "tap";
+import { tallySome } from "../../src/runtime/usage/tallies.js";
+import { TABLES } from "../../src/store/sql/tables.js";
 import { SubjectExport } from "../../schemas/subject.js";
 import { Defect } from "../../src/core/defect.js";
 import { exportSubject } from "../../src/runtime/subjects/subjects.js";
@@ -104,7 +107,7 @@ t.test("an export that fails midway breaks the connection, and is logged", async
   await t.rejects(fetch(url).then((response) => response.text()));
   // A request is logged only once it has stopped counting against the service's capacity.
   await until(() => shop.logs.length === 3);
-  t.match(JSON.stringify(shop.logs[2]), /"err(or)?":/);
+  t.has(shop.logs[2], { level: 40, defect: "store-unavailable" });
 });
 
 t.test("once an erasure is answered, no byte of the subject is in SQLite's files", async (t) => {
@@ -141,3 +144,58 @@ t.test("once an erasure is answered, no byte of the subject is in SQLite's files
   const fresh = await service.post("/turns", { ...again, scope: { name: "Ada" }, brief: "Hi" });
   t.notMatch(bodyOf(fresh, 201).system, "quokka", "no cache remembers");
 });
+
+const REMOVALS = {
+  erasure: (shop) => shop.delete("/apps/shop/subjects/who-quokka"),
+  async expiry({ runtime, listAll, delete: remove }) {
+    const base = "/apps/shop/subjects/who-quokka";
+    for (const { id } of await listAll(`${base}/memory`)) await remove(`${base}/memory/${id}`);
+    await remove(`${base}/state/profile`);
+    const later = Date.now() + 2 * 24 * 3_600_000;
+    while (await runtime.store.expire({ before: later, now: later }));
+  },
+};
+
+// Bytes that are deflated cannot be searched for, so this counts rows.
+for (const [name, remove] of Object.entries(REMOVALS)) {
+  t.test(`${name} leaves no row of a subject's in any table`, async (t) => {
+    const db = join(t.testdir(), "mullion.db");
+    const shop = await startShop(t, { db });
+    const [child] = await populate(shop, "quokka");
+    const [subject, session] = ["who-quokka", "chat-quokka"];
+    bodyOf(await shop.post(`/turns/${child}/feedback`, { name: "thumbs", value: 1, comment: "quokka" }), 201);
+    bodyOf(await shop.post(`/apps/shop/sessions/${session}/forks`, { session: "fork" }), 201);
+    const summarise = { upstream: "none", format: "openai-chat", model: "gpt-4o" };
+    await shop.finish(await shop.turn({ subject, session, afterSeq: 100, summarise, memoryWindow: 2 }));
+    for (const length of [10, 12, 14]) await shop.turn({ subject, history: chatter(length) });
+    t.match((await shop.get(`/apps/shop/subjects/${subject}`)).text, /"replaced":.*"comment":"quokka"/);
+
+    const file = new Sqlite(db, { readonly: true });
+    t.teardown(() => file.close());
+    async function tablesWithRows() {
+      while (await tallySome(shop.runtime));
+      const own = (table) => (table === "pieces" ? "where shelf != 'app shop'" : "");
+      return TABLES.filter((table) => file.prepare(`select 1 from ${table} ${own(table)}`).get());
+    }
+    const filled = await tablesWithRows();
+    t.strictSame(
+      ["jobs", "feedback", "replaced_messages", "search_blocks", "brief_words"].filter(
+        (table) => !filled.includes(table),
+      ),
+      [],
+    );
+    await remove(shop);
+    // A claim holds only hashes, and totals only sums. A subject's own row never expires.
+    const mayStay = [
+      "apps",
+      "versions",
+      "labels",
+      "usage_totals",
+      name === "erasure" ? "claims" : "subjects",
+    ];
+    t.strictSame(
+      (await tablesWithRows()).filter((table) => !mayStay.includes(table)),
+      [],
+    );
+  });
+}

@@ -14,6 +14,14 @@ t.test("the layouts agree with the tables that the migrations make", async (t) =
     [...TABLES, "mullion_format", "unfinished_writes"].sort(),
   );
 
+  t.strictSame(
+    TABLES.filter((table) => !LAYOUTS[table].of && !LAYOUTS[table].ofSubjectName)
+      .sort()
+      .join(" "),
+    "apps calibrations claims keys labels sessions subjects tallies turns untallied usage_totals vector_leases vector_models versions",
+    "only these go with no owner, so they must hold no user's text or be owners themselves",
+  );
+
   for (const [table, { key, of = {}, ofSubjectName, deflated }] of Object.entries(LAYOUTS)) {
     t.strictSame(
       names(`select name from pragma_table_info('${table}') where pk > 0 order by pk`),
