@@ -39,7 +39,7 @@ try {
       model,
       brief: "Where is my order from last week?",
     });
-    models.push((await store.turns.read(String(id))) as StoredTurn);
+    models.push((await store.turns.readEnds(String(id))) as StoredTurn);
   }
   const json = JSON.stringify({ messages: [], appended: 0, usage: { inputTokens: 900, outputTokens: 80 } });
   const add = async (n: number): Promise<void> => {

@@ -12,8 +12,8 @@ const TURNS_A_BATCH = 100;
 const PATIENCE_MS = 20_000;
 const RETRY_MS = 20;
 
-export function parseTally(json: string): Tally {
-  return JSON.parse(json) as Tally;
+function parseTally(json: string | undefined): Tally | undefined {
+  return json === undefined ? undefined : (JSON.parse(json) as Tally);
 }
 
 /** The tallies of these turns as they now stand, in order. It writes nothing. A turn that is gone has none. */
@@ -21,12 +21,14 @@ export async function currentTallies(
   runtime: Runtime,
   ids: readonly string[],
 ): Promise<(Tally | undefined)[]> {
-  const tallies = [];
-  for (const source of await runtime.store.usage.readTallies(ids)) {
-    const before = source.json === undefined ? undefined : parseTally(source.json);
-    tallies.push(source.changes === 0 ? before : (await renew(runtime, source, before))?.tally);
+  const { usage } = runtime.store;
+  const current = await usage.readCurrent(ids);
+  const renewed = new Map<string, Tally | undefined>();
+  for (const source of await usage.readTallies(ids.filter((_, at) => current[at] === undefined))) {
+    const before = parseTally(source.json);
+    renewed.set(source.turnId, source.changes === 0 ? before : (await renew(runtime, source, before))?.tally);
   }
-  return tallies;
+  return ids.map((id, at) => parseTally(current[at]) ?? renewed.get(id));
 }
 
 /** One batch, for work in the background. Answers whether more may remain. */
@@ -57,7 +59,7 @@ async function tallyBatch(runtime: Runtime, ids: readonly string[]): Promise<str
   const writes: TallyWrite[] = [];
   for (const source of await runtime.store.usage.readTallies(ids)) {
     if (source.changes === 0) continue;
-    const before = source.json === undefined ? undefined : parseTally(source.json);
+    const before = parseTally(source.json);
     writes.push(writeFor(source, before, await renew(runtime, source, before)));
   }
   return writes.length === 0 ? [] : runtime.store.usage.putTallies(writes);

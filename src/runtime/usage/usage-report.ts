@@ -13,8 +13,8 @@ import type { Call } from "../access.js";
 import { requireApp } from "../apps/apps.js";
 import { readPage, toPage } from "../cursor.js";
 import type { Runtime } from "../runtime.js";
-import { parseTally, tallyAll } from "./tallies.js";
-import { BILLION, MILLION, sharesOf } from "./tally.js";
+import { tallyAll } from "./tallies.js";
+import { BILLION, MILLION, sharesOf, type Tally } from "./tally.js";
 
 const GROUPS_A_PAGE = 1000;
 const MOST_GROUPS = 200_000;
@@ -58,7 +58,7 @@ export async function readUsageReport(
     (["agent", "model", "version"] as const).every((name) => (only[name] ?? share[name]) === share[name]);
   for await (const turns of turnsIn(runtime, periods)) {
     for (const turn of turns) {
-      const tally = parseTally(turn.json);
+      const tally = JSON.parse(turn.json) as Tally;
       for (const share of sharesOf(tally).filter(isWanted)) {
         add(by === "day" ? tally.createdAt : keyOf(by, turn, share), share.feedback ?? null, share.sums);
       }

@@ -2,7 +2,7 @@ import type { PageQuery } from "../contract/common.js";
 import type { Period, TallyWrite, TotalsQuery } from "../contract/usage.js";
 import { rowsOf, type Database, type Write } from "../sql/database.js";
 import { addCall, putFeedback, toFeedback, type FeedbackWrite } from "./additions.js";
-import { listTallied, listUntallied, putTallies, readTallies } from "./tallies.js";
+import { listTallied, listUntallied, putTallies, readCurrent, readTallies } from "./tallies.js";
 import { readTotals } from "./totals.js";
 
 export const USAGE_WRITES: readonly Write<never, unknown>[] = [addCall, putFeedback, putTallies];
@@ -22,6 +22,7 @@ export function usageStore(database: Database) {
     },
     /** The ids of turns whose tallies are behind, in order. */
     listUntallied: (after: string, limit: number) => listUntallied(database, after, limit),
+    readCurrent: (ids: readonly string[]) => readCurrent(database, ids),
     readTallies: (ids: readonly string[]) => readTallies(database, ids),
     putTallies: (writes: readonly TallyWrite[]) => database.write(putTallies, writes),
     listTallied: (period: Period, page: PageQuery) => listTallied(database, period, page),

@@ -5,7 +5,7 @@ import { insert, put, remove } from "../sql/by-columns.js";
 import { rowsOf, type Reader, type Transaction } from "../sql/database.js";
 import { mapPage, pageByTime } from "../sql/pages.js";
 import { withoutNulls } from "../sql/rows.js";
-import { query, type Builder, type Query } from "../sql/statement.js";
+import { query, statement, type Builder, type Query } from "../sql/statement.js";
 import { markKey, nameKey } from "../sql/text.js";
 import { toTurn, turnsWithProgress } from "../sql/turn-rows.js";
 import { toFeedback } from "./additions.js";
@@ -26,6 +26,22 @@ function byTurn<Row extends { turn_id: string }>(rows: readonly Row[]): (id: str
   }
   return (id) => groups.get(id) ?? [];
 }
+
+/** In the order of `ids`. Nothing for a turn whose tally is behind, or that has none. */
+export async function readCurrent(reader: Reader, ids: Ids): Promise<(string | undefined)[]> {
+  const results = await reader.run(ids.map((id) => selectCurrent({ id })));
+  return results.map(({ rows }) => rows[0]?.json);
+}
+
+const selectCurrent = statement<{ id: string }>()((db, p) =>
+  db
+    .selectFrom("tallies")
+    .select("json")
+    .where("turn_id", "=", p.id)
+    .where((eb) =>
+      eb.not(eb.exists(db.selectFrom("untallied").select("turn_id").where("turn_id", "=", p.id))),
+    ),
+);
 
 /** In the order of `ids`, from one snapshot. Only a tally that is behind comes with its turn. */
 export async function readTallies(reader: Reader, ids: Ids): Promise<TallySource[]> {
