@@ -5651,7 +5651,7 @@ components:
         beforeTokens:
           type: integer
           minimum: 0
-          description: "`inputTokens` as recorded, or under the baseline."
+          description: The opening's `inputTokens` as recorded, or under the baseline.
         afterTokens:
           description: Absent where refused.
           type: integer
@@ -5659,6 +5659,15 @@ components:
         tokenDelta:
           type: integer
           description: After, less before.
+        totalTokenDelta:
+          description: The same over the opening and all steps.
+          type: integer
+        costDeltaUsd:
+          description: The expected change in the cost of all that input, where it has a price.
+          type: number
+        step:
+          description: The first window that differs or is refused, which the fields below describe. 0 is the opening.
+          type: integer
         sections:
           type: array
           items:
@@ -5679,7 +5688,7 @@ components:
           type: array
           items:
             type: string
-          description: Sections that would now be cut or dropped, or lose more.
+          description: Sections that would now be cut or dropped, or lose more, at any step.
         refusal:
           $ref: "#/components/schemas/ReplayRefusal"
       required:
@@ -5751,6 +5760,9 @@ components:
           type: integer
         refused:
           type: integer
+        costDeltaUsd:
+          description: The sum over the items that have one.
+          type: number
         items:
           type: array
           items:
@@ -7213,6 +7225,10 @@ components:
           minLength: 1
         budget:
           $ref: "#/components/schemas/Budget"
+        step:
+          description: Which of its windows. 0, the opening, unless given.
+          type: integer
+          minimum: 0
         diff:
           description: Also compares the result with the recorded window.
           type: boolean

@@ -34,14 +34,27 @@ export const ReplayItem = z
     version: z.string().describe("The version that the turn was recorded under."),
     createdAt: Time,
     outcome: z.enum(["unchanged", "changed", "refused"]),
-    beforeTokens: Tokens.describe("`inputTokens` as recorded, or under the baseline."),
+    beforeTokens: Tokens.describe("The opening's `inputTokens` as recorded, or under the baseline."),
     afterTokens: Tokens.optional().describe("Absent where refused."),
     tokenDelta: TokenDelta.optional(),
+    totalTokenDelta: z.int().optional().describe("The same over the opening and all steps."),
+    costDeltaUsd: z
+      .number()
+      .optional()
+      .describe("The expected change in the cost of all that input, where it has a price."),
+    step: z
+      .int()
+      .optional()
+      .describe(
+        "The first window that differs or is refused, which the fields below describe. 0 is the opening.",
+      ),
     sections: z.array(SectionChange).describe("Only those that differ."),
     tools: z.array(ToolChange).describe("Only those that differ."),
     history: HistoryChange.optional().describe("Only where it differs."),
     settings: z.array(SettingChange),
-    newlyCut: z.array(z.string()).describe("Sections that would now be cut or dropped, or lose more."),
+    newlyCut: z
+      .array(z.string())
+      .describe("Sections that would now be cut or dropped, or lose more, at any step."),
     refusal: ReplayRefusal.optional(),
   })
   .meta({ id: "ReplayItem", description: "One recorded turn under the candidate." });
@@ -54,6 +67,7 @@ export const ReplayReport = z
     unchanged: z.int(),
     changed: z.int(),
     refused: z.int(),
+    costDeltaUsd: z.number().optional().describe("The sum over the items that have one."),
     items: z.array(ReplayItem),
     nextCursor: z.string().nullable().describe("Null on the last page."),
   })
@@ -63,6 +77,7 @@ export const TurnReplayRequest = z
   .strictObject({
     ...candidateFields,
     budget: Budget.optional(),
+    step: z.int().min(0).optional().describe("Which of its windows. 0, the opening, unless given."),
     diff: z.boolean().optional().describe("Also compares the result with the recorded window."),
   })
   .meta({ id: "TurnReplayRequest", description: "What is not given stays as the turn had it." });

@@ -15,12 +15,14 @@ export function weigherFor({ tokenizer, vocabulary }: Pick<Model, "tokenizer" | 
 }
 
 function weighCharacters(text: string, { kinds, pairs }: Vocabulary): number {
+  // It reads every character of every message, so it keeps to local names.
+  const [kindOf, groupOf, groups] = [KIND_OF, GROUP_OF, GROUPS];
   let weight = 0;
   let before = GROUP_AT_START;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    const group = GROUP_OF[code] as number;
-    weight += (kinds[KIND_OF[code] as number] as number) + (pairs[before * GROUPS + group] as number);
+    const group = groupOf[code] as number;
+    weight += (kinds[kindOf[code] as number] as number) + (pairs[before * groups + group] as number);
     before = group;
   }
   return weight;

@@ -1,21 +1,30 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { join } from "node:path";
 import t from "tap";
+import { startService } from "../support/service.js";
 import { startApp } from "../support/turns.js";
 import { reports } from "./reports.js";
 
-await t.test("on SQLite", (t) => reports(t, () => join(t.testdir(), `${crypto.randomUUID()}.db`)));
+await t.test("in memory", (t) => reports(t, () => undefined));
 
-t.test("a search reads on past a long stretch of turns that do not match", async (t) => {
-  const app = await startApp(t);
-  const { id } = await app.open({ brief: "needle" });
-  const { opening, ...head } = await app.runtime.store.turns.readEnds((await app.open({ brief: "hay" })).id);
-  for (let n = 0; n < 1100; n++) {
-    const copy = { id: `hay-${n}`, app: head.app, version: head.version, createdAt: head.createdAt + n };
-    await app.runtime.store.turns.open({ head: copy, window: opening, appPieces: [], ownPieces: [] });
-  }
-  t.match(await app.ok("GET", "/turns?q=needle"), { items: [{ id }], nextCursor: null });
-  t.equal((await app.ok("GET", "/apps/default/usage?groupBy=session")).total.turns, 1102);
-});
+for (const format of ["format-1", "format-2"]) {
+  t.test(`the turns of a store of ${format} are counted, and found by their words`, async (t) => {
+    const file = gunzipSync(readFileSync(new URL(`../releases/${format}.db.gz`, import.meta.url)));
+    const service = await startService(t, { db: join(t.testdir({ db: file }), "db") });
+    const { items } = (await service.get("/turns")).body;
+    const finishes = await Promise.all(
+      items.map(async ({ id }) => (await service.get(`/turns/${id}`)).body.finish),
+    );
+    const inputTokens = finishes.reduce((sum, finish) => sum + (finish?.usage.inputTokens ?? 0), 0);
+    const { total } = (await service.get(`/apps/${items[0].app}/usage`)).body;
+    t.hasStrict(total, { turns: items.length, calls: 4, unpricedCalls: 2, inputTokens });
+    t.match((await service.get(`/turns?q=${encodeURIComponent("日本")}`)).body.items, {
+      length: 1,
+      0: { model: "gemini-2.5-pro" },
+    });
+  });
+}
 
 t.test("bad input is refused with its cause", async (t) => {
   const app = await startApp(t);

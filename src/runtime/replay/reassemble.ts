@@ -1,4 +1,5 @@
 import type { StepRequest } from "../../../schemas/turn.js";
+import { defectAt } from "../../core/defect.js";
 import type { Reply } from "../../window/write/write.js";
 import type { Runtime } from "../runtime.js";
 import { type Answer, unrecordedAnswer } from "../turns/answer.js";
@@ -11,10 +12,21 @@ import type { TurnInputs } from "../../window/inputs.js";
 
 const recordNothing = async (_inputs: TurnInputs, reply: Reply): Promise<Reply> => reply;
 
-/** A recorded turn's first window, made again. Nothing is recorded. */
-export async function reassembleTurn(runtime: Runtime, id: string, changes: Changes): Promise<Answer> {
+/** One of a recorded turn's windows, made again. Nothing is recorded. */
+export async function reassembleTurn(
+  runtime: Runtime,
+  id: string,
+  changes: Changes,
+  step = 0,
+): Promise<Answer> {
   const turn = await RecordedTurn.find(runtime, id);
-  return unrecordedAnswer(await runTurn(() => loadRecorded(runtime, turn, changes), recordNothing));
+  const { latestStep } = turn.stored;
+  if (step <= latestStep) {
+    for await (const reply of reassembleWindows(runtime, turn, changes)) {
+      if ((reply.window.inputs.step ?? 0) === step) return unrecordedAnswer(reply);
+    }
+  }
+  throw defectAt("not-found", "/step", `The turn has no step ${step}: its latest is ${latestStep}.`);
 }
 
 /**

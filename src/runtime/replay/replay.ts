@@ -6,7 +6,8 @@ import type { Window } from "./content.js";
 import { diffWindows, readWindow } from "./diff.js";
 import { LazyJson } from "../../base/lazy-json.js";
 import { reassembleTurn } from "./reassemble.js";
-import { replayItem } from "./replay-item.js";
+import { type Replay, replayItem } from "./replay-item.js";
+import { unlessDeleted } from "../unless-deleted.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
 import { listTurns } from "../turns/index.js";
@@ -35,10 +36,12 @@ export async function replayTurns(
   const page = await listTurns(runtime, { app, agent, since, limit, cursor }, call);
 
   const items: ReplayItem[] = [];
-  for (const head of page.items) {
-    const item = await replayItem(runtime, head, candidate, baseline);
-    if (item) items.push(item);
+  const replay: Replay = { candidate, baseline, ends: new Map() };
+  for (const { id } of page.items.toReversed()) {
+    const item = await unlessDeleted(replayItem(runtime, id, replay));
+    if (item) items.unshift(item);
   }
+  const costs = items.flatMap(({ costDeltaUsd }) => costDeltaUsd ?? []);
   const count = (outcome: ReplayItem["outcome"]) => items.filter((item) => item.outcome === outcome).length;
   return {
     version: candidate.version,
@@ -47,6 +50,7 @@ export async function replayTurns(
     unchanged: count("unchanged"),
     changed: count("changed"),
     refused: count("refused"),
+    costDeltaUsd: costs.length === 0 ? undefined : Number(costs.reduce((sum, cost) => sum + cost).toFixed(9)),
     items,
     nextCursor: page.nextCursor,
   };
@@ -61,9 +65,14 @@ export async function replayTurn(
 ): Promise<LazyJson> {
   const { stored } = await RecordedTurn.find(runtime, id, call);
   const version = await loadCandidate(runtime, stored.app, request);
-  const answer = await reassembleTurn(runtime, id, { version, settings: { budget: request.budget } });
+  const answer = await reassembleTurn(
+    runtime,
+    id,
+    { version, settings: { budget: request.budget } },
+    request.step,
+  );
   if (!request.diff) return answer;
-  const recorded = await readWindow(runtime, id, 0, call);
+  const recorded = await readWindow(runtime, id, request.step, call);
   return new LazyJson(answer.value.with({ diff: await diffWindows(recorded, answer.toData() as Window) }));
 }
 

@@ -8,7 +8,7 @@ import { marksOf, sharesOf, type Tally } from "./tally.js";
 import { type Tallied, tallyTurn } from "./tally-turn.js";
 
 export const TALLY_EVERY_MS = 1000;
-const TURNS_A_BATCH = 100;
+const TURNS_A_BATCH = 128;
 const PATIENCE_MS = 20_000;
 const RETRY_MS = 20;
 

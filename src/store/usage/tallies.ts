@@ -1,11 +1,12 @@
 import { sql, type SqlBool } from "kysely";
 import type { Page } from "../contract/common.js";
 import type { Period, StoredTally, TalliedTurn, TallySource, TallyWrite } from "../contract/usage.js";
-import { insert, put, remove } from "../sql/by-columns.js";
+import { insert, remove } from "../sql/by-columns.js";
 import { rowsOf, type Reader, type Transaction } from "../sql/database.js";
 import { mapPage, pageByTime } from "../sql/pages.js";
 import { withoutNulls } from "../sql/rows.js";
-import { query, statement, type Builder, type Query } from "../sql/statement.js";
+import { listStatement, query, statement, type Builder, type Query } from "../sql/statement.js";
+import type { Tables } from "../sql/tables.js";
 import { markKey, nameKey } from "../sql/text.js";
 import { toTurn, turnsWithProgress } from "../sql/turn-rows.js";
 import { toFeedback } from "./additions.js";
@@ -84,21 +85,64 @@ export async function putTallies(tx: Transaction, writes: readonly TallyWrite[])
     turnOf(turnId).length === (json === undefined ? 0 : 1);
 
   const sound = writes.filter(holds);
-  const words = sound.flatMap(({ turnId, words }) => (words ? [{ turn_id: turnId, words }] : []));
-  await tx.end([...sound.flatMap(rowsFor), ...insert("brief_words", words), ...addToTotals(sound)]);
+  await tx.end([...rowsFor(sound), ...addToTotals(sound)]);
   return writes.filter((write) => !holds(write)).map(({ turnId }) => turnId);
 }
 
-function rowsFor({ turnId: turn_id, revision, changes, json, ...write }: TallyWrite): Query[] {
-  const place = { turn_id, app: nameKey(write.app), created_at: write.createdAt };
+// A note that has grown since it was read stays, for the next tally.
+const removeNotes = listStatement<object, StoredTally>()((db, _, notes) =>
+  db
+    .deleteFrom("untallied")
+    .where((eb) => eb.or(notes.map((p) => eb("turn_id", "=", p.turnId).and("changes", "=", p.changes)))),
+);
+
+const putRows = listStatement<object, Tables["tallies"]>()((db, _, rows) =>
+  db
+    .insertInto("tallies")
+    .values(rows.map(({ turn_id, revision, json }) => ({ turn_id, revision, json })))
+    .onConflict((conflict) =>
+      conflict.column("turn_id").doUpdateSet({ revision: sql`excluded.revision`, json: sql`excluded.json` }),
+    ),
+);
+
+const putMarks = listStatement<object, Tables["tags"]>()((db, _, rows) =>
+  db
+    .insertInto("tags")
+    .values(rows.map(({ turn_id, app, created_at, tag }) => ({ turn_id, app, created_at, tag })))
+    .onConflict((conflict) => conflict.doNothing()),
+);
+
+/** A few statements for the whole batch, since each has a cost of its own. */
+function rowsFor(writes: readonly TallyWrite[]): Query[] {
+  const keys = new Map(
+    [...new Set(writes.flatMap(({ addMarks }) => addMarks))].map((mark) => [mark, markKey(mark)]),
+  );
+  const marks = writes.flatMap(({ turnId, app, createdAt, addMarks }) =>
+    addMarks.map((mark) => ({
+      turn_id: turnId,
+      app: nameKey(app),
+      created_at: createdAt,
+      tag: keys.get(mark) as string,
+    })),
+  );
   return [
-    // A note that has grown since it was read stays, for the next tally.
-    remove("untallied", { turn_id, changes }),
-    json === undefined
-      ? remove("tallies", { turn_id })
-      : put("tallies", { turn_id, revision: revision + 1, json }, { replace: ["revision", "json"] }),
-    ...write.dropMarks.map((mark) => remove("tags", { turn_id, tag: markKey(mark) })),
-    ...write.addMarks.map((mark) => put("tags", { ...place, tag: markKey(mark) })),
+    ...removeNotes({}, writes),
+    ...putRows(
+      {},
+      writes.flatMap(({ turnId, revision, json }) =>
+        json ? { turn_id: turnId, revision: revision + 1, json } : [],
+      ),
+    ),
+    ...putMarks({}, marks),
+    ...insert(
+      "brief_words",
+      writes.flatMap(({ turnId, words }) => (words ? { turn_id: turnId, words } : [])),
+    ),
+    ...writes.flatMap(({ turnId: turn_id, json, dropMarks }) =>
+      json
+        ? dropMarks.map((mark) => remove("tags", { turn_id, tag: markKey(mark) }))
+        : remove("tallies", { turn_id }),
+    ),
   ];
 }
 
