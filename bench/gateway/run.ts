@@ -33,6 +33,7 @@ const pathOf = (relative: string): string => fileURLToPath(new URL(relative, imp
 mkdirSync(pathOf("../../.cache/bench/"), { recursive: true });
 const folder = mkdtempSync(pathOf("../../.cache/bench/gateway-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 process.env.NO_PROXY = process.env.no_proxy = "127.0.0.1";
 
 const model = await startModel();

@@ -38,7 +38,7 @@ const CALLS: Readonly<Record<ProviderFormat, { path(model: string): string; repl
 };
 
 /** Where a format's calls go, after the base URL. */
-export function pathOf(format: ProviderFormat, model: string): string {
+function pathOf(format: ProviderFormat, model: string): string {
   return CALLS[format].path(encodeURIComponent(model.toWellFormed().replace(/^models\//, "")));
 }
 

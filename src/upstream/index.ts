@@ -1,4 +1,4 @@
-export { ask, embed, pathOf } from "./ask.js";
+export { ask, embed } from "./ask.js";
 export {
   type Arriving,
   type Headers,

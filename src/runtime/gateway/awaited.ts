@@ -31,7 +31,7 @@ export function* printRequest(request: ReadRequest): Pausable<{ prints: Prints; 
   const { tags: _tags, ...turn } = request.turn;
   const written = tools.map((tool) => tool.written?.item);
   const setting = yield* hashValue([format, turn, system, written, providerTools, isStored]);
-  const start = startOfRound(request.saysBesideResults ? messages.slice(0, -1) : messages);
+  const start = startOfRound(request);
   const digest = createHash("sha256");
   let round: Round | undefined;
   for (const [index, message] of messages.entries()) {
@@ -45,7 +45,9 @@ export function* printRequest(request: ReadRequest): Pausable<{ prints: Prints; 
   return { prints: { setting, isStored, messages: digest.digest("base64url") }, round };
 }
 
-function startOfRound(messages: readonly Message[]): number | undefined {
+/** Where a request ends in results: the place of the reply that they answer. */
+export function startOfRound({ messages: all, saysBesideResults }: ReadRequest): number | undefined {
+  const messages = saysBesideResults ? all.slice(0, -1) : all;
   const last = messages.findLastIndex((message) => !instructionRole(message));
   if (messages[last]?.role !== "tool") return undefined;
   const reply = messages.findLastIndex((message, at) => at < last && message.role !== "tool");

@@ -18,7 +18,7 @@ export interface ReadyCall {
   readonly step: number;
   readonly model: string;
   readonly window: Pick<Answer, "recorded" | "receipt">;
-  readonly prints: Prints;
+  readonly prints: Promise<Prints>;
   readonly upstream: Upstream;
   readonly sending: Omit<Sending, "signal"> & { readonly format: GatewayFormat };
   readonly call: Call;

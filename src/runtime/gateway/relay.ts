@@ -106,7 +106,8 @@ async function record(
   startedAt: number,
   outcome: Outcome,
 ): Promise<void> {
-  const { turnId, step, model, prints, call } = ready;
+  const { turnId, step, model, call } = ready;
+  const prints = await ready.prints;
   const { format } = ready.sending;
   const { ending, status, finishReason, detail, usage, messages = [], reply = [], goesOn } = outcome;
   const calls = ending === "complete" ? callsOf(messages) : [];

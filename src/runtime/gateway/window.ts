@@ -1,7 +1,7 @@
 /** Says a client's request in the terms of `openTurn` and `stepTurn`, which decide all about its window. */
 import type { Message as WireMessage } from "../../../schemas/message.js";
 import type { TurnRequest } from "../../../schemas/turn.js";
-import { paced } from "../../base/pace.js";
+import { letOthersRun, paced } from "../../base/pace.js";
 import type { ClientBody } from "../../core/client.js";
 import { Defect } from "../../core/defect.js";
 import { opensExchange } from "../../core/message.js";
@@ -11,7 +11,7 @@ import { omit } from "../../providers/members.js";
 import type { Call } from "../access.js";
 import type { Runtime } from "../runtime.js";
 import { type Answer, openTurn, stepTurn } from "../turns/index.js";
-import { findAskers, type Prints, printRequest, type Round } from "./awaited.js";
+import { findAskers, type Prints, printRequest, type Round, startOfRound } from "./awaited.js";
 import type { ReadRequest } from "./request.js";
 import { coveringSummary } from "./summary.js";
 
@@ -19,7 +19,7 @@ export interface Made {
   readonly window: Answer;
   /** 0 at the opening. */
   readonly step: number;
-  readonly prints: Prints;
+  readonly prints: Promise<Prints>;
 }
 
 /** `settings` are the agent's. */
@@ -29,9 +29,12 @@ export async function makeWindow(
   settings: Settings,
   call: Call,
 ): Promise<Made> {
-  const { prints, round } = await paced(printRequest(request));
-  const stepped = round && (await step(runtime, request, settings, round, call));
-  return { ...(stepped ?? { window: await open(runtime, request, settings, call), step: 0 }), prints };
+  const print = () => paced(printRequest(request));
+  const printed = startOfRound(request) === undefined ? undefined : await print();
+  const stepped = printed?.round && (await step(runtime, request, settings, printed.round, call));
+  const made = stepped ?? { window: await open(runtime, request, settings, call), step: 0 };
+  // Where nothing has needed them yet, they are made while the model works.
+  return { ...made, prints: letOthersRun().then(async () => (printed ?? (await print())).prints) };
 }
 
 async function step(runtime: Runtime, request: ReadRequest, settings: Settings, round: Round, call: Call) {
@@ -80,7 +83,8 @@ async function open(runtime: Runtime, request: ReadRequest, settings: Settings, 
     attachments,
     history,
     summary: history && (await coveringSummary(runtime, turn, history)),
-    tools: (caching.layout ?? settings.layout) === "cache" ? request.tools.map(withoutMark) : [...request.tools],
+    tools:
+      (caching.layout ?? settings.layout) === "cache" ? request.tools.map(withoutMark) : [...request.tools],
     builtins: [],
     ...caching,
     client: {
