@@ -3,6 +3,8 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { ToolDefinition } from "../schemas/definition.js";
+import type { Turn } from "../schemas/turn.js";
 import { loadFolder } from "../src/definition/folder/index.js";
 import { startRuntime } from "../src/runtime/runtime.js";
 import { openTurn } from "../src/runtime/turns/index.js";
@@ -10,8 +12,15 @@ import { TermIndex } from "../src/search/term-index.js";
 import { queryTermsOf, tally, termsOf } from "../src/search/terms.js";
 import { openStore } from "../src/store/index.js";
 
+interface DataSet {
+  readonly tools: (ToolDefinition & { name: string; server?: string })[];
+  readonly tasks: { brief: string; needs: string[] }[];
+}
+type Tools = Record<string, ToolDefinition>;
+type Rank = (brief: string) => string[];
+
 const dataDir = process.argv[2] ?? fileURLToPath(new URL("../../shared/data/", import.meta.url));
-const read = (name: string) => JSON.parse(readFileSync(join(dataDir, "catalogues", name), "utf8"));
+const read = (name: string): DataSet => JSON.parse(readFileSync(join(dataDir, "catalogues", name), "utf8"));
 const [mcp, toole] = [read("mcp.json"), read("toole.json")];
 
 const scratch = mkdtempSync(join(tmpdir(), "mullion-tools-"));
@@ -19,7 +28,7 @@ const runtime = startRuntime({ store: await openStore(join(scratch, "bench.db"))
 const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
 const ownName = (name: string): string => name.replace(/^.*?__/, "");
 
-async function register(app: string, tools, agent: object = { offerTools: ["*"] }) {
+async function register(app: string, tools: Tools, agent: object = { offerTools: ["*"] }) {
   await runtime.versions.register(app, {
     tools,
     agents: { a: agent },
@@ -30,11 +39,12 @@ async function register(app: string, tools, agent: object = { offerTools: ["*"] 
 const open = (app: string, request: object) =>
   openTurn(runtime, { app, agent: "a", brief: "Hi", ...request });
 const receiptOf = async (app: string, request: object) =>
-  (await open(app, { ...request, dryRun: true })).toData().receipt;
-const loadedBy = (app: string) => async (brief: string) => (await receiptOf(app, { brief })).catalogue.loaded;
+  ((await open(app, { ...request, dryRun: true })).toData() as Turn).receipt;
+const loadedBy = (app: string) => async (brief: string) =>
+  (await receiptOf(app, { brief })).catalogue?.loaded ?? [];
 
 /** As a user would: each server's list in a file of a folder. */
-async function mcpTools() {
+async function mcpTools(): Promise<Tools> {
   mkdirSync(join(scratch, "tools"));
   for (const server of new Set(mcp.tools.map((tool) => tool.server))) {
     const tools = mcp.tools.filter((tool) => tool.server === server);
@@ -42,39 +52,47 @@ async function mcpTools() {
   }
   const { definition, findings } = await loadFolder(scratch);
   for (const { file, message } of findings) console.log(`${file}: ${message}`);
-  return definition.tools;
+  return definition.tools as Tools;
 }
 
 /** Textbook BM25 over each tool's name, description and examples, with the same stems. */
-function plainBm25(tools) {
+function plainBm25(tools: Tools): Rank {
   const names = Object.keys(tools);
   const index = new TermIndex();
-  for (const name of names)
-    index.add(tally(termsOf([name, tools[name].description, tools[name].examples].flat().join(" "))));
+  for (const [name, { description, examples }] of Object.entries(tools))
+    index.add(tally(termsOf([name, description, examples].flat().join(" "))));
   return (brief: string): string[] => {
     const query = new Map(queryTermsOf(brief).map((term) => [term, 1]));
     const { scores } = index.match(query, undefined, { saturation: 1.2, lengthEffect: 0.75, floor: 0 });
-    return [...scores.keys()]
-      .filter((at) => scores[at] > 0)
-      .sort((a, b) => scores[b] - scores[a])
-      .map((at) => names[at]);
+    const scored = names
+      .map((name, at) => ({ name, score: scores[at] ?? 0 }))
+      .filter(({ score }) => score > 0);
+    return scored.sort((a, b) => b.score - a.score).map(({ name }) => name);
   };
 }
 
 /** The best of a ranking that fit in 4,000 tokens, counted as a turn counts them. */
-async function withinBudget(tools, rank) {
+async function withinBudget(tools: Tools, rank: Rank): Promise<Rank> {
   await register("none", {}, {});
-  const spend = async (...own) => (await receiptOf("none", { tools: [{ name: "a" }, ...own] })).spend.tools;
-  const costs = new Map();
+  const spend = async (...own: object[]) =>
+    (await receiptOf("none", { tools: [{ name: "a" }, ...own] })).spend.tools;
+  const costs = new Map<string, number>();
   for (const name of Object.keys(tools))
     costs.set(name, (await spend({ name, ...tools[name] })) - (await spend()));
   return (brief: string): string[] => {
     let left = 4000;
-    return rank(brief).filter((name) => costs.get(name) <= left && (left -= costs.get(name)) >= 0);
+    return rank(brief).filter((name) => {
+      const cost = costs.get(name) ?? Infinity;
+      return cost <= left && (left -= cost) >= 0;
+    });
   };
 }
 
-async function measure({ tasks }, choose, first = Infinity) {
+async function measure(
+  { tasks }: DataSet,
+  choose: (brief: string) => string[] | Promise<string[]>,
+  first = Infinity,
+) {
   let [found, needed, shares, whole, count] = [0, 0, 0, 0, 0];
   for (const { brief, needs } of tasks) {
     const loaded = (await choose(brief)).slice(0, first).map(ownName);
@@ -92,7 +110,7 @@ async function measure({ tasks }, choose, first = Infinity) {
 
 /** Processor time of a recorded turn, by app. The apps take turns, and no brief is sent twice. */
 async function timeTurns(apps: string[]) {
-  const briefs = toole.tasks.map(({ brief }, at) => `${mcp.tasks[at % mcp.tasks.length].brief} ${brief}`);
+  const briefs = toole.tasks.map(({ brief }, at) => `${mcp.tasks[at % mcp.tasks.length]?.brief} ${brief}`);
   const times = apps.map((): number[] => []);
   for (let round = 0; round < 14; round++) {
     for (const [at, app] of apps.entries()) {
@@ -100,15 +118,12 @@ async function timeTurns(apps: string[]) {
       for (const brief of briefs.slice(50 * round, 50 * round + 50)) void (await open(app, { brief })).json;
       const { user, system } = process.cpuUsage(before);
       // The first half warms up.
-      if (round >= 7) times[at].push((user + system) / 50_000);
+      if (round >= 7) times[at]?.push((user + system) / 50_000);
     }
   }
-  const medians = times.map((each) => each.sort((a, b) => a - b)[each.length >> 1]);
+  const medians = times.map((each) => each.sort((a, b) => a - b)[each.length >> 1] ?? NaN);
   return Object.fromEntries(
-    apps.map((app, at) => [
-      app,
-      { ms: medians[at].toFixed(2), ratio: (medians[at] / medians[0]).toFixed(2) },
-    ]),
+    medians.map((ms, at) => [apps[at], { ms: ms.toFixed(2), ratio: (ms / (medians[0] ?? NaN)).toFixed(2) }]),
   );
 }
 
@@ -127,11 +142,8 @@ const entries = Object.entries(tools);
 const fixed = entries.filter((_, at) => at % 26 === 0).slice(0, 20);
 await register("20 fixed", Object.fromEntries(fixed), { tools: fixed.map(([name]) => name) });
 // Copies of the servers, under other names.
-const copy = (_, at: number) => [
-  `${Math.floor(at / entries.length)}-${entries[at % entries.length][0]}`,
-  entries[at % entries.length][1],
-];
-await register("5,000 offered", Object.fromEntries(Array.from({ length: 5000 }, copy)));
+const copies = [...Array(10).keys()].flatMap((n) => entries.map(([name, tool]) => [`${n}-${name}`, tool]));
+await register("5,000 offered", Object.fromEntries(copies.slice(0, 5000)));
 console.table(await timeTurns(["20 fixed", "offered", "5,000 offered"]));
 
 await runtime.store.close();
