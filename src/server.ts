@@ -79,8 +79,10 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   return server;
 }
 
-// On a large machine V8 lets the heap reach four times what is live before it collects.
 function keepHeapSmall(): void {
+  // V8 would take what a burst of requests holds for long-lived, and keep all that it points to until a full collection.
+  setFlagsFromString("--no-allocation-site-pretenuring");
+  // On a large machine V8 lets the heap reach four times what is live before it collects.
   if (!process.execArgv.join().match(/heap.growing.percent/)) setFlagsFromString("--heap-growing-percent=20");
 }
 

@@ -32,6 +32,8 @@ export interface TrackedRequest {
   readonly request: FastifyRequest;
   readonly reply: FastifyReply;
   readonly startedAt: number;
+  /** In the list of requests in flight, while it is one. */
+  place?: number;
   bytes: number;
   working: boolean;
   closedAt?: number;
@@ -55,7 +57,8 @@ const DRAIN_POLL_MS = 10;
 
 /** Bounds the requests in flight, drops readers that have stalled, and lets the rest finish at shutdown. */
 export class Traffic {
-  readonly #requests = new Set<TrackedRequest>();
+  /** Not a Set: its outgrown tables would keep each request alive until a full collection. */
+  readonly #requests: TrackedRequest[] = [];
   /** Each with the size of its body, which it holds until it ends. */
   readonly #streams = new Map<TrackedRequest, number>();
   #streamBytes = 0;
@@ -68,7 +71,7 @@ export class Traffic {
   ) {}
 
   get requests(): number {
-    return this.#requests.size - this.#streams.size;
+    return this.#requests.length - this.#streams.size;
   }
 
   get streams(): number {
@@ -98,16 +101,23 @@ export class Traffic {
   }
 
   track(request: FastifyRequest, reply: FastifyReply): void {
-    const tracked = { request, reply, startedAt: performance.now(), bytes: 0, working: false };
+    const tracked = {
+      request,
+      reply,
+      startedAt: performance.now(),
+      place: this.#requests.length,
+      bytes: 0,
+      working: false,
+    };
     request.tracked = tracked;
-    this.#requests.add(tracked);
+    this.#requests.push(tracked);
     reply.header("x-request-id", request.id);
     reply.raw.on("close", () => this.#close(tracked));
   }
 
   /** Counts bytes as they arrive, so that a length which is only announced takes no room. */
   receive({ tracked }: FastifyRequest, bytes: number): Defect | undefined {
-    if (!tracked || !this.#requests.has(tracked)) return undefined;
+    if (tracked?.place === undefined) return undefined;
     tracked.bytes += bytes;
     this.#bytes += bytes;
     if (this.#bytes <= this.capacity.bytesInFlight || tracked.bytes <= ALWAYS_TAKEN_BYTES) return undefined;
@@ -118,7 +128,7 @@ export class Traffic {
 
   /** Moves a request that will wait on a model from the limits on requests to the limit on streams. */
   stream({ tracked }: FastifyRequest): void {
-    if (!tracked || !this.#requests.has(tracked)) return;
+    if (tracked?.place === undefined) return;
     if (this.streams >= this.capacity.streams) throw overloaded("streams", this.capacity);
     if (tracked.bytes > ALWAYS_TAKEN_BYTES && this.#streamBytes + tracked.bytes > this.capacity.bytesInFlight)
       throw overloaded("bytesInFlight", this.capacity);
@@ -156,8 +166,10 @@ export class Traffic {
     tracked.closedAt ??= now;
     // A handler that awaits a stream on a broken connection may never settle, and must not hold its place.
     const awaited = tracked.working && !tracked.reply.raw.headersSent;
-    if ((awaited && now - tracked.closedAt < this.capacity.transferMs) || !this.#requests.delete(tracked))
-      return;
+    if ((awaited && now - tracked.closedAt < this.capacity.transferMs) || tracked.place === undefined) return;
+    const last = this.#requests.pop() as TrackedRequest;
+    if (last !== tracked) this.#requests[(last.place = tracked.place)] = last;
+    tracked.place = undefined;
     this.#bytes -= tracked.bytes;
     this.#streamBytes -= this.#streams.get(tracked) ?? 0;
     this.#streams.delete(tracked);
@@ -166,7 +178,7 @@ export class Traffic {
 
   #sweep(): void {
     const now = performance.now();
-    for (const tracked of this.#requests) {
+    for (const tracked of this.#requests.slice()) {
       const { socket } = tracked.request.raw;
       // Node says nothing of a pipelined request whose connection has gone.
       if (socket.destroyed) this.#close(tracked);
@@ -184,7 +196,7 @@ export class Traffic {
     for (const { reply } of this.#requests)
       if (!reply.raw.headersSent) reply.raw.setHeader("connection", "close");
     const deadline = performance.now() + this.capacity.drainMs;
-    while (this.#requests.size > 0 && performance.now() < deadline) await sleep(DRAIN_POLL_MS);
+    while (this.#requests.length > 0 && performance.now() < deadline) await sleep(DRAIN_POLL_MS);
   }
 }
 

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { isObject, RawJson, stringifyExact } from "./json.js";
+import { isObject, type JsonObject, RawJson, stringifyExact } from "./json.js";
 
 /**
  * JSON text in parts. A reply is a rope joined, and its record is the same rope with each piece replaced by a
@@ -184,7 +184,8 @@ export function ropeOf(value: unknown, known: readonly Text[] = []): Rope {
     literal += '"';
   };
   const addMembers = (members: object, opening: string): void => {
-    for (const [key, member] of Object.entries(members)) {
+    for (const key of Object.keys(members)) {
+      const member = (members as JsonObject)[key];
       if (member === undefined) continue;
       literal += `${opening}"${escape(key)}":`;
       opening = ",";

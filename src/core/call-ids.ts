@@ -24,7 +24,8 @@ export class UniqueIds {
   /** The ids for these calls, or nothing where each keeps its own. */
   claim(calls: readonly CallId[]): string[] | undefined {
     let ids: string[] | undefined;
-    calls.forEach(({ id, second }, position) => {
+    for (let position = 0; position < calls.length; position++) {
+      const { id, second } = calls[position] as CallId;
       let unique = id;
       if (this.taken.has(unique)) {
         unique = second;
@@ -33,7 +34,7 @@ export class UniqueIds {
       }
       this.taken.add(unique);
       ids?.push(unique);
-    });
+    }
     return ids;
   }
 }

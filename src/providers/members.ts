@@ -28,8 +28,10 @@ export function unlessEmpty<T>(list: readonly T[]): readonly T[] | undefined {
 
 /** `over` laid on `under`, member by member. An object gives way only to an object, so nothing in it is lost. */
 export function merge(under: JsonObject, over: JsonObject): JsonObject {
+  const members = Object.entries(over);
+  if (members.length === 0) return under;
   const merged = new Map(Object.entries(under));
-  for (const [key, value] of Object.entries(over)) {
+  for (const [key, value] of members) {
     const old = merged.get(key);
     merged.set(key, isObject(old) ? merge(old, isObject(value) ? value : {}) : value);
   }

@@ -64,8 +64,21 @@ function group<N extends Node>(nodes: readonly N[], usualSize: number): { groups
   return { groups, rest };
 }
 
+/** By its first child, since the next window has most of the same branches. */
+const branches = new WeakMap<Node, Branch>();
+
 function branchOf(children: readonly Node[], loose: boolean): Branch {
-  return { ref: refOf(KIND.branch, refsOf(children)), children, loose };
+  const first = children[0] as Node;
+  const known = branches.get(first);
+  if (known?.loose === loose && isSame(known.children, children)) return known;
+  const branch = { ref: refOf(KIND.branch, refsOf(children)), children, loose };
+  // An app's piece outlives an erasure, and must not keep a user's pieces in memory.
+  if (!(first instanceof Piece && first.fixed)) branches.set(first, branch);
+  return branch;
+}
+
+function isSame(a: readonly Node[], b: readonly Node[]): boolean {
+  return a.length === b.length && a.every((node, at) => node === b[at]);
 }
 
 function refsOf(nodes: readonly Node[]): string {

@@ -2,14 +2,17 @@ import type { Pausable } from "../base/pace.js";
 import type { Count } from "../core/message.js";
 import { isOneSlice, slicesOf } from "./slices.js";
 
-/** `count(text)`, with a pause after each slice. Slices are cached, so the whole is then quick to count. */
-export function* countInSlices(count: Count, text: string): Pausable<number> {
-  if (!isOneSlice(text)) {
-    for (const slice of slicesOf(text)) {
-      count(slice);
-      yield;
-    }
+/** Counts a long text's slices, with a pause after each. They are cached, so the whole is then quick to count. */
+export function* countAhead(count: Count, text: string): Pausable<void> {
+  if (isOneSlice(text)) return;
+  for (const slice of slicesOf(text)) {
+    count(slice);
+    yield;
   }
+}
+
+export function* countInSlices(count: Count, text: string): Pausable<number> {
+  yield* countAhead(count, text);
   return count(text);
 }
 

@@ -9,7 +9,7 @@ export const PARTS = 128;
 /** The `count` to hand to a provider: a text's tokens in the model's own vocabulary, before `textRatio`. */
 export function weigherFor({ tokenizer, vocabulary }: Pick<Model, "tokenizer" | "vocabulary">): Count {
   const { count } = counterFor(tokenizer);
-  if (!vocabulary) return (text) => count(text);
+  if (!vocabulary) return count;
   // Only the count needs the tokenizer, so a text whose count was stored or cached is weighed in one quick pass.
   return (text) => (vocabulary.token * count(text) + weighCharacters(text, vocabulary)) / PARTS;
 }

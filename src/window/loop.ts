@@ -13,7 +13,8 @@ export class Loop implements Exchange {
   ) {}
 
   static of(firstSeq: number, messages: readonly Message[]): Loop {
-    return new Loop(new MessageRun(firstSeq, messages), []).with([]);
+    const whole = new Loop(new MessageRun(firstSeq, messages), []);
+    return messages.length > 1 ? whole.with([]) : whole;
   }
 
   get firstSeq(): number {

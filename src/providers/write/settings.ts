@@ -28,7 +28,7 @@ export function writeSettings(
   checkThinking(parameters, context.outputTokens, dialect);
   if (toolChoice) checkChoice(toolChoice, { providerTools, parameters }, context, rules);
 
-  const name = mapName(toolChoice?.name ?? "", dialect.toolName);
+  const name = toolChoice?.name === undefined ? "" : mapName(toolChoice.name, dialect.toolName);
   const choice = toolChoice && offered > 0 ? dialect.writeChoice(toolChoice.mode, name, rules) : {};
   if (!choice) {
     const message = "The provider cannot be told to call no tool, so none is offered.";

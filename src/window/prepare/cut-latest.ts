@@ -1,12 +1,13 @@
 import type { Pausable } from "../../base/pace.js";
 import { lastSeqOf } from "../../core/exchange.js";
 import { roundStarts } from "../../core/pairing.js";
-import { rowOf, SECTION_KINDS } from "../../core/section-kinds.js";
+import { REQUIRED, rowOf, SECTION_KINDS } from "../../core/section-kinds.js";
 import { TRANSCRIPT } from "../../core/transcript.js";
 import { shrink } from "../trim/shrink.js";
 import type { ExchangeCut } from "../trim/trim.js";
 import { pastForm } from "./history.js";
 import { type PreparedMessages, type Stage, tryFit } from "./stage.js";
+import { costOf } from "./turn.js";
 
 // Where the prompt's start should hold, the cut leaves the rest of its room for the turn to grow into.
 const SHARE_WHERE_HELD = 0.6;
@@ -30,6 +31,10 @@ export function* cutLatest({
   const ahead = all.frozen
     ? all
     : { ...all, sections: all.sections.filter((each) => rowOf(each).priority < priority) };
+  // Where only required sections come before it, the stage knows its room, and no fit need be tried.
+  const isNext = !all.summary && ahead.sections.every((each) => rowOf(each).priority === REQUIRED);
+  if (isNext && !past.isTranscript && costOf(past.exchanges.slice(-1)) + turn.cost <= stage.room)
+    return undefined;
   const alone = tryFit(ahead, { ...past, exchanges: past.exchanges.slice(-1) }, turn.cost);
   if (!alone || alone.kept.length > 0 || alone.stoppedBy !== "window-limit") return undefined;
 

@@ -1,7 +1,7 @@
 import { Cache } from "../../base/cache.js";
 import type { Pausable } from "../../base/pace.js";
 import type { OfferedTools } from "../../core/tools.js";
-import { countInSlices, priceInSlices } from "../../tokens/in-slices.js";
+import { countAhead, priceInSlices } from "../../tokens/in-slices.js";
 import type { Plan, Version } from "../plan.js";
 import type { CacheTtl } from "../../core/body-settings.js";
 import { Defect } from "../../core/defect.js";
@@ -73,7 +73,7 @@ export class Renderer {
     this.prices = {
       count: counterFor(model.tokenizer).count,
       weigh,
-      countAhead: (text) => countInSlices(weigh, text),
+      countAhead: (text) => countAhead(weigh, text),
       system: (weight) => this.meter.countSystem(weight, model),
       context: (weight) => this.meter.countContext(weight, model),
     };
