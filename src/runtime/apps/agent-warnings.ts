@@ -3,7 +3,7 @@ import { Defect, pointer } from "../../core/defect.js";
 import type { Warning } from "../../core/receipt.js";
 import { planWindow, type Version } from "../../window/plan.js";
 import { rendererFor } from "../../window/render/renderer.js";
-import { toolWarnings } from "../../window/write/write.js";
+import { toolWarnings } from "../../window/render/tools.js";
 
 /** What turns would find of each agent's tools, under its own settings and with every `when` true. */
 export function* agentWarnings(version: Version): Pausable<Warning[]> {

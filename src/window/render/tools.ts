@@ -1,5 +1,5 @@
 import type { Pausable } from "../../base/pace.js";
-import { pointer } from "../../core/defect.js";
+import { figure, pointer } from "../../core/defect.js";
 import type { Repair, Warning } from "../../core/receipt.js";
 import type { OfferedTools } from "../../core/tools.js";
 import { TEXT_REPAIRED, wellFormed } from "../../core/well-formed.js";
@@ -7,6 +7,7 @@ import { type ListPiece, listPiece } from "../../base/rope.js";
 import { fingerprint } from "../../base/fingerprint.js";
 import { stringifyExact } from "../../base/json.js";
 import type { ToolPath, WrittenSettings } from "../../providers/provider.js";
+import type { Plan } from "../plan.js";
 import type { Renderer } from "./renderer.js";
 
 /** A turn's tools, serialised: the definition's in a fixed piece, then the request's in a piece of its own. */
@@ -72,4 +73,12 @@ export function* renderTools(
   const chars = [...specs, ...tools.wire].reduce((sum, { json }) => sum + json.length, key.length);
   cache.set(key, tools, 4 * chars + 1000);
   return tools;
+}
+
+export function toolWarnings({ budget: { contextTokens } }: Plan, tokens: number): Warning[] {
+  if (tokens <= contextTokens / 4) return [];
+  const message =
+    `The tools take ${figure(tokens)} of the window's ${figure(contextTokens)} tokens. ` +
+    "Shorten their schemas, or list them under offerTools so that only those that bear on the brief are loaded.";
+  return [{ code: "tools-large", message }];
 }

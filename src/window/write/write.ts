@@ -1,10 +1,10 @@
 import { itemsOf, listPiece, type OpenObject } from "../../base/rope.js";
-import { figure } from "../../core/defect.js";
 import { type ReceiptHead, type Spend, type Warning, warningsFor } from "../../core/receipt.js";
 import { rulesOf } from "../../providers/rules/index.js";
 import { estimate } from "../../tokens/estimate.js";
 import { modelWarnings } from "../../tokens/models.js";
-import { limitOf, type Plan } from "../plan.js";
+import { limitOf } from "../plan.js";
+import { toolWarnings } from "../render/tools.js";
 import type { Window } from "../window.js";
 import { writePayload } from "./payload.js";
 
@@ -76,12 +76,4 @@ function targetWarnings({ renderer: { model, provider } }: Window): Warning[] {
   const message =
     "No model is named, so the body names none, and the counts use OpenAI's framing with no margin.";
   return [{ code: "model-missing", message }];
-}
-
-export function toolWarnings({ budget: { contextTokens } }: Plan, tokens: number): Warning[] {
-  if (tokens <= contextTokens / 4) return [];
-  const message =
-    `The tools take ${figure(tokens)} of the window's ${figure(contextTokens)} tokens. ` +
-    "Shorten their schemas, or list them under offerTools so that only those that bear on the brief are loaded.";
-  return [{ code: "tools-large", message }];
 }
