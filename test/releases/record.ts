@@ -61,7 +61,31 @@ for (const request of [
 await app.ok("PUT", `${subject}/memory/${entry.id}`, { text: "Likes coffee." });
 const unfinished = await app.open({ parent: ids[0], agent: "a", session: "s", conversation: "messages" });
 
+// An app of its own, so that what the test does next is the same for every format.
+const chats = "/apps/chats";
+await app.ok("PUT", chats, {
+  defaults: { format: "openai-chat", model: "gpt-4o", budget: { recallTokens: 500 } },
+});
+const say = async (brief, request) => {
+  const turn = await app.open({ app: "chats", subject: "bob", brief, ...request });
+  await app.step(turn, [calling(call("c")), result("c", words(100, "found"))]);
+  await app.finish(turn, [assistant(words(100, "answer"))], {
+    usage: { inputTokens: turn.receipt.inputTokens },
+  });
+  return turn;
+};
+await say("My parrot is Kiwi.", { session: "pets" });
+await say("My cat is Miso.", { session: "pets" });
+const edited = await say("My cat is Tofu.", { session: "pets", afterSeq: 4 });
+await app.ok("POST", `/turns/${edited.id}/feedback`, { name: "thumbs", value: 1, comment: "Good." });
+await app.ok("POST", `${chats}/sessions/pets/forks`, { session: "parrot", throughSeq: 4 });
+await app.ok("PATCH", `${chats}/sessions/parrot`, { title: "Kiwi" });
+for (const exchanges of [5, 6, 7]) await say("What is my cat called?", { history: chat(exchanges) });
+
 const paths = [
+  ...["sessions", "subjects", "subjects/bob", "subjects/bob/search?q=cat", "usage?groupBy=model"].map(
+    (path) => `${chats}/${path}`,
+  ),
   ...[...ids, unfinished.id].map((id) => `/turns/${id}`),
   "/turns?tag=env:prod",
   "/apps/default",
