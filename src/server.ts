@@ -42,7 +42,6 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   if (options.signals) keepHeapSmall();
   const log = options.log ?? openLog(config.logLevel);
   const runtime = options.runtime ?? startRuntime({ ...config, store: await openStore(config.db) });
-  if (runtime.store.madeAt) log.info({ store: runtime.store.madeAt }, "made a new, empty store");
   const app = buildApp({ ...config, runtime, log });
   const release = async () => (options.runtime ? undefined : runtime.store.close());
   try {
@@ -72,6 +71,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
 
   const server = { url: urlOf(app), runtime, log, close: () => (closing ??= close()) };
   if (options.signals) exitOnSignals(server);
+  if (runtime.store.madeAt) log.info({ store: runtime.store.madeAt }, "made a new, empty store");
   log.info({ url: server.url, auth: config.auth.mode }, "listening");
   if (config.auth.mode === "keys" && (config.auth.adminKey?.length ?? SHORT_KEY) < SHORT_KEY) {
     log.warn("MULLION_ADMIN_KEY is short enough to guess. Make one with: openssl rand -hex 32");

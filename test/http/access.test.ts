@@ -14,7 +14,8 @@ async function withKeys(t, options = {}) {
   return { ...service, keyFor };
 }
 
-const fill = (path, values = {}) => path.replace(/[{:](\w+)\}?/g, (_, name) => values[name] ?? "x");
+const fill = (path, values = {}) =>
+  path.replace(/[{:](\w+)\}?/g, (_, name) => values[name] ?? (name === "step" ? 0 : "x"));
 const bodyFor = (method) => (method === "POST" || method === "PUT" ? {} : undefined);
 
 t.test("closes every route in the table but those listed here", async (t) => {

@@ -94,7 +94,7 @@ t.test("reads a character that spans two slices of a long body", async (t) => {
 t.test("refuses an unknown query key on every route, and does nothing", async (t) => {
   const ours = operations.filter(({ path }) => !path.startsWith("/gateway/"));
   for (const { method, path } of [...ours, { method: "GET", path: "/openapi.yaml" }]) {
-    const url = `${path.replace(/\{\w+\}/g, "default")}?zzzzzz=1`;
+    const url = `${path.replace("{step}", "0").replace(/\{\w+\}/g, "default")}?zzzzzz=1`;
     const { status, body } = await service.send(method, url, method.startsWith("P") ? {} : undefined);
     t.match([status, body.issues], [400, [{ path: "/zzzzzz" }]], `${method} ${path}`);
   }

@@ -225,6 +225,6 @@ t.test("keeps signed reasoning until the prompt before it changes", async (t) =>
   };
   t.strictSame(await signaturesAfter("a", "r"), ["sig-a"]);
   t.strictSame(await signaturesAfter("b", "r"), ["sig-a", "sig-b"]);
-  t.strictSame(await signaturesAfter("c", words(1100)), [], "history was dropped");
+  t.strictSame(await signaturesAfter("c", words(1000)), [], "history was dropped");
   t.strictSame(await signaturesAfter("d", "r"), ["sig-d"]);
 });
