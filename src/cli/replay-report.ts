@@ -11,13 +11,17 @@ export interface WholeReplay extends ReplayReport {
 
 const ROWS_SHOWN = 20;
 
-export function tally(items: readonly ReplayItem[]): Pick<ReplayReport, "total" | ReplayItem["outcome"]> {
+export function tally(
+  items: readonly ReplayItem[],
+): Pick<ReplayReport, "total" | "costDeltaUsd" | ReplayItem["outcome"]> {
+  const costs = items.flatMap(({ costDeltaUsd }) => costDeltaUsd ?? []);
   const count = (outcome: ReplayItem["outcome"]) => items.filter((item) => item.outcome === outcome).length;
   return {
     total: items.length,
     unchanged: count("unchanged"),
     changed: count("changed"),
     refused: count("refused"),
+    costDeltaUsd: costs.length === 0 ? undefined : Number(costs.reduce((sum, cost) => sum + cost).toFixed(9)),
   };
 }
 
@@ -31,6 +35,7 @@ export function describeReplay(report: WholeReplay): string {
       `${figure(unchanged)} unchanged, ${figure(changed)} changed, ${figure(refused)} refused.`,
     describeChanges(items),
     describeGrowth(items),
+    describeCost(report),
     describeCuts(items),
     describeRefusals(items),
     report.passed ? "Passed." : report.failures.map((failure) => `Failed: ${failure}`).join("\n"),
@@ -46,9 +51,12 @@ interface Change {
   readonly tokenDelta?: number;
 }
 
-function changesOf({ id: turn, sections, tools, history, settings }: ReplayItem): Change[] {
+function changesOf({ id: turn, sections, tools, history, settings, ...item }: ReplayItem): Change[] {
   return [
     ...sections.map(({ id, change, tokenDelta }) => ({ turn, part: id, how: change, tokenDelta })),
+    ...(item.outcome === "changed" && item.step
+      ? [{ turn, part: "steps", how: "changed", tokenDelta: item.totalTokenDelta }]
+      : []),
     ...tools.map(({ name, change }) => ({ turn, part: `tool ${name}`, how: change })),
     ...(history ? [{ turn, part: "history", how: "changed", tokenDelta: history.tokenDelta }] : []),
     ...settings.map(({ name, before, after }) => ({
@@ -79,6 +87,10 @@ function describeGrowth(items: readonly ReplayItem[]): string {
   const most = sized.reduce((best, item) => (deltaOf(item) > deltaOf(best) ? item : best));
   if (deltaOf(most) <= 0) return overall;
   return `${overall} Most in one turn: ${growth(deltaOf(most), most.beforeTokens)}, in ${most.id}.`;
+}
+
+function describeCost({ costDeltaUsd: usd }: WholeReplay): string {
+  return usd ? `Cost of input, with steps: ${usd < 0 ? "-" : "+"}$${Math.abs(usd).toFixed(4)}.` : "";
 }
 
 function describeCuts(items: readonly ReplayItem[]): string {
