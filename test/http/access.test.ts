@@ -71,7 +71,10 @@ t.test("tells one app's key nothing of another app", async (t) => {
   t.hasStrict(ours, { status: 201, body: { app: "ours", brief: "Hi" } }, "an omitted app is the key's own");
 
   const missing = theirs.replace(/.$/, (last) => (last === "0" ? "1" : "0"));
-  const step = { messages: [{ role: "assistant", content: "Hi" }] };
+  const bodies = {
+    steps: { messages: [{ role: "assistant", content: "Hi" }] },
+    feedback: { name: "helpful", value: 1 },
+  };
   const probes = (app, id) => [
     ...operations
       .filter(({ path }) => /^\/(apps|turns)\/\{/.test(path))
@@ -79,7 +82,7 @@ t.test("tells one app's key nothing of another app", async (t) => {
         method,
         fill(path, { app, id, session: "s", subject: "u" }) +
           (path.endsWith("diff") ? `?against=${ours.body.id}` : path.endsWith("search") ? "?q=a" : ""),
-        path.endsWith("steps") ? step : bodyFor(method),
+        (method === "POST" && bodies[path.split("/").at(-1)]) || bodyFor(method),
       ]),
     ["GET", `/turns/${ours.body.id}/diff?against=${id}`],
     ["GET", `/turns?app=${app}`],
