@@ -3,6 +3,7 @@ import { letOthersRun } from "../../base/pace.js";
 import { Defect } from "../../core/defect.js";
 import type { Share, TallySource, TallyWrite } from "../../store/contract/usage.js";
 import type { Runtime } from "../runtime.js";
+import { unlessDeleted } from "../unless-deleted.js";
 import { wordsOf } from "./brief-words.js";
 import { marksOf, sharesOf, type Tally } from "./tally.js";
 import { type Tallied, tallyTurn } from "./tally-turn.js";
@@ -11,6 +12,7 @@ export const TALLY_EVERY_MS = 1000;
 const TURNS_A_BATCH = 128;
 const PATIENCE_MS = 20_000;
 const RETRY_MS = 20;
+const WORK_MS = 10;
 
 function parseTally(json: string | undefined): Tally | undefined {
   return json === undefined ? undefined : (JSON.parse(json) as Tally);
@@ -21,12 +23,11 @@ export async function currentTallies(
   runtime: Runtime,
   ids: readonly string[],
 ): Promise<(Tally | undefined)[]> {
-  const { usage } = runtime.store;
-  const current = await usage.readCurrent(ids);
+  const current = await runtime.store.usage.readCurrent(ids);
   const renewed = new Map<string, Tally | undefined>();
-  for (const source of await usage.readTallies(ids.filter((_, at) => current[at] === undefined))) {
-    const before = parseTally(source.json);
-    renewed.set(source.turnId, source.changes === 0 ? before : (await renew(runtime, source, before))?.tally);
+  const behind = ids.filter((_, at) => current[at] === undefined);
+  for await (const { source, before, after } of renewEach(runtime, behind)) {
+    renewed.set(source.turnId, source.changes === 0 ? before : after?.tally);
   }
   return ids.map((id, at) => parseTally(current[at]) ?? renewed.get(id));
 }
@@ -57,25 +58,29 @@ export async function tallyAll(runtime: Runtime): Promise<void> {
 /** Answers the ids that are still behind. */
 async function tallyBatch(runtime: Runtime, ids: readonly string[]): Promise<string[]> {
   const writes: TallyWrite[] = [];
-  for (const source of await runtime.store.usage.readTallies(ids)) {
-    if (source.changes === 0) continue;
-    const before = parseTally(source.json);
-    writes.push(writeFor(source, before, await renew(runtime, source, before)));
+  for await (const { source, before, after } of renewEach(runtime, ids)) {
+    if (source.changes > 0) writes.push(writeFor(source, before, after));
   }
   return writes.length === 0 ? [] : runtime.store.usage.putTallies(writes);
 }
 
-async function renew(
+/** `after` is absent where the tally is not behind, or its turn is gone. */
+async function* renewEach(
   runtime: Runtime,
-  source: TallySource,
-  before: Tally | undefined,
-): Promise<Tallied | undefined> {
-  try {
-    return source.turn && (await tallyTurn(runtime, source.turn, source, before));
-  } catch (error) {
-    // It was removed while it was being read.
-    if (error instanceof Defect && error.defect === "not-found") return undefined;
-    throw error;
+  ids: readonly string[],
+): AsyncGenerator<{ source: TallySource; before?: Tally; after?: Tallied }> {
+  let since = performance.now();
+  for (const source of await runtime.store.usage.readTallies(ids)) {
+    const before = parseTally(source.json);
+    yield {
+      source,
+      before,
+      after: source.turn && (await unlessDeleted(tallyTurn(runtime, source.turn, source, before))),
+    };
+    // On SQLite no await here waits for I/O, and a turn may have a long brief or many steps.
+    if (performance.now() - since <= WORK_MS) continue;
+    await letOthersRun();
+    since = performance.now();
   }
 }
 
