@@ -1,9 +1,10 @@
 // Prints what ranking by meaning adds to words: npm run bench:meaning -- --help
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command, Option } from "commander";
+import { loadFolder } from "../../src/definition/folder/index.js";
 import { createRuntime } from "../../src/index.js";
 import { passagesOf } from "../../src/runtime/embeddings/passages.js";
 import { textOf } from "../../src/search/catalogue-index.js";
@@ -73,19 +74,29 @@ interface Catalogue {
   readonly tasks: { brief: string; needs: string[] }[];
 }
 
+/** As a user would declare them: each server's list in a file. */
+async function asInAFolder(tools: Catalogue["tools"]): Promise<Record<string, object>> {
+  const app = join(folder, "app");
+  mkdirSync(join(app, "tools"), { recursive: true });
+  for (const server of new Set(tools.map((tool) => tool.server)))
+    writeFileSync(
+      join(app, "tools", `${server}.json`),
+      JSON.stringify(tools.filter((tool) => tool.server === server)),
+    );
+  return ((await loadFolder(app)).definition as { tools: Record<string, object> }).tools;
+}
+
 async function compareTools(name: string, target: number, file: string, first?: number): Promise<Row> {
   const { tools, tasks }: Catalogue = JSON.parse(readFileSync(join(data, "catalogues", file), "utf8"));
-  const declared = tools.map(({ server, name, description = "", inputSchema, examples }) => {
-    return [server ? `${server}__${name}` : name, { description, inputSchema, examples }] as const;
-  });
-  await learn(
-    declared.map(([name, tool]) => textOf({ name, description: tool.description, examples: tool.examples })),
-  );
+  const declared = tools[0]?.server
+    ? await asInAFolder(tools)
+    : Object.fromEntries(tools.map(({ name, ...tool }) => [name, tool]));
+  await learn(Object.entries(declared).map(([name, tool]) => textOf({ description: "", ...tool, name })));
   await learn(
     tasks.map(({ brief }) => brief),
     2,
   );
-  const definition = { tools: Object.fromEntries(declared), agents: { a: { offerTools: ["*"] } } };
+  const definition = { tools: declared, agents: { a: { offerTools: ["*"] } } };
   return compare(name, target, definition, async (mullion) => {
     await proxy.quiet();
     let found = 0;

@@ -51,7 +51,9 @@ export async function rememberingProxy(url: string, model: string, file?: string
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     /** So that no call of Mullion's runs out of time on a busy machine. */
     async learn(texts: readonly string[]): Promise<void> {
-      for (let from = 0; from < texts.length; from += 32) await vectorsOf(texts.slice(from, from + 32));
+      await vectorsOf(["Is the server there?"]);
+      // One that is refused is left to Mullion.
+      for (const text of texts) await vectorsOf([text]).catch(() => {});
     },
     /** Resolves once the background has stopped calling. */
     async quiet(): Promise<void> {

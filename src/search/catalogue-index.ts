@@ -49,8 +49,6 @@ const CONSTANTS: Bm25 = { saturation: 2, lengthEffect: 0, floor: 0 };
 // A task tends to use several tools of one server, and names only some of them.
 const SHARE_OF_SERVER = 0.4;
 
-const MEANING = 2;
-
 export interface Query {
   readonly text: string;
   /** What was said before it, which counts for less. */
@@ -123,7 +121,7 @@ export class CatalogueIndex {
     const among = new Uint8Array(this.names.length).fill(1);
     for (const name of without) among[this.places.get(name) ?? -1] = 0;
     const scores = this.scoresOf(text, among);
-    fuse(scores, this.keys, meaning, { weight: MEANING, least: this.oneRareWord, among });
+    fuse(scores, this.keys, meaning, this.oneRareWord, among);
     if (context !== "") {
       const earlier = this.scoresOf(context, among);
       // "Yes, do that" must follow the context, and a new subject must win over it however long it is.

@@ -15,21 +15,22 @@ export function keyOf(text: string): number {
 }
 
 /**
- * Adds meaning to the scores that words gave. A text that means just what the query does gains `weight` times the
+ * Adds meaning to the scores that words gave. A text that means just what the query does gains twice the
  * best of those scores, or of `least`, so neither signal drowns the other however long the query is.
  */
 export function fuse(
   scores: Float64Array,
   keys: readonly number[],
   meaning: Meaning,
-  { weight, least, among }: { weight: number; least: number; among?: Uint8Array },
+  least: number,
+  among?: Uint8Array,
 ): void {
   if (meaning.size === 0) return;
   let best = least;
   for (const score of scores) if (score > best) best = score;
   for (let at = 0; at < scores.length; at++) {
     if (among && !among[at]) continue;
-    (scores[at] as number) += weight * best * (meaning.get(keys[at] as number) ?? 0);
+    (scores[at] as number) += 2 * best * (meaning.get(keys[at] as number) ?? 0);
   }
 }
 

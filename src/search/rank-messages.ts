@@ -22,7 +22,6 @@ export interface Ranking {
 const NEXT_SHARE = 0.5;
 const SHARE_KEPT = 0.5;
 const NAMED_SPEAKER = 2;
-const MEANING = 1.5;
 
 const WEEK = 7 * 86_400_000;
 
@@ -40,8 +39,7 @@ export function* rankMessages(
     else hasResults = true;
   }
   const { scores: matches, rarities } = index.terms.match(query.terms, spoken);
-  if (query.meaning)
-    fuse(matches, index.keys, query.meaning, { weight: MEANING, least: rarity(1, total), among: spoken });
+  if (query.meaning) fuse(matches, index.keys, query.meaning, rarity(1, total), spoken);
   yield;
   if (query.periods.length > 0) favourPeriods(matches, index, spoken, query.periods);
   const said = shared(matches, index, spoken);

@@ -6,8 +6,6 @@ import { askedIn, stemOf, tally, wordsOf } from "./terms.js";
 
 const CHARS_INDEXED = 8000;
 
-const MEANING = 1.5;
-
 const keys = new WeakMap<MemoryEntry, number>();
 
 export function keyOfEntry(entry: MemoryEntry): number {
@@ -68,11 +66,7 @@ export class Relevance {
       this.numbers,
       (number) => (scores[number] as number) * (matched[number] as number),
     );
-    if (meaning.size > 0)
-      fuse(byWords, this.entries.map(keyOfEntry), meaning, {
-        weight: MEANING,
-        least: rarity(1, byWords.length),
-      });
+    if (meaning.size > 0) fuse(byWords, this.entries.map(keyOfEntry), meaning, rarity(1, byWords.length));
     return byWords;
   }
 }

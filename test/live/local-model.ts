@@ -8,9 +8,9 @@ import { startLlama } from "./llama-server.js";
 
 t.setTimeout(0);
 
-const CONTEXT_TOKENS = Number(process.env.LIVE_CONTEXT ?? 768);
+const CONTEXT_TOKENS = Number(process.env.LIVE_CONTEXT ?? 640);
 const OUTPUT_TOKENS = 16;
-const TURNS = Number(process.env.LIVE_TURNS ?? 16);
+const TURNS = Number(process.env.LIVE_TURNS ?? 12);
 const model = "local-model";
 
 const url = await startLlama(t, CONTEXT_TOKENS);

@@ -1,4 +1,5 @@
 import t from "tap";
+import { passagesOf } from "../../src/runtime/embeddings/passages.js";
 import { newFile } from "../store/fixtures.js";
 import { assistant, call, calling, codesOf, result, sectionOf, user, words } from "../support/turns.js";
 import { sendJson } from "../upstream/mock-upstream.js";
@@ -129,6 +130,12 @@ t.test("a text that the model refuses holds up no other", async (t) => {
   await app.embedAll();
   t.match([await app.search("vehicle"), await app.search("puppy")], [[{ seq: 1 }], [{ seq: 3 }]]);
   t.same(app.errors, []);
+});
+
+t.test("a passage is bounded in bytes, also where a text changes its script", async (t) => {
+  const passages = passagesOf(`${"a ".repeat(2000)}${"漢".repeat(600)}`);
+  t.ok(passages.every((passage) => Buffer.byteLength(passage) <= 900 && /^[a 漢]+$/.test(passage)));
+  t.same([passages.length, passagesOf(" "), passagesOf("x".repeat(100_000)).length], [7, [], 8]);
 });
 
 t.test("outside the defaults, only what a turn has asked for is embedded", async (t) => {

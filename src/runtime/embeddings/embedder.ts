@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { Defect } from "../../core/defect.js";
 import type { UpstreamModel } from "../../core/settings.js";
 import { type Background, type OnError, repeat } from "../background/repeat.js";
@@ -5,7 +6,7 @@ import { readIndex } from "../recall/read-index.js";
 import type { Runtime } from "../runtime.js";
 import { readSources } from "../sources/read-sources.js";
 import { appMemoryOf, type Corpus, memoryOf, messagesOf, offersOf } from "./corpus.js";
-import { fillShelf, UNLIKE } from "./fill-shelf.js";
+import { type Attempt, fillShelf, UNLIKE } from "./fill-shelf.js";
 import { idOf, numberOf, type Shelf } from "./shelf.js";
 
 const POLL_MS = 250;
@@ -18,6 +19,7 @@ const wanted = new WeakMap<Runtime, Map<string, Shelf>>();
 /** Asks for a shelf that a turn found wanting. Should this be lost, the next such turn asks again. */
 export function want(runtime: Runtime, shelf: Shelf): void {
   const shelves = wanted.get(runtime);
+  // Agents offer different parts of one shelf.
   if (shelves && shelves.size < MOST_WANTED) shelves.set(`${idOf(shelf)} ${shelf.corpus.keys[0]}`, shelf);
 }
 
@@ -35,6 +37,7 @@ export class Embedder {
     private readonly onError: OnError,
   ) {
     wanted.set(runtime, this.shelves);
+    setMaxListeners(0, this.stopping.signal);
   }
 
   start(): Background {
@@ -52,14 +55,15 @@ export class Embedder {
     for (const { app, version } of await this.runtime.store.search.vectors.liveVersions()) {
       if (this.apps.get(app)?.version !== version) await this.learn(app, version).catch(this.onError);
       const { setting } = this.apps.get(app) ?? {};
-      if (setting) work.push(this.unlessResting(app, setting, () => this.catchUp(app, setting)));
+      if (setting)
+        work.push(this.unlessResting(app, setting, (attempt) => this.catchUp(app, setting, attempt)));
     }
     for (const [id, shelf] of [...this.shelves].slice(0, WANTED_AT_ONCE)) {
       // It goes to the back, and stays there unless it is filled.
       this.shelves.delete(id);
       this.shelves.set(id, shelf);
-      const fill = async () => {
-        const state = await fillShelf(this.runtime, shelf, this.stopping.signal);
+      const fill = async (attempt: Attempt) => {
+        const state = await fillShelf(this.runtime, shelf, attempt);
         if (state === "full" && this.shelves.get(id) === shelf) this.shelves.delete(id);
         return state !== "taken";
       };
@@ -82,12 +86,12 @@ export class Embedder {
     if (setting) want(this.runtime, { corpus: appMemoryOf(app, workspace), setting });
   }
 
-  private async catchUp(app: string, setting: UpstreamModel): Promise<boolean> {
+  private async catchUp(app: string, setting: UpstreamModel, attempt: Attempt): Promise<boolean> {
     const { runtime } = this;
     const { vectors: store } = runtime.store.search;
     const model = numberOf(setting);
     const fill = async (corpus: Corpus, row: { revision: number } & ({ scope: string } | { id: string })) => {
-      const state = await fillShelf(runtime, { corpus, setting }, this.stopping.signal);
+      const state = await fillShelf(runtime, { corpus, setting }, attempt);
       if (state === "full") await store.markEmbedded({ ...row, model });
       return state !== "taken";
     };
@@ -108,6 +112,7 @@ export class Embedder {
         return fill(memoryOf({ app, subject }, entries), { id, revision });
       }),
     ];
+    // None may still be writing when a failure ends the pass.
     await Promise.allSettled(work);
     return (await Promise.all(work)).includes(true);
   }
@@ -115,13 +120,15 @@ export class Embedder {
   private async unlessResting(
     app: string,
     setting: UpstreamModel,
-    work: () => Promise<boolean>,
+    work: (attempt: Attempt) => Promise<boolean>,
   ): Promise<boolean> {
     const key = `${numberOf(setting)} ${app}`;
     const rest = this.rests.get(key);
     if (rest && this.runtime.now() < rest.until) return false;
     try {
-      return await work().then((more) => (this.rests.delete(key), more));
+      const more = await work({ signal: this.stopping.signal, hasFailed: rest !== undefined });
+      this.rests.delete(key);
+      return more;
     } catch (error) {
       const ms = Math.min(LONGEST_REST_MS, 2 * (rest?.ms ?? POLL_MS));
       this.rests.set(key, { ms, until: this.runtime.now() + ms });

@@ -7,6 +7,7 @@ import { idOf, numberOf, readVectors, type Shelf } from "./shelf.js";
 
 // Small, so that a turn's query does not wait long behind one on a local server.
 const PASSAGES_A_CALL = 32;
+const AFTER_A_FAILURE = 8;
 const TEXTS_A_PASS = 256;
 const CALL_MS = 15_000;
 /** The shelf of a replica that has died waits this long. */
@@ -15,11 +16,17 @@ const LEASE_MS = 20_000;
 export const UNLIKE =
   "The model's vectors have another length than its earlier ones. Give a changed model a new name.";
 
+export interface Attempt {
+  readonly signal: AbortSignal;
+  /** Whether the attempt before failed. Calls are then smaller, in case the endpoint is only slow. */
+  readonly hasFailed: boolean;
+}
+
 /** Embeds some of a shelf's texts that have no vectors, the newest first. `taken`: another replica is at it. */
 export async function fillShelf(
   runtime: Runtime,
   shelf: Shelf,
-  stopping: AbortSignal,
+  { signal, hasFailed }: Attempt,
 ): Promise<"full" | "more" | "taken"> {
   const { corpus, setting } = shelf;
   const { owner, keys, subject } = corpus;
@@ -44,11 +51,15 @@ export async function fillShelf(
       passages: passagesOf(text),
     }));
     while (waiting.length > 0) {
-      let count = 0;
-      const end = waiting.findIndex(({ passages }) => (count += passages.length || 1) > PASSAGES_A_CALL);
-      const batch = waiting.splice(0, end < 0 ? waiting.length : end);
-      const signal = AbortSignal.any([stopping, AbortSignal.timeout(CALL_MS)]);
-      const ask = (texts: readonly string[]) => embed(upstream, setting.model, texts, { signal });
+      let room = hasFailed ? AFTER_A_FAILURE : PASSAGES_A_CALL;
+      const end = waiting.findIndex(({ passages }) => (room -= passages.length || 1) < 0);
+      const batch = waiting.splice(0, end < 0 ? waiting.length : Math.max(1, end));
+      const deadline = performance.now() + CALL_MS;
+      const ask = (texts: readonly string[]) =>
+        embed(upstream, setting.model, texts, {
+          signal,
+          timeoutMs: Math.max(1, deadline - performance.now()),
+        });
       const vectors = await embedWhatItTakes(
         ask,
         batch.flatMap(({ passages }) => passages),
