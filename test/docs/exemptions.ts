@@ -16,6 +16,7 @@ export const EXEMPTIONS = [
   ["docs/architecture.md", /^npx /, "Tools that watch, or that the suite runs itself."],
   ["docs/catalogues.md", /^node examples\/mcp/, "test/cli/mcp-example.slow.test.ts runs it."],
   ["docs/cli.md", /^\$ mullion check/, "A folder with faults, as in test/cli/check.test.ts."],
+  ["docs/gateway.md", /^(MULLION_UPSTREAM|const openai)/, "It names a provider; test/gateway runs the SDK."],
   ["docs/operations.md", /^\{\n {2}"level"/, "A log line, as in test/http/telemetry.test.ts."],
   ["docs/operations.md", /^# The share of input/, "Queries for Prometheus."],
   ["docs/providers.md", /^(const|function) /, "test/providers/sdks.ts runs these lines against mocks."],
