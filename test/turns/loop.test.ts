@@ -59,6 +59,21 @@ t.test("drops past exchanges first, then cuts the oldest result, and the newest 
   t.ok(third.receipt.maxInputTokens <= 1000);
 });
 
+t.test(
+  "cuts a result far back in a long loop whole, so that the next step only adds to the window",
+  async (t) => {
+    const app = await startApp(t);
+    const turn = await app.open({ budget: limit(2000) });
+    await app.step(turn, round("first", words(1000, "old")));
+    const small = Array.from({ length: 20 }, (_, n) => round(`c${n}`, "ok")).flat();
+    await app.step(turn, small);
+    const cut = await app.step(turn, round("large", words(900, "new")));
+    t.equal(cut.loop[1].content, "… [cut]");
+    t.match(cut.receipt.repairs, [{ code: "result-cut", seq: 3 }]);
+    t.equal((await app.step(turn, round("next", "ok"))).receipt.cache.brokenBy, null);
+  },
+);
+
 t.test("leaves the reserve free for a loop that a transcript could not make room for", async (t) => {
   const app = await startApp(t);
   const request = { history: chat(99, 1), tools: [{ name: "lookup" }] };

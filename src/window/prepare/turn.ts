@@ -7,6 +7,9 @@ import type { Trim } from "../trim/trim.js";
 import { overCaps, runWithNotes, withNotes } from "./caps.js";
 import { loopRoom, type Stage, type TurnForm } from "./stage.js";
 
+// The start of an older result is not worth a search for the cut, and a broken cache, at every step.
+const ROUNDS_CUT_IN_PART = 20;
+
 /** The brief and the loop under a trim. Unless told otherwise, reasoning is left out as in the window before. */
 export function* renderTurn(stage: Stage, trim: Trim, unsignedBefore?: number): Pausable<TurnForm> {
   const { inputs, renderer, stubs } = stage;
@@ -41,7 +44,8 @@ export function* renderTurn(stage: Stage, trim: Trim, unsignedBefore?: number): 
     const [uncut, form] = [runs[index] as RenderedRun, index === 0 ? emptyOpening : emptyRound];
     const emptied = yield* runWithNotes(run.known(form) ?? (yield* run.render(form)), withheld);
     const isLast = uncut.cost - emptied.cost >= over;
-    cut[index] = isLast ? yield* withResultsCut(uncut, uncut.cost - over) : emptied;
+    const keepsPart = isLast && shown.length - index <= ROUNDS_CUT_IN_PART;
+    cut[index] = keepsPart ? yield* withResultsCut(uncut, uncut.cost - over) : emptied;
     if (isLast) return { runs: cut, cost: costOf(cut), reasoningFromSeq };
     over -= uncut.cost - emptied.cost;
   }

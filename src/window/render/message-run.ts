@@ -115,9 +115,9 @@ export class MessageRun implements Exchange {
     if (position !== "round") return `${folds} ${JSON.stringify(cut)}`;
 
     // No text has more tokens than three a character.
-    const binding = (tokens = Infinity): number | string => (tokens < 3 * longest ? tokens : "");
+    const textBound = (cut.textTokens ?? Infinity) < 3 * longest ? cut.textTokens : "";
     const isFolded = this.clamp(foldAllBefore) > lastSeqOf(this);
-    const bounds = `${isFolded ? "" : (cut.dataTokens ?? "")}/${binding(cut.textTokens)}${cut.detached ?? ""}`;
+    const bounds = `${isFolded ? "" : (cut.dataTokens ?? "")}/${textBound}${cut.detached ?? ""}`;
     return bounds === "/" ? folds : `${folds} ${bounds} ${this.clamp(cut.throughSeq)}`;
   }
 
@@ -127,12 +127,14 @@ export class MessageRun implements Exchange {
 
   private describe(): NonNullable<MessageRun["facts"]> {
     const { messages } = this;
-    const sizeOf = ({ role, content, attachments }: Message): number =>
-      role === "tool" ? 0 : attachments ? Infinity : content.length;
     return (this.facts ??= {
       hasCalls: messages.some(({ toolCalls }) => toolCalls?.length),
       hasReasoning: messages.some(({ reasoning }) => reasoning),
-      longest: messages.reduce((most, message) => Math.max(most, sizeOf(message)), 0),
+      longest: messages.reduce((most, message) => Math.max(most, saidIn(message)), 0),
     });
   }
+}
+
+function saidIn({ role, content, attachments }: Message): number {
+  return role === "tool" ? 0 : attachments ? Infinity : content.length;
 }
