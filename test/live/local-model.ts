@@ -27,15 +27,15 @@ const exchanges = readData("conversations/airline.json")
   .filter(({ answer }) => answer)
   .slice(0, TURNS);
 
-async function start(t, defaults) {
+async function start(t, defaults, server = { url, contextTokens: CONTEXT_TOKENS }) {
   const mullion = await createRuntime({
-    upstreams: { local: { url } },
+    upstreams: { local: { url: server.url } },
     defaults: { format: "openai-chat", model, ...defaults },
-    models: { [model]: { contextTokens: CONTEXT_TOKENS } },
+    models: { [model]: { contextTokens: server.contextTokens } },
     agents: {
       support: {
         prompt: "You help an airline's customers.",
-        budget: { outputTokens: OUTPUT_TOKENS, summaryTokens: 60 },
+        budget: { contextTokens: CONTEXT_TOKENS, outputTokens: OUTPUT_TOKENS, summaryTokens: 60 },
       },
     },
   });
@@ -121,7 +121,9 @@ await t.test(
 );
 
 await t.test("a summary is written in the background, and used", async (t) => {
-  const mullion = await start(t, { summarise: { upstream: "local", format: "openai-chat", model } });
+  // The request for a summary holds the history and its own instructions, so it needs a larger window.
+  const server = { url: await startLlama(t, 2 * CONTEXT_TOKENS), contextTokens: 2 * CONTEXT_TOKENS };
+  const mullion = await start(t, { summarise: { upstream: "local", format: "openai-chat", model } }, server);
   const open = (brief) => mullion.turn({ agent: "support", session: "s", brief });
   for (const { brief, answer } of exchanges.slice(0, TURNS / 2))
     await mullion.finish((await open(brief)).id, { messages: [{ role: "assistant", content: answer }] });

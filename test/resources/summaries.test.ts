@@ -240,3 +240,10 @@ t.test("a subject that is erased during the call stays erased", async (t) => {
   await app.runDue();
   t.strictSame(await app.ok("GET", "/apps/default/subjects"), { items: [], nextCursor: null });
 });
+
+t.test("a model whose window is smaller than the usual answer can write a summary", async (t) => {
+  const app = await startAsking(t, { models: { small: { contextTokens: 2048 } } });
+  await app.append("s", chat(10));
+  const { request, throughSeq } = (await app.ask({ model: "small", throughSeq: 20 })).body;
+  t.strictSame([throughSeq, request.max_completion_tokens ?? request.max_tokens], [20, 512]);
+});

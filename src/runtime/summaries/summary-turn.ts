@@ -7,7 +7,7 @@ import { Defect, figure } from "../../core/defect.js";
 import { notFound } from "../../core/not-found.js";
 import { SECTION_KINDS } from "../../core/section-kinds.js";
 import type { ListedSession, StoredMessage } from "../../store/store.js";
-import { limitOf, planWindow } from "../../window/plan.js";
+import { planWindow } from "../../window/plan.js";
 import type { Runtime } from "../runtime.js";
 import { exchangeStart, readMessages, readSessionSummary } from "../sessions/reading.js";
 import type { Answer } from "../turns/answer.js";
@@ -33,7 +33,10 @@ export async function fitSummaryTurn(
   const {
     summaryTokens = version.definition.defaults.budget?.summaryTokens ?? SECTION_KINDS.summary.budgetTokens,
   } = ask.budget ?? {};
-  const limit = limitOf(planWindow(bareVersion(version), ask));
+  const { contextTokens, outputTokens: usual } = planWindow(bareVersion(version), ask).budget;
+  // The usual room for an answer is all of a local model's window, or more.
+  const { outputTokens = Math.min(usual, Math.floor(contextTokens / 4)) } = ask.budget ?? {};
+  const limit = contextTokens - outputTokens;
   const base: TurnRequest = {
     version: version.version,
     session: session.name,
@@ -41,7 +44,7 @@ export async function fitSummaryTurn(
     model: ask.model,
     layout: "system",
     conversation: "system",
-    budget: { ...ask.budget, summaryTokens: Math.max(0, limit) },
+    budget: { ...ask.budget, outputTokens, summaryTokens: Math.max(0, limit) },
     summary: summary && { text: summary.text, throughSeq: 0 },
     brief: briefFor(ask.prompt, summaryTokens),
     dryRun: true,
