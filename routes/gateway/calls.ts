@@ -24,7 +24,9 @@ export function serveCalls(server: FastifyInstance, { runtime, metrics, traffic,
     ...metrics.named("gateway_calls_total", "Calls to upstreams through the gateway, by how they ended."),
     labelNames: ["format", "ending"],
   });
-  const unrecorded = new Counter(metrics.named("gateway_unrecorded_total", "Those whose end could not be recorded."));
+  const unrecorded = new Counter(
+    metrics.named("gateway_unrecorded_total", "Those whose end could not be recorded."),
+  );
   const waits = new Histogram({
     ...metrics.named("gateway_upstream_wait_seconds", "Time from sending a window to its answer's headers."),
     labelNames: ["format"],
@@ -44,7 +46,14 @@ export function serveCalls(server: FastifyInstance, { runtime, metrics, traffic,
     // The request outlives its call, which may take minutes.
     request.body = undefined;
     const { turn, isStored } = readHeaders(headers, runtime.limits);
-    const given = { ...target, turn: { app, agent, ...turn }, isStored, body, headers, query: forwardedQuery(request) };
+    const given = {
+      ...target,
+      turn: { app, agent, ...turn },
+      isStored,
+      body,
+      headers,
+      query: forwardedQuery(request),
+    };
     const ready = await prepareCall(runtime, given, callOf(request));
     metrics.countWindow(ready.window);
     if (request.tracked) request.tracked.logged = { app, turn: ready.turnId };
@@ -64,7 +73,15 @@ export function serveCalls(server: FastifyInstance, { runtime, metrics, traffic,
 
     const error = await recording;
     if (error) unrecorded.inc();
-    const line = { reqId: reply.request.id, app, turn: ready.turnId, step: ready.step, format, status, ending };
+    const line = {
+      reqId: reply.request.id,
+      app,
+      turn: ready.turnId,
+      step: ready.step,
+      format,
+      status,
+      ending,
+    };
     if (error) log.warn({ ...line, error: describeError(error) }, "model call not recorded");
     else log[ending === "complete" || ending === "client-left" ? "info" : "warn"](line, "model call");
   }

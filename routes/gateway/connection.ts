@@ -24,7 +24,8 @@ export class Connection implements Receiver {
 
   start({ status, headers }: Parameters<Receiver["start"]>[0]): void {
     const { raw } = this.reply.headers(relayedHeaders(headers)).hijack();
-    for (const [name, value] of Object.entries(this.reply.getHeaders())) if (value !== undefined) raw.setHeader(name, value);
+    for (const [name, value] of Object.entries(this.reply.getHeaders()))
+      if (value !== undefined) raw.setHeader(name, value);
     raw.writeHead(status).flushHeaders();
   }
 

@@ -127,7 +127,11 @@ export function shapeOf({ format, layout = "system", conversation }: Settings): 
   return { format, layout, conversation: conversation ?? (pastInSystem ? "system" : "messages") };
 }
 
-export function fillBudget(budget: Budget | undefined, modelWindow: number, outputTokens: number): Required<Budget> {
+export function fillBudget(
+  budget: Budget | undefined,
+  modelWindow: number,
+  outputTokens: number,
+): Required<Budget> {
   return {
     contextTokens: budget?.contextTokens ?? modelWindow,
     outputTokens,

@@ -28,7 +28,11 @@ export const inTurn =
 export async function startGateway(t, answer, { definition = APP, db, limits, timeoutMs, ...options } = {}) {
   const upstream = await mockUpstream(t, answer);
   const settings = { url: upstream.url, key: UPSTREAM_KEY, timeoutMs };
-  const upstreams = options.upstreams?.(settings) ?? { openai: settings, anthropic: settings, gemini: settings };
+  const upstreams = options.upstreams?.(settings) ?? {
+    openai: settings,
+    anthropic: settings,
+    gemini: settings,
+  };
   const runtime = startRuntime({ store: await openStore(db), limits, upstreams });
   t.teardown(() => runtime.store.close());
   const service = await startService(t, { runtime, ...options });
@@ -47,11 +51,22 @@ export async function startGateway(t, answer, { definition = APP, db, limits, ti
     const response = await open(path, body, headers);
     const text = await response.text();
     const { "mullion-turn": turn, "mullion-step": step, ...others } = Object.fromEntries(response.headers);
-    return { status: response.status, text, turn, step, headers: others, get body() { return JSON.parse(text); } };
+    return {
+      status: response.status,
+      text,
+      turn,
+      step,
+      headers: others,
+      get body() {
+        return JSON.parse(text);
+      },
+    };
   }
-  const chat = (messages, headers?, fields?) => send(PATHS["openai-chat"], { model: "gpt-4o", messages, ...fields }, headers);
+  const chat = (messages, headers?, fields?) =>
+    send(PATHS["openai-chat"], { model: "gpt-4o", messages, ...fields }, headers);
   const read = async (turn) => (await service.get(`/turns/${turn}`)).body;
-  const said = async (session) => (await service.get(`/apps/trips/sessions/${session}/messages`)).body.items.map(({ content }) => content);
+  const said = async (session) =>
+    (await service.get(`/apps/trips/sessions/${session}/messages`)).body.items.map(({ content }) => content);
   return { service, runtime, calls: upstream.calls, base, open, send, chat, read, said };
 }
 
@@ -60,6 +75,9 @@ export const assistant = (content) => ({ role: "assistant", content });
 
 /** A reply that calls a tool, and the result, in Chat's shape. */
 export const round = ({ id, name, args }, result) => [
-  { role: "assistant", tool_calls: [{ id, type: "function", function: { name, arguments: JSON.stringify(args, null, 1) } }] },
+  {
+    role: "assistant",
+    tool_calls: [{ id, type: "function", function: { name, arguments: JSON.stringify(args, null, 1) } }],
+  },
   { role: "tool", tool_call_id: id, content: result },
 ];

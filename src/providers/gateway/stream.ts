@@ -6,11 +6,20 @@ import type { Field } from "../read/field.js";
 export type Growing = Record<string, unknown>;
 
 /** `before` with what `delta` says. The texts under `joined` run on; any other member replaces the earlier one. */
-export function grown(before: JsonObject | undefined, delta: JsonObject, joined: readonly string[] = []): Growing {
-  const given = Object.entries(delta).filter(([key, value]) => value != null && (value !== "" || !before?.[key]));
+export function grown(
+  before: JsonObject | undefined,
+  delta: JsonObject,
+  joined: readonly string[] = [],
+): Growing {
+  const given = Object.entries(delta).filter(
+    ([key, value]) => value != null && (value !== "" || !before?.[key]),
+  );
   const changes = given.map(([key, value]) => {
     const start = before?.[key];
-    return [key, joined.includes(key) && typeof start === "string" && typeof value === "string" ? start + value : value];
+    return [
+      key,
+      joined.includes(key) && typeof start === "string" && typeof value === "string" ? start + value : value,
+    ];
   });
   return { ...before, ...Object.fromEntries(changes) };
 }

@@ -70,7 +70,8 @@ function toEntries(messages: readonly Message[], exchange: ExchangeWriting, repa
 function withResultNames(messages: readonly Message[]): Message[] {
   let names: Iterator<string, undefined> | undefined;
   return messages.map((message) => {
-    if (message.role === "tool") return Object.assign({}, message, { name: names?.next().value ?? message.name });
+    if (message.role === "tool")
+      return Object.assign({}, message, { name: names?.next().value ?? message.name });
     names = message.toolCalls?.map(({ name }) => name).values();
     return message;
   });

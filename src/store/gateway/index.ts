@@ -65,7 +65,12 @@ export function gatewayStore(database: Database): GatewayStore {
     listCalls: async (turnId) => (await rowsOf(database, selectCalls({ turnId }))).map(({ json }) => json),
     async findAwaiting(awaits) {
       const rows = await rowsOf(database, selectAwaiting({ awaits }));
-      return rows.map(({ turn_id, step, json, latest_step }) => ({ turnId: turn_id, step, json, latestStep: latest_step ?? 0 }));
+      return rows.map(({ turn_id, step, json, latest_step }) => ({
+        turnId: turn_id,
+        step,
+        json,
+        latestStep: latest_step ?? 0,
+      }));
     },
   };
 }

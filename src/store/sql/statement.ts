@@ -91,7 +91,11 @@ export interface Compiled {
 }
 
 export function compile(db: Builder, { build }: Statement): Compiled {
-  const { sql, parameters, query: node } = build(
+  const {
+    sql,
+    parameters,
+    query: node,
+  } = build(
     db,
     slotsOf<never>((values) => values),
   ).compile();
@@ -104,7 +108,9 @@ export function compile(db: Builder, { build }: Statement): Compiled {
         const isSlot = parameter instanceof Slot;
         const value = isSlot ? parameter.take(values) : parameter;
         if (typeof value !== "string") return (value ?? null) as Value;
-        return shrink && isSlot && parameter.name === deflated ? shrink(escapeText(value)) : escapeText(value);
+        return shrink && isSlot && parameter.name === deflated
+          ? shrink(escapeText(value))
+          : escapeText(value);
       }),
   };
 }

@@ -112,7 +112,8 @@ export class Connection implements Transaction {
         .map(({ name }) => name);
       const texts = columns.flatMap((name, index) => (name === "json" || name === "record" ? [index] : []));
       const inflated = (cells: unknown[]): unknown[] => {
-        for (const index of texts) if (cells[index] instanceof Uint8Array) cells[index] = inflate(cells[index]);
+        for (const index of texts)
+          if (cells[index] instanceof Uint8Array) cells[index] = inflate(cells[index]);
         return cells;
       };
       execute = (values) => ({
@@ -120,7 +121,10 @@ export class Connection implements Transaction {
         changed: 0,
       });
     } else {
-      execute = (values, deflates) => ({ rows: NO_RESULT.rows, changed: prepared.run(bind(values, deflates ? deflate : undefined)).changes });
+      execute = (values, deflates) => ({
+        rows: NO_RESULT.rows,
+        changed: prepared.run(bind(values, deflates ? deflate : undefined)).changes,
+      });
     }
     if (statement.reused) this.#prepared.set(statement, execute);
     return execute;

@@ -22,7 +22,8 @@ export const deflated: Part = () => [
     handle.unsafeMode(true).pragma("writable_schema = on");
     try {
       const widen = handle.prepare("update sqlite_schema set sql = replace(sql, ?, ?) where name = ?");
-      for (const [table, column] of Object.entries(COLUMNS)) widen.run(`"${column}" text`, `"${column}" any`, table);
+      for (const [table, column] of Object.entries(COLUMNS))
+        widen.run(`"${column}" text`, `"${column}" any`, table);
       handle.pragma(`schema_version = ${version + 1}`);
     } finally {
       handle.pragma("writable_schema = reset");
