@@ -1,6 +1,6 @@
 const ID = /[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}/g;
 const CURSOR = /(?<="nextCursor":")[^"]+/g;
-const STAMP = /(?<="(?:created|updated|finished)At":")[^"]+/g;
+const STAMP = /(?<="(?:created|updated|finished|replaced)At":")[^"]+/g;
 
 /** A server whose ids and cursors go by aliases such as `@12@`, which are the same on its twin. */
 export class Twin {
