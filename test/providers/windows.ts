@@ -1,3 +1,4 @@
+import { parseExact, stringifyExact } from "../../src/base/json.js";
 import { faultsIn } from "../support/provider-rules.js";
 import { startService } from "../support/service.js";
 
@@ -7,9 +8,12 @@ import { startService } from "../support/service.js";
  */
 export async function checkedWindows(t, definition = {}) {
   const service = await startService(t);
+  // Parsing rounds long numbers, which would change a count.
+  const texts = new WeakMap();
   async function send(method, url, request) {
-    const { status, body } = await service.send(method, url, request);
+    const { status, body, text } = await service.send(method, url, request);
     if (status >= 400) throw Object.assign(new Error(body.detail), body);
+    if (body) texts.set(body, text);
     return body;
   }
   await send("PUT", "/apps/default", definition);
@@ -17,7 +21,11 @@ export async function checkedWindows(t, definition = {}) {
   async function check(turn) {
     const { format, model, request, receipt } = turn;
     const faults = faultsIn(format, request, model);
-    const { inputTokens } = await send("POST", "/tokens", { format, model, request });
+    const { inputTokens } = await send(
+      "POST",
+      "/tokens",
+      stringifyExact({ format, model, request: parseExact(texts.get(turn)).request }),
+    );
     if (inputTokens !== receipt.inputTokens)
       faults.push(`the receipt says ${receipt.inputTokens}, the body counts ${inputTokens}`);
     if (receipt.maxInputTokens > receipt.limitTokens) faults.push("the window is over its limit");
