@@ -3353,7 +3353,7 @@ paths:
           description: "`agent`, `model`, `version`, `day`, `subject`, `session` or `tag:<key>`. `day` unless given."
           schema:
             type: string
-            pattern: ^(agent|model|version|day|subject|session|tag:[^]+)$
+            pattern: ^(agent|model|version|day|subject|session|tag:[\s\S]+)$
         - name: agent
           in: query
           required: false

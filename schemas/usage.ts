@@ -86,7 +86,7 @@ export const TurnUsageFilters = z.object({
 export const UsageQuery = z.strictObject({
   groupBy: z
     .string()
-    .regex(/^(agent|model|version|day|subject|session|tag:[^]+)$/, {
+    .regex(/^(agent|model|version|day|subject|session|tag:[\s\S]+)$/, {
       error: "Group by agent, model, version, day, subject, session or tag:<key>.",
     })
     .optional()

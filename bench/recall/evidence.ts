@@ -6,7 +6,11 @@ import type { Chat, Said } from "./sets.js";
 import type { Mullion } from "./speed.js";
 
 /** Gives the text that a window of so many tokens holds for a question. */
-export type Method = (chat: Chat, subject: string, tokens: number) => Promise<(question: string) => Promise<string>>;
+export type Method = (
+  chat: Chat,
+  subject: string,
+  tokens: number,
+) => Promise<(question: string) => Promise<string>>;
 
 /** In per cent, as the mean over the questions. */
 export async function shareFound(set: string, chats: readonly Chat[], tokens: number, method: Method) {
@@ -29,7 +33,9 @@ function linesOf({ sessions }: Chat) {
 }
 
 export const newestFirst: Method = async (chat, _subject, tokens) => {
-  const kept = linesOf(chat).reverse().filter((line) => (tokens -= line.tokens) >= 0);
+  const kept = linesOf(chat)
+    .reverse()
+    .filter((line) => (tokens -= line.tokens) >= 0);
   return async () => kept.map(({ text }) => text).join("");
 };
 
@@ -57,7 +63,14 @@ export function recallBy(mullion: Mullion, settle?: () => Promise<void>): Method
     await settle?.();
     const now = sessions.at(-1)?.at(-1)?.createdAt;
     return async (brief) => {
-      const turn = await mullion.turn({ subject, session: "new", brief, now, budget: { recallTokens }, dryRun: true });
+      const turn = await mullion.turn({
+        subject,
+        session: "new",
+        brief,
+        now,
+        budget: { recallTokens },
+        dryRun: true,
+      });
       return turn.sections?.find(({ id }) => id === "recall")?.text ?? "";
     };
   };

@@ -17,7 +17,12 @@ const command = new Command("npm run bench:recall --")
   .option("--others <count>", "other subjects' messages in the crowded store", Number, 1_000_000)
   .option("--release <folder>", "a built checkout with no index, to compare an import with")
   .parse();
-const { data, only, others, release } = command.opts<{ data: string; only?: string; others: number; release?: string }>();
+const { data, only, others, release } = command.opts<{
+  data: string;
+  only?: string;
+  others: number;
+  release?: string;
+}>();
 if (!existsSync(data)) command.error(`There is no data set at ${data}. Give its folder with --data.`);
 const chats = locomo(data);
 const wants = (part: string): boolean => only === undefined || only === part;

@@ -40,7 +40,9 @@ const TOKENS_OF_AN_ANSWER = 1000;
  */
 export function withLongAnswers(chats: readonly Chat[], nth: number): Chat[] {
   return chats.map(({ sessions, questions }, own) => {
-    const others = chats.flatMap((chat, n) => (n === own ? [] : chat.sessions.flat().map(({ content }) => content)));
+    const others = chats.flatMap((chat, n) =>
+      n === own ? [] : chat.sessions.flat().map(({ content }) => content),
+    );
     let [line, answers, tokens] = [0, 0, 0];
     function padded(said: Said): Said {
       if (said.role === "user" || ++answers % nth !== 0) return said;
@@ -49,7 +51,10 @@ export function withLongAnswers(chats: readonly Chat[], nth: number): Chat[] {
         paragraphs.push([0, 1].map(() => others[line++ % others.length]).join(" "));
         length += countTokens(paragraphs.at(-1) ?? "");
       }
-      return { ...said, content: paragraphs.toSpliced((answers * 7) % paragraphs.length, 0, said.content).join("\n\n") };
+      return {
+        ...said,
+        content: paragraphs.toSpliced((answers * 7) % paragraphs.length, 0, said.content).join("\n\n"),
+      };
     }
     const texts = new Set<string>();
     const kept = sessions.map((session) =>
