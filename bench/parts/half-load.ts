@@ -35,7 +35,9 @@ export const halfLoad: Part = async (setting) => {
       rows: [full, half, floor].map(loadRow),
       notes: [`Bare Fastify's p99 is ${figure(floor.p99 / floor.p50)} times its p50 on this machine.`],
     });
-    findings.targets.push(atMost(5, `p99 over p50 at half load, ${payload}`, half.p99 / half.p50));
+    findings.targets.push(
+      atMost(3, `p99 at half load, over bare Fastify's, ${payload}`, half.p99 / floor.p99),
+    );
   }
   return findings;
 };

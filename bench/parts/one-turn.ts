@@ -95,23 +95,31 @@ async function mullionEntrants(
     providerMessages: { format: "openai-chat", messages: history },
   });
 
+  const targetOf = (times: number, source: string): Entrant["target"] => ({
+    times,
+    work: `Speed over the fastest peer's, ${size.name}, ${source}, ${shape.payload}`,
+  });
+
   async function warmEntrant(source: string, fields: object, times: number): Promise<Entrant> {
     const { receipt } = await checkedTurn(server, fields);
     return {
       ...warm(setting, `Mullion, ${shape.payload}, ${source}, warm`, server, turnSender(fields)),
       kept: () => receipt.history.kept,
-      target: { times, work: `Speed over the fastest peer's, ${size.name}, ${source}, ${shape.payload}` },
+      target: targetOf(times, `${source}, warm`),
     };
   }
 
   const jobs = coldTurns(trial);
   const unseenHistory = () => turnSender(heldFields(shape, newConversation(size.messages)));
   return [
-    await warmEntrant("stored", turnFields(shape, session), 3),
-    cold(`Mullion, ${shape.payload}, stored, cold`, server, jobs, () =>
-      openedTurns(shape, unseen.splice(0, jobs)),
-    ),
-    await warmEntrant("history sent", heldFields(shape, history), 1),
+    await warmEntrant("stored", turnFields(shape, session), 10),
+    {
+      ...cold(`Mullion, ${shape.payload}, stored, cold`, server, jobs, () =>
+        openedTurns(shape, unseen.splice(0, jobs)),
+      ),
+      target: targetOf(1.5, "stored, cold"),
+    },
+    await warmEntrant("history sent", heldFields(shape, history), 2),
     cold(`Mullion, ${shape.payload}, history sent, cold`, server, jobs, () =>
       inRotation(Array.from({ length: jobs }, unseenHistory)),
     ),

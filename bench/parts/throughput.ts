@@ -33,7 +33,7 @@ export const throughput: Part = async (setting) => {
       underLoad(setting, "Mullion, opened and finished", finishingServer, finishedTurns(shape, growing)),
     ]);
 
-    const [mullion, bare, bytes, plain] = measured;
+    const [mullion, bare, bytes, plain, finished] = measured;
     findings.tables.push({
       title: `Throughput: stored sessions, ${SMALL.name} window, ${CONNECTIONS} connections, ${payload} payload`,
       rows: measured.map(loadRow),
@@ -44,7 +44,12 @@ export const throughput: Part = async (setting) => {
       ],
     });
     findings.targets.push(
-      atLeast(0.5, `Throughput over bare Fastify's, ${payload}`, mullion.perSecond / bare.perSecond),
+      atLeast(0.65, `Throughput over bare Fastify's, ${payload}`, mullion.perSecond / bare.perSecond),
+      atLeast(
+        0.6,
+        `Opened and finished, over opened only, ${payload}`,
+        finished.perSecond / mullion.perSecond,
+      ),
       atLeast(4, `Throughput over the plain service's, ${payload}`, mullion.perSecond / plain.perSecond),
     );
   }

@@ -10,11 +10,13 @@ const slot: { work?: () => unknown } = createContext({});
 
 // The watchdog goes by the wall clock, which is always a little ahead of processor time.
 const HEAD_START = 1.15;
+// A second try holds others up for twice as long, so work that had most of its time gets none.
+const FAIR_SHARE = 2 / 3;
 
 /**
  * Stops work once it has had `ms` of processor time, wherever it stands, even inside a regular expression.
- * No `finally` is run, so it must change nothing outside itself. Work that needs less is never refused: where
- * a busy machine kept it waiting, it gets another try. An app's own functions never run here.
+ * No `finally` is run, so it must change nothing outside itself. Where a busy machine kept it waiting
+ * for much of that time, it gets another try. An app's own functions never run here.
  */
 export function withinTime<T>(ms: number, work: () => T): T {
   for (let waitMs = HEAD_START * ms; ; waitMs *= 2) {
@@ -24,7 +26,7 @@ export function withinTime<T>(ms: number, work: () => T): T {
       return runWork.runInContext(slot, { timeout: Math.ceil(waitMs) }) as T;
     } catch (error) {
       if ((error as { code?: string } | undefined)?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-      if (threadMs() - before >= ms) throw new OutOfTime();
+      if (threadMs() - before >= FAIR_SHARE * ms) throw new OutOfTime();
     } finally {
       slot.work = undefined;
     }

@@ -24,31 +24,37 @@ export interface Staged {
   readonly publish: Query[];
 }
 
-/** Queries that insert each part of an addition after the session's end, and those that then move that end. */
+/**
+ * Queries that insert each part of an addition after the session's end, and those that then move that end. Making
+ * all the parts at once would hold up other writes, so each is made when it is called, which must be in order.
+ */
 function insertions(session: SessionRow, addition: Addition) {
   const { messages, firstWords, now, createdAt, turnId } = addition;
   let { length, tokens } = session;
-  const parts = partsOf(messages, ({ json }) => json.length).map((part) =>
-    insert(
-      "messages",
-      part.map((message) => ({
-        session_id: session.id,
-        seq: (length += 1),
-        tokens: Math.ceil(message.tokens),
-        content_tokens: message.contentTokens,
-        tokens_through: (tokens += Math.ceil(message.tokens)),
-        created_at: message.createdAt ?? createdAt,
-        turn_id: message.turnId ?? turnId,
-        json: message.json,
-      })),
-    ),
+  const parts = partsOf(messages, ({ json }) => json.length).map(
+    (part) => () =>
+      insert(
+        "messages",
+        part.map((message) => ({
+          session_id: session.id,
+          seq: (length += 1),
+          tokens: Math.ceil(message.tokens),
+          content_tokens: message.contentTokens,
+          tokens_through: (tokens += Math.ceil(message.tokens)),
+          created_at: message.createdAt ?? createdAt,
+          turn_id: message.turnId ?? turnId,
+          json: message.json,
+        })),
+      ),
   );
-  const isStart = session.length === 0 && length > 0;
+  const lastSeq = session.length + messages.length;
+  const allTokens = messages.reduce((sum, message) => sum + Math.ceil(message.tokens), session.tokens);
+  const isStart = session.length === 0 && lastSeq > 0;
   const first_words = isStart ? (firstWords ?? session.first_words) : (session.first_words ?? firstWords);
-  const changes = { length, tokens, edits: session.edits, first_words, active_at: now };
+  const changes = { length: lastSeq, tokens: allTokens, edits: session.edits, first_words, active_at: now };
   const index = indexAddition(session, addition);
   const moveEnd = [update("sessions", { id: session.id }, changes), ...index.publish];
-  return { parts: [...index.parts, ...parts], lastSeq: length, moveEnd };
+  return { parts: [...index.parts.map((part) => () => part), ...parts], lastSeq, moveEnd };
 }
 
 /** Writes all but the last part past the session's end, where no reader looks. The caller holds its lock. */
@@ -58,13 +64,13 @@ export async function stageMessages(
   addition: Addition,
 ): Promise<Staged> {
   const { parts, lastSeq, moveEnd } = insertions(session, addition);
-  const last = parts.pop() ?? [];
+  const last = parts.pop();
   tx.ifCutOff({ do: "discard-messages", sessionId: session.id });
   for (const part of parts) {
-    await tx.run(part);
+    await tx.run(part());
     await tx.pause();
   }
-  return { lastSeq, publish: [...last, ...moveEnd] };
+  return { lastSeq, publish: [...(last?.() ?? []), ...moveEnd] };
 }
 
 const deleteBetween = statement<{ id: string; afterSeq: number; lastSeq: number }>()((db, p) =>
@@ -93,7 +99,10 @@ export async function stageEdit(
     edits: session.edits + 1,
   };
   const { parts, lastSeq, moveEnd } = insertions(shortened, addition);
-  return { lastSeq, publish: [deleteBetween({ id, afterSeq, lastSeq }), ...parts.flat(), ...moveEnd] };
+  return {
+    lastSeq,
+    publish: [deleteBetween({ id, afterSeq, lastSeq }), ...parts.flatMap((part) => part()), ...moveEnd],
+  };
 }
 
 type End = Pick<SessionRow, "id" | "length" | "edits">;
