@@ -1,3 +1,4 @@
+import type { OutgoingHttpHeaders } from "node:http";
 import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import type { FastifyPluginAsyncZod } from "@fastify/type-provider-zod";
@@ -6,6 +7,7 @@ import { z } from "zod";
 import type { Caller } from "../schemas/keys.js";
 import type { Runtime } from "../src/runtime/runtime.js";
 import type { Call } from "../src/runtime/access.js";
+import type { LazyJson } from "../src/base/lazy-json.js";
 import { Defect, type DefectName } from "../src/core/defect.js";
 import type { HistoryForm } from "../src/request/known-history.js";
 import type { ProblemDocument } from "./pipeline/problem.js";
@@ -84,9 +86,21 @@ export function callOf(request: FastifyRequest): Call {
   };
 }
 
+const JSON_TYPE = "application/json; charset=utf-8";
+
 /** Sends JSON text that is ready, without parsing it again. */
 export function sendJson(reply: FastifyReply, json: string | Buffer | Readable, status = 200): void {
-  void reply.code(status).header("content-type", "application/json; charset=utf-8").send(json);
+  void reply.code(status).header("content-type", JSON_TYPE).send(json);
+}
+
+/** Sends a window from the bytes that are cached. A buffer for each would soon bring on a full collection. */
+export async function sendLazyJson(reply: FastifyReply, json: LazyJson, status = 200): Promise<void> {
+  const segments = await json.toSegments();
+  const length = segments.reduce((sum, segment) => sum + Buffer.byteLength(segment), 0);
+  const { raw } = reply.header("content-type", JSON_TYPE).header("content-length", length).hijack();
+  raw.writeHead(status, reply.getHeaders() as OutgoingHttpHeaders).cork();
+  for (const segment of segments) raw.write(segment);
+  raw.end();
 }
 
 /** Sends JSON text as it is made. It settles once the answer has ended or broken off. */

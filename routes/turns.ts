@@ -26,7 +26,7 @@ import {
   NoContent,
   OPENING_DEFECTS,
   type Routes,
-  sendJson,
+  sendLazyJson,
   streamJson,
   WINDOW_DEFECTS,
 } from "./route.js";
@@ -43,7 +43,7 @@ export const turnRoutes: Routes<{ metrics: Metrics }> = async (app, { runtime, m
   ): Promise<void> {
     metrics.countWindow(window);
     if (reply.request.tracked) reply.request.tracked.logged = { app: window.app, turn: window.id };
-    sendJson(reply, await window.toBytes(), status);
+    await sendLazyJson(reply, window, status);
   }
 
   app.post(

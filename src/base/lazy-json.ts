@@ -10,9 +10,14 @@ export class LazyJson<Value = unknown> {
     return join(ropeOf(this.value));
   }
 
-  /** As UTF-8. Pieces remember their bytes, so most are copied and not encoded. */
-  toBytes(): Promise<Buffer> {
+  /** To be sent one after another. Pieces remember their bytes, so most are neither encoded nor copied. */
+  toSegments(): Promise<Segment[]> {
     return paced(encode(ropeOf(this.value)));
+  }
+
+  async toBytes(): Promise<Buffer> {
+    const segments = await this.toSegments();
+    return Buffer.concat(segments.map((each) => (typeof each === "string" ? Buffer.from(each) : each)));
   }
 
   /** A copy that equals `parseExact(json)`. Only what has no value at hand is parsed. */
@@ -41,50 +46,21 @@ function dataOf(value: unknown): unknown {
   return Object.fromEntries(members.map(([key, member]) => [key, dataOf(member)]));
 }
 
-type Segment = string | Piece;
+type Segment = string | Uint8Array;
 
-const BYTES_A_SLICE = 256 * 1024;
+const PIECES_A_SLICE = 64;
 
-function* encode(rope: Rope): Pausable<Buffer> {
-  const segments: Segment[] = [];
-  collect(rope, segments);
-
-  let [length, pausedAt] = [0, 0];
-  for (const segment of segments) {
-    length += typeof segment === "string" ? Buffer.byteLength(segment) : segment.bytes.length;
-    if (length - pausedAt < BYTES_A_SLICE) continue;
-    pausedAt = length;
-    yield;
-  }
-  const bytes = Buffer.allocUnsafe(length);
-  let at = (pausedAt = 0);
-  for (const segment of segments) {
-    if (typeof segment !== "string") {
-      bytes.set(segment.bytes, at);
-      at += segment.bytes.length;
-    } else {
-      at += bytes.write(segment, at);
-    }
-    if (at - pausedAt < BYTES_A_SLICE) continue;
-    pausedAt = at;
-    yield;
-  }
-  return bytes;
-}
-
-const COMMA = new Piece(",");
-
-function collect(rope: Rope, segments: Segment[]): void {
+function* encode(rope: Rope, segments: Segment[] = []): Pausable<Segment[]> {
   for (const part of rope) {
     if (part instanceof Piece) {
-      segments.push(part);
+      segments.push(part.bytes());
     } else if (part instanceof Text) {
-      collect(part.rope, segments);
+      yield* encode(part.rope, segments);
     } else if (part instanceof Run) {
-      part.pieces.forEach((piece, index) => {
-        if (index > 0 && part.separator === ",") segments.push(COMMA);
-        segments.push(piece);
-      });
+      for (const [index, piece] of part.pieces.entries()) {
+        segments.push(piece.bytes(index === 0 ? "" : part.separator));
+        if (index % PIECES_A_SLICE === 0) yield;
+      }
     } else {
       const text = typeof part === "string" ? part : join([part]);
       const last = segments.at(-1);
@@ -92,4 +68,5 @@ function collect(rope: Rope, segments: Segment[]): void {
       else segments.push(text);
     }
   }
+  return segments;
 }

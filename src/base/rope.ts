@@ -12,6 +12,7 @@ export type Part = string | Piece | Run | Text | Quoted;
 export const KIND = { fixed: "f", own: "o", branch: "b" } as const;
 
 const REF_CHARS = 17;
+const COMMA = 0x2c;
 
 export function refOf(kind: string, content: string): string {
   return kind + hash("sha256", content, "base64url").slice(0, REF_CHARS);
@@ -20,6 +21,7 @@ export function refOf(kind: string, content: string): string {
 /** JSON text that is stored once. A `fixed` piece holds nothing of a user's, and is shared by the whole app. */
 export class Piece {
   private encoded?: Buffer;
+  private bare?: Buffer;
 
   constructor(
     readonly json: string,
@@ -37,13 +39,15 @@ export class Piece {
     return this;
   }
 
-  get bytes(): Buffer {
+  /** As UTF-8, after the separator that its list has. */
+  bytes(separator: Run["separator"] = ""): Uint8Array {
     if (!this.encoded) {
       // Not from the shared pool, of which a cached piece would keep a whole slab alive.
-      this.encoded = Buffer.allocUnsafeSlow(Buffer.byteLength(this.json));
-      this.encoded.write(this.json);
+      this.encoded = Buffer.allocUnsafeSlow(1 + Buffer.byteLength(this.json));
+      this.encoded[0] = COMMA;
+      this.encoded.write(this.json, 1);
     }
-    return this.encoded;
+    return separator === "," ? this.encoded : (this.bare ??= this.encoded.subarray(1));
   }
 }
 
