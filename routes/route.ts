@@ -7,7 +7,7 @@ import { z } from "zod";
 import type { Caller } from "../schemas/keys.js";
 import type { Runtime } from "../src/runtime/runtime.js";
 import type { Call } from "../src/runtime/access.js";
-import type { LazyJson } from "../src/base/lazy-json.js";
+import { joinSegments, type LazyJson, lengthOf } from "../src/base/lazy-json.js";
 import { Defect, type DefectName } from "../src/core/defect.js";
 import type { HistoryForm } from "../src/request/known-history.js";
 import type { ProblemDocument } from "./pipeline/problem.js";
@@ -93,10 +93,14 @@ export function sendJson(reply: FastifyReply, json: string | Buffer | Readable, 
   void reply.code(status).header("content-type", JSON_TYPE).send(json);
 }
 
-/** Sends a window from the bytes that are cached. A buffer for each would soon bring on a full collection. */
+// A buffer this large for each reply would bring on a full collection every few dozen turns.
+const LARGEST_COPY = 128 * 1024;
+
+/** Sends a window. A large one goes from the bytes that its pieces hold. */
 export async function sendLazyJson(reply: FastifyReply, json: LazyJson, status = 200): Promise<void> {
   const segments = await json.toSegments();
-  const length = segments.reduce((sum, segment) => sum + Buffer.byteLength(segment), 0);
+  const length = lengthOf(segments);
+  if (length <= LARGEST_COPY) return sendJson(reply, joinSegments(segments, length), status);
   const { raw } = reply.header("content-type", JSON_TYPE).header("content-length", length).hijack();
   raw.writeHead(status, reply.getHeaders() as OutgoingHttpHeaders).cork();
   for (const segment of segments) raw.write(segment);

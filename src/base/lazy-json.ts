@@ -10,14 +10,13 @@ export class LazyJson<Value = unknown> {
     return join(ropeOf(this.value));
   }
 
-  /** To be sent one after another. Pieces remember their bytes, so most are neither encoded nor copied. */
+  /** As UTF-8, in parts. Pieces remember their bytes, so most are neither encoded nor copied. */
   toSegments(): Promise<Segment[]> {
     return paced(encode(ropeOf(this.value)));
   }
 
   async toBytes(): Promise<Buffer> {
-    const segments = await this.toSegments();
-    return Buffer.concat(segments.map((each) => (typeof each === "string" ? Buffer.from(each) : each)));
+    return joinSegments(await this.toSegments());
   }
 
   /** A copy that equals `parseExact(json)`. Only what has no value at hand is parsed. */
@@ -48,6 +47,20 @@ function dataOf(value: unknown): unknown {
 
 type Segment = string | Uint8Array;
 
+export function lengthOf(segments: readonly Segment[]): number {
+  return segments.reduce((sum, each) => sum + (typeof each === "string" ? Buffer.byteLength(each) : each.length), 0);
+}
+
+export function joinSegments(segments: readonly Segment[], length = lengthOf(segments)): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  let at = 0;
+  for (const segment of segments) {
+    if (typeof segment !== "string") bytes.set(segment, at);
+    at += typeof segment === "string" ? bytes.write(segment, at) : segment.length;
+  }
+  return bytes;
+}
+
 const PIECES_A_SLICE = 64;
 
 function* encode(rope: Rope, segments: Segment[] = []): Pausable<Segment[]> {
@@ -57,9 +70,10 @@ function* encode(rope: Rope, segments: Segment[] = []): Pausable<Segment[]> {
     } else if (part instanceof Text) {
       yield* encode(part.rope, segments);
     } else if (part instanceof Run) {
-      for (const [index, piece] of part.pieces.entries()) {
-        segments.push(piece.bytes(index === 0 ? "" : part.separator));
-        if (index % PIECES_A_SLICE === 0) yield;
+      let count = 0;
+      for (const piece of part.pieces) {
+        segments.push(piece.bytes(count === 0 ? "" : part.separator));
+        if (++count % PIECES_A_SLICE === 0) yield;
       }
     } else {
       const text = typeof part === "string" ? part : join([part]);

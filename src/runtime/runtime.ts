@@ -4,6 +4,7 @@ import type { Store } from "../store/store.js";
 import { type NamedUpstreams, Upstreams } from "../upstream/index.js";
 import { Caches } from "./caches.js";
 import { Calibrations } from "./usage/calibrations.js";
+import type { Tallied } from "./usage/tally.js";
 import { Versions } from "./apps/versions.js";
 
 /** What every use case is handed. */
@@ -13,6 +14,8 @@ export interface Runtime {
   readonly versions: Versions;
   readonly calibrations: Calibrations;
   readonly caches: Caches;
+  /** By turn, for those that this process has opened since its last batch of tallies. */
+  readonly newTallies: Map<string, Tallied>;
   readonly upstreams: Upstreams;
   /** Milliseconds since the epoch. */
   now(): number;
@@ -42,6 +45,7 @@ export function startRuntime({
     versions: new Versions(store, limits, now),
     calibrations: new Calibrations(store, now),
     caches: new Caches(cacheBytes),
+    newTallies: new Map(),
     upstreams: new Upstreams(upstreams),
     now,
     newId: () => timeOrderedId(),

@@ -9,6 +9,7 @@ import type { Runtime } from "../runtime.js";
 import { firstWordsOf } from "../sessions/title.js";
 import { keepCopy } from "../sources/session-copy.js";
 import { AGAIN } from "../until-written.js";
+import { leaveTally } from "../usage/new-tallies.js";
 import { reportUsage, usageIn } from "../usage/report-usage.js";
 import { Answer, unrecordedAnswer } from "./answer.js";
 import { KnownPieces } from "./known-pieces.js";
@@ -66,6 +67,7 @@ export async function recordOpening(
   shared?.settle(outcome === "written" ? known.packer.edges : undefined);
   if (outcome !== "written") return AGAIN;
   known.rememberWritten();
+  leaveTally(runtime, head, reply, traceparent);
   return Answer.to(reply);
 }
 

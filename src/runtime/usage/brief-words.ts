@@ -4,13 +4,16 @@ const WORD = new RegExp(
   `(?:(?=${LETTER})[${UNSPACED}]){1,1000}|(?:(?![${UNSPACED}])${LETTER}){1,1000}`,
   "gu",
 );
+const ASCII_WORD = /[a-z\d]{1,1000}/g;
+const NOT_ASCII = /[\x80-\uffff]/;
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 
 const CHARS_READ = 200_000;
 const CHARS_KEPT = 20_000;
 
 function split(text: string): string[] {
-  return [...new Set(text.slice(0, CHARS_READ).normalize("NFKC").toLowerCase().match(WORD))];
+  const lower = text.slice(0, CHARS_READ).normalize("NFKC").toLowerCase();
+  return [...new Set(lower.match(NOT_ASCII.test(lower) ? WORD : ASCII_WORD))];
 }
 
 /** What is kept of a brief to find it by: each word once, between spaces. */

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { letOthersRun } from "../../base/pace.js";
 import { Defect } from "../../core/defect.js";
-import type { Share, TallySource, TallyWrite } from "../../store/contract/usage.js";
+import type { Share, StoredTally, TallyNote, TallySource, TallyWrite } from "../../store/contract/usage.js";
 import type { Runtime } from "../runtime.js";
 import { unlessDeleted } from "../unless-deleted.js";
 import { wordsOf } from "./brief-words.js";
-import { marksOf, sharesOf, type Tally } from "./tally.js";
-import { type Tallied, tallyTurn } from "./tally-turn.js";
+import { marksOf, sharesOf, type Tallied, type Tally } from "./tally.js";
+import { tallyTurn } from "./tally-turn.js";
 
 export const TALLY_EVERY_MS = 1000;
 const TURNS_A_BATCH = 128;
@@ -34,16 +34,19 @@ export async function currentTallies(
 
 /** One batch, for work in the background. Answers whether more may remain. */
 export async function tallySome(runtime: Runtime): Promise<boolean> {
-  const ids = await runtime.store.usage.listUntallied("", TURNS_A_BATCH);
-  return (await tallyBatch(runtime, ids)).length < ids.length && ids.length === TURNS_A_BATCH;
+  const notes = await runtime.store.usage.listUntallied("", TURNS_A_BATCH);
+  const left = await tallyBatch(runtime, notes);
+  // Any that remain were tallied by another replica, and hold a user's brief.
+  if (notes.length < TURNS_A_BATCH) runtime.newTallies.clear();
+  return left.length < notes.length && notes.length === TURNS_A_BATCH;
 }
 
 /** Resolves once totals and marks hold every write that was answered before it was called. */
 export async function tallyAll(runtime: Runtime): Promise<void> {
   const deadline = performance.now() + PATIENCE_MS;
   for (let after: string | undefined = ""; after !== undefined;) {
-    const ids = await runtime.store.usage.listUntallied(after, TURNS_A_BATCH);
-    for (let left = ids; left.length > 0; await (left.length > 0 ? sleep(RETRY_MS) : letOthersRun())) {
+    const notes = await runtime.store.usage.listUntallied(after, TURNS_A_BATCH);
+    for (let left = notes; left.length > 0; await (left.length > 0 ? sleep(RETRY_MS) : letOthersRun())) {
       if (performance.now() > deadline) {
         const detail =
           "Many turns are still being counted, as after an upgrade or a large deletion. Try again shortly.";
@@ -51,17 +54,26 @@ export async function tallyAll(runtime: Runtime): Promise<void> {
       }
       left = await tallyBatch(runtime, left);
     }
-    after = ids[TURNS_A_BATCH - 1];
+    after = notes[TURNS_A_BATCH - 1]?.turnId;
   }
 }
 
-/** Answers the ids that are still behind. */
-async function tallyBatch(runtime: Runtime, ids: readonly string[]): Promise<string[]> {
+/** Answers the turns that are still behind. */
+async function tallyBatch(runtime: Runtime, notes: readonly TallyNote[]): Promise<TallyNote[]> {
   const writes: TallyWrite[] = [];
-  for await (const { source, before, after } of renewEach(runtime, ids)) {
+  const unknown: string[] = [];
+  for (const { turnId, changes } of notes) {
+    // Should another replica have tallied the opening, the store refuses this revision.
+    const opening = changes === 1 && runtime.newTallies.get(turnId);
+    if (opening) writes.push(writeFor({ turnId, changes, revision: 0 }, undefined, opening));
+    else unknown.push(turnId);
+  }
+  for await (const { source, before, after } of renewEach(runtime, unknown)) {
     if (source.changes > 0) writes.push(writeFor(source, before, after));
   }
-  return writes.length === 0 ? [] : runtime.store.usage.putTallies(writes);
+  for (const { turnId } of notes) runtime.newTallies.delete(turnId);
+  const left = new Set(writes.length === 0 ? [] : await runtime.store.usage.putTallies(writes));
+  return notes.filter(({ turnId }) => left.has(turnId));
 }
 
 /** `after` is absent where the tally is not behind, or its turn is gone. */
@@ -72,10 +84,11 @@ async function* renewEach(
   let since = performance.now();
   for (const source of await runtime.store.usage.readTallies(ids)) {
     const before = parseTally(source.json);
+    const known = before ? { tally: before, marks: [] } : runtime.newTallies.get(source.turnId);
     yield {
       source,
       before,
-      after: source.turn && (await unlessDeleted(tallyTurn(runtime, source.turn, source, before))),
+      after: source.turn && (await unlessDeleted(tallyTurn(runtime, source.turn, source, known))),
     };
     // On SQLite no await here waits for I/O, and a turn may have a long brief or many steps.
     if (performance.now() - since <= WORK_MS) continue;
@@ -84,7 +97,7 @@ async function* renewEach(
   }
 }
 
-function writeFor({ turnId, revision, changes }: TallySource, before?: Tally, after?: Tallied): TallyWrite {
+function writeFor({ turnId, revision, changes }: StoredTally, before?: Tally, after?: Tallied): TallyWrite {
   const { app = "", createdAt = 0 } = after?.tally ?? before ?? {};
   const had = new Set(before ? marksOf(before) : []);
   const has = new Set(after ? [...marksOf(after.tally), ...after.marks] : []);

@@ -2,20 +2,23 @@ import type { StepRequest } from "../../../schemas/turn.js";
 import { letOthersRun } from "../../base/pace.js";
 import type { Usage } from "../../core/usage.js";
 import { RecordedWindow, Shelf } from "../../records/unpack.js";
+import type { WindowRecord } from "../../records/window-record.js";
 import { readJson } from "../../request/read-json.js";
 import type { TallySource } from "../../store/contract/usage.js";
-import type { StoredTurn } from "../../store/store.js";
+import type { StoredTurn, TurnHead } from "../../store/store.js";
 import type { Runtime } from "../runtime.js";
 import { priceCall } from "./record-call.js";
 import { usageIn } from "./report-usage.js";
-import { type BilledCall, mark, type Tally, withLosses, withSpend } from "./tally.js";
+import { type BilledCall, mark, type Tallied, type Tally, withLosses, withSpend } from "./tally.js";
 
-export interface Tallied {
-  readonly tally: Tally;
-  /** Of the windows that were read for it. */
-  readonly marks: readonly string[];
-  /** Where the opening was among them. */
-  readonly brief?: string;
+type CountedWindow = Pick<WindowRecord, "target" | "receipt" | "traceparent">;
+
+/** The tally of a turn that has only just opened. */
+export function tallyOpening(head: TurnHead, window: CountedWindow, brief: string): Tallied {
+  const { app, createdAt, agent, version } = head;
+  const { model } = window.target;
+  const tally = { app, createdAt, agent, version, model, calls: [], feedback: [] };
+  return { tally: Object.assign(tally, withWindow({}, 0, window)), marks: marksIn(window), brief };
 }
 
 const STEPS_A_READ = 64;
@@ -25,50 +28,58 @@ export async function tallyTurn(
   runtime: Runtime,
   turn: StoredTurn,
   source: TallySource,
-  before: Tally | undefined,
+  known: Tallied | undefined,
 ): Promise<Tallied> {
-  const { app, createdAt, agent, version, finish } = turn;
   const shelf = new Shelf(runtime.store.turns, turn);
-  const reported = before?.calls.filter(({ own }) => !own) ?? [];
-  const marks: string[] = [];
-  let { model, latest, spend, losses } = before ?? { latest: { step: -1 }, spend: {} };
-  let brief: string | undefined;
+  const { tally: before, marks: earlier, brief } = known ?? (await readOpening(turn, shelf));
+  const reported = before.calls.filter(({ own }) => !own);
+  const marks = [...earlier];
+  let counted: Counted = before;
 
-  while (latest.step < turn.latestStep) {
-    if (latest.step > (before?.latest.step ?? 0)) await letOthersRun();
-    const windows =
-      latest.step < 0
-        ? [turn.opening]
-        : await runtime.store.turns.readSteps(turn.id, latest.step, STEPS_A_READ);
+  while (counted.latest.step < turn.latestStep) {
+    if (counted !== before) await letOthersRun();
+    const windows = await runtime.store.turns.readSteps(turn.id, counted.latest.step, STEPS_A_READ);
     if (windows.length === 0) break;
     for (const stored of windows) {
       const window = new RecordedWindow(stored, shelf);
-      const { target, receipt, traceparent } = window.record;
-      if (stored.step === 0) [model, brief] = [target.model, await briefOf(window)];
-      const usage = stored.step > 0 && (await usageAt(window));
-      if (usage) reported.push(...(await priceCall(runtime, turn, latest, usage, stored.createdAt)));
-      latest = { step: stored.step, model: target.model, format: target.format };
-      spend = withSpend(spend, receipt);
-      losses = withLosses(losses, receipt);
-      if (target.model !== undefined) marks.push(mark("model", target.model));
-      if (traceparent !== undefined) marks.push(mark("trace", traceparent.split("-")[1]));
+      const usage = await usageAt(window);
+      if (usage) reported.push(...(await priceCall(runtime, turn, counted.latest, usage, stored.createdAt)));
+      counted = withWindow(counted, stored.step, window.record);
+      marks.push(...marksIn(window.record));
     }
   }
-  if (finish && !before?.finished) {
+  const { finish } = turn;
+  if (finish && !before.finished) {
     const { usage } = (await readJson(finish.json)) as { usage?: Usage };
-    if (usage) reported.push(...(await priceCall(runtime, turn, latest, usage, finish.at)));
+    if (usage) reported.push(...(await priceCall(runtime, turn, counted.latest, usage, finish.at)));
   }
 
   const own = source.calls.map((json) => JSON.parse(json) as BilledCall);
   const made = new Set(own.map(({ step }) => step));
   const calls = [...own, ...reported.filter(({ step }) => !made.has(step))];
   const feedback = source.feedback.map(({ name, value }) => ({ name, value }));
-  const finished = finish && true;
+  const tally = Object.assign({}, before, counted, { finished: finish && true, calls, feedback });
+  return { tally, marks, brief };
+}
+
+type Counted = Pick<Tally, "latest" | "spend" | "losses">;
+
+function withWindow(before: Partial<Counted>, step: number, { target, receipt }: CountedWindow): Counted {
   return {
-    tally: { app, createdAt, agent, version, model, latest, finished, spend, losses, calls, feedback },
-    marks,
-    brief,
+    latest: { step, model: target.model, format: target.format },
+    spend: withSpend(before.spend ?? {}, receipt),
+    losses: withLosses(before.losses, receipt),
   };
+}
+
+function marksIn({ target, traceparent }: CountedWindow): string[] {
+  const marks = target.model === undefined ? [] : [mark("model", target.model)];
+  return traceparent === undefined ? marks : [...marks, mark("trace", traceparent.split("-")[1])];
+}
+
+async function readOpening(turn: StoredTurn, shelf: Shelf): Promise<Tallied> {
+  const opening = new RecordedWindow(turn.opening, shelf);
+  return tallyOpening(turn, opening.record, await briefOf(opening));
 }
 
 async function briefOf(opening: RecordedWindow): Promise<string> {

@@ -39,6 +39,15 @@ export interface BilledCall {
   readonly own?: true;
 }
 
+/** A tally that is yet to be stored. */
+export interface Tallied {
+  readonly tally: Tally;
+  /** Of the windows that the stored tally lacks. */
+  readonly marks: readonly string[];
+  /** Where the opening is among them. */
+  readonly brief?: string;
+}
+
 export const BILLION = 1e9;
 export const MILLION = 1e6;
 

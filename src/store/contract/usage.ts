@@ -36,14 +36,17 @@ export interface StoredFeedback {
   readonly createdAt: number;
 }
 
-/** A turn's tally, and how far behind the turn that is. */
-export interface StoredTally {
+export interface TallyNote {
   readonly turnId: string;
+  /** Writes to the turn that its tally has not taken in. */
+  readonly changes: number;
+}
+
+/** A turn's tally, and how far behind the turn that is. */
+export interface StoredTally extends TallyNote {
   /** 0 until the turn is first tallied. */
   readonly revision: number;
   readonly json?: string;
-  /** Writes to the turn that the tally has not taken in. */
-  readonly changes: number;
 }
 
 /** All that a new tally is made from, but for the turn's steps. */

@@ -28,12 +28,15 @@ export async function openFile(file: string): Promise<Database> {
     const reader = new Connection(new Sqlite(path, { readonly: true, timeout: READ_WAIT_MS }));
     limitPageCache(reader.handle);
     const assertInPlace = watchFiles([path, `${path}-wal`]);
+    // Writes that are sent together share one look.
+    let look: NodeJS.Immediate | undefined;
     return {
       madeAt: isNew ? path : undefined,
       assertInPlace,
       run: gatherReads(reader),
       async write({ name }, input) {
-        if (!closing) assertInPlace();
+        if (!closing && !look) assertInPlace();
+        look ??= setImmediate(() => (look = undefined));
         return thread.send({ do: "write", name, input }) as Promise<never>;
       },
       async hold(mode, work) {

@@ -1,6 +1,6 @@
 import { sql, type SqlBool } from "kysely";
 import type { Page } from "../contract/common.js";
-import type { Period, StoredTally, TalliedTurn, TallySource, TallyWrite } from "../contract/usage.js";
+import type { Period, StoredTally, TalliedTurn, TallyNote, TallySource, TallyWrite } from "../contract/usage.js";
 import { insert, remove } from "../sql/by-columns.js";
 import { rowsOf, type Reader, type Transaction } from "../sql/database.js";
 import { mapPage, pageByTime } from "../sql/pages.js";
@@ -146,11 +146,17 @@ function rowsFor(writes: readonly TallyWrite[]): Query[] {
   ];
 }
 
-export async function listUntallied(reader: Reader, after: string, limit: number): Promise<string[]> {
-  const rows = await rowsOf(reader, (db) =>
-    db.selectFrom("untallied").select("turn_id").where("turn_id", ">", after).orderBy("turn_id").limit(limit),
-  );
-  return rows.map((row) => row.turn_id);
+const selectNotes = statement<{ after: string; limit: number }>()((db, p) =>
+  db
+    .selectFrom("untallied")
+    .select(["turn_id as turnId", "changes"])
+    .where("turn_id", ">", p.after)
+    .orderBy("turn_id")
+    .limit(p.limit),
+);
+
+export function listUntallied(reader: Reader, after: string, limit: number): Promise<readonly TallyNote[]> {
+  return rowsOf(reader, selectNotes({ after, limit }));
 }
 
 export async function listTallied(
