@@ -19,7 +19,7 @@ import {
   turnSender,
   type Shape,
 } from "../workload/turns.js";
-import { cold, warm } from "./contenders.js";
+import { cold, repliesOf, warm } from "./contenders.js";
 import type { Part, Setting } from "./part.js";
 
 interface Entrant extends Contender {
@@ -45,17 +45,13 @@ export const oneTurn: Part = async (setting) => {
     const trial = { setting, size, history: newConversation(size.messages) };
     // Stored by one process and read by the next, which has then seen none of their text.
     const loader = await startMullion(setting.folder);
-    const unseen = await storeSessions(
-      [loader],
-      PAYLOADS.length * (setting.rounds + 1) * coldTurns(trial),
-      size.messages,
-    );
+    const unseen: Unseen[] = [];
+    for (const payload of PAYLOADS) unseen.push(await storeUnseen(trial, loader, { size, payload }));
     await loader.stop();
     const server = await startMullion(setting.folder);
 
     const entrants: Entrant[] = [];
-    for (const payload of PAYLOADS)
-      entrants.push(...(await mullionEntrants(trial, server, { size, payload }, unseen)));
+    for (const sessions of unseen) entrants.push(...(await mullionEntrants(trial, server, sessions)));
     entrants.push(...libraries.flatMap((library) => libraryEntrants(trial, library)));
     const measured = (await interleave(setting.rounds, entrants)).filter(({ jobs }) => jobs > 0);
     const fastest = measured.filter(({ isRival }) => isRival).reduce((a, b) => (b.p50 < a.p50 ? b : a));
@@ -82,12 +78,21 @@ export const oneTurn: Part = async (setting) => {
 
 const coldTurns = ({ setting, size }: Trial): number => (setting.quick ? 1 : size === LARGE ? 4 : 20);
 
-async function mullionEntrants(
-  trial: Trial,
-  server: Server,
-  shape: Shape,
-  unseen: string[],
-): Promise<Entrant[]> {
+/** Sessions that have had no turn, and as many that have had one. */
+interface Unseen {
+  readonly shape: Shape;
+  readonly imported: string[];
+  readonly served: string[];
+}
+
+async function storeUnseen(trial: Trial, loader: Server, shape: Shape): Promise<Unseen> {
+  const store = () => storeSessions([loader], (trial.setting.rounds + 1) * coldTurns(trial), shape.size.messages);
+  const [imported, served] = [await store(), await store()];
+  await repliesOf(loader, shape, served);
+  return { shape, imported, served };
+}
+
+async function mullionEntrants(trial: Trial, server: Server, { shape, imported, served }: Unseen): Promise<Entrant[]> {
   const { setting, size, history } = trial;
   const session = `${size.name}-${shape.payload}`;
   await ask(server, "POST", `/apps/${APP}/sessions/${session}/messages`, {
@@ -110,15 +115,15 @@ async function mullionEntrants(
   }
 
   const jobs = coldTurns(trial);
+  const coldEntrant = (source: string, sessions: string[]): Entrant => ({
+    ...cold(`Mullion, ${shape.payload}, ${source}`, server, jobs, () => openedTurns(shape, sessions.splice(0, jobs))),
+    target: targetOf(1.5, source),
+  });
   const unseenHistory = () => turnSender(heldFields(shape, newConversation(size.messages)));
   return [
     await warmEntrant("stored", turnFields(shape, session), 10),
-    {
-      ...cold(`Mullion, ${shape.payload}, stored, cold`, server, jobs, () =>
-        openedTurns(shape, unseen.splice(0, jobs)),
-      ),
-      target: targetOf(1.5, "stored, cold"),
-    },
+    coldEntrant("stored, cold, just imported", imported),
+    coldEntrant("stored, cold, from another replica", served),
     await warmEntrant("history sent", heldFields(shape, history), 2),
     cold(`Mullion, ${shape.payload}, history sent, cold`, server, jobs, () =>
       inRotation(Array.from({ length: jobs }, unseenHistory)),

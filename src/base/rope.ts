@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { isObject, type JsonObject, RawJson, stringifyExact } from "./json.js";
+import { isObject, type JsonObject, parseExact, RawJson, stringifyExact } from "./json.js";
 
 /**
  * JSON text in parts. A reply is a rope joined, and its record is the same rope with each piece replaced by a
@@ -20,6 +20,8 @@ export function refOf(kind: string, content: string): string {
 
 /** JSON text that is stored once. A `fixed` piece holds nothing of a user's, and is shared by the whole app. */
 export class Piece {
+  /** Stored with it: what it was rendered from, so that another process need not render it again. */
+  origin?: string;
   private encoded?: Buffer;
   private bare?: Buffer;
 
@@ -54,11 +56,17 @@ export class Piece {
 /** Items of a list, and their JSON without the brackets. */
 export class ListPiece extends Piece {
   constructor(
-    readonly items: readonly unknown[],
+    private known: readonly unknown[] | undefined,
     json: string,
     fixed = false,
+    ref?: string,
   ) {
-    super(json, fixed);
+    super(json, fixed, ref);
+  }
+
+  /** Those of a piece that was read from a store are parsed when they are asked for. */
+  get items(): readonly unknown[] {
+    return (this.known ??= parseExact(`[${this.json}]`) as unknown[]);
   }
 }
 

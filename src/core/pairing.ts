@@ -92,7 +92,7 @@ class WaitingCalls {
 }
 
 function keyOf(id: string | undefined, name: string | undefined): string {
-  return JSON.stringify([id, name]);
+  return `${id?.length} ${name?.length} ${id}${name}`;
 }
 
 /** Paired messages, each result with the call that it answers. */

@@ -77,6 +77,12 @@ export class Passage implements Measured {
     return (this.countsBy(count).tokens ??= count(this.text));
   }
 
+  /** Takes its counts from one who has made them before. */
+  assume({ count, weigh }: Counting, tokens: number, weight: number): void {
+    this.countsBy(count).tokens = tokens;
+    this.countsBy(weigh).tokens = weight;
+  }
+
   /** Its real tokens. It is weighed too, so that the fit has nothing slow left to do. */
   *measure({ count, weigh, countAhead }: Counting): Pausable<number> {
     if (this.countsBy(weigh).tokens === undefined) {

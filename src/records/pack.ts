@@ -98,7 +98,7 @@ export class Packer {
     if (this.isStored(ref) || this.gathered.has(ref)) return;
     this.gathered.add(ref);
     if (node instanceof Piece) {
-      (node.fixed ? this.appPieces : this.ownPieces).push({ ref, json: node.json });
+      (node.fixed ? this.appPieces : this.ownPieces).push({ ref, json: node.json, origin: node.origin });
       this.newLeaves.push(node);
     } else {
       this.ownPieces.push({ ref, children: node.children.map((child) => child.ref) });

@@ -42,6 +42,11 @@ export class Shelf {
     for (const piece of found) this.pieces.set(piece.ref, piece);
   }
 
+  /** All that have been read. */
+  all(): Iterable<StoredPiece> {
+    return this.pieces.values();
+  }
+
   leavesOf(ref: string): Piece[] {
     const piece = this.pieces.get(ref);
     if (!piece) throw new Error(`Piece ${ref} of turn ${this.turn.id} was used before it was read.`);

@@ -13,6 +13,7 @@ import type { Meaning } from "../search/meaning.js";
 import type { Plan } from "./plan.js";
 import type { Loop } from "./loop.js";
 import type { MessageRun } from "./render/message-run.js";
+import type { StoredRenderings } from "./render/origin.js";
 import type { RenderedSection } from "./render/section.js";
 import type { ToolCache } from "./render/tools.js";
 import type { Held, Trace } from "./trace.js";
@@ -39,6 +40,8 @@ export interface TurnInputs {
   /** What the window before took from its catalogues, if that binds this one. */
   readonly chosenBefore?: Held;
   readonly conversation: Conversation;
+  /** Past exchanges as the window before sent them, where this process has not rendered them itself. */
+  readonly renderings?: StoredRenderings;
   /** Where the history has to start, if that is settled. */
   readonly fromSeq?: number;
   /** What the window before did to save room, if that binds this one. */

@@ -10,7 +10,7 @@ interface Reading {
   /** How many call ids had been made up before the entry, and after it. */
   readonly idsBefore: number;
   readonly idsAfter: number;
-  readonly messages: Message | Message[];
+  readonly messages: readonly Message[];
 }
 
 /**
@@ -22,15 +22,18 @@ export function entryReader(read: ReadEntry) {
   return (entries: readonly unknown[], path: string, keepsUnknown = false): Message[] => {
     let ids = 0;
     const idOf: CallIds = (given) => given ?? `call_${++ids}`;
-    return new Field(entries, path, keepsUnknown).list().flatMap((entry, index) => {
-      const [known, idsBefore] = [readings.get(entry.object()), ids];
-      if (known?.index === index && known.idsBefore === ids && known.keepsUnknown === keepsUnknown) {
-        ids = known.idsAfter;
-        return known.messages;
+    const all: Message[] = [];
+    for (let index = 0; index < entries.length; index++) {
+      let reading = readings.get(entries[index] as object);
+      if (reading?.index !== index || reading.idsBefore !== ids || reading.keepsUnknown !== keepsUnknown) {
+        const entry = new Field(entries[index], `${path}/${index}`, keepsUnknown);
+        const [object, idsBefore] = [entry.object(), ids];
+        const messages = [read(entry, index, idOf)].flat();
+        readings.set(object, (reading = { index, keepsUnknown, idsBefore, idsAfter: ids, messages }));
       }
-      const messages = read(entry, index, idOf);
-      readings.set(entry.object(), { index, keepsUnknown, idsBefore, idsAfter: ids, messages });
-      return messages;
-    });
+      ids = reading.idsAfter;
+      for (const message of reading.messages) all.push(message);
+    }
+    return all;
   };
 }

@@ -9,7 +9,6 @@ import type { Runtime } from "../runtime.js";
 import { readIncoming } from "../sessions/incoming.js";
 import { type ListPiece, listPiece } from "../../base/rope.js";
 import { paced } from "../../base/pace.js";
-import { fingerprint } from "../../base/fingerprint.js";
 import { MessageRun } from "../../window/render/message-run.js";
 
 /** An exchange that a caller sent. It also remembers its own JSON, for the record of each request that repeats it. */
@@ -63,13 +62,13 @@ export async function heldConversation(
   return { exchanges, length: messages.length };
 }
 
-const CHARS_IN_KEY = 200;
+const CHARS_IN_KEY = 24;
 
 // Comparing text is far quicker than serialising and hashing it, so the key only has to find a likely match.
 function keyOf(firstSeq: number, messages: readonly Message[]): string {
   const ends = `${messages[0]?.content.slice(0, CHARS_IN_KEY)}${messages.at(-1)?.content.slice(-CHARS_IN_KEY)}`;
   const chars = messages.reduce((sum, { content }) => sum + content.length, 0);
-  return fingerprint(`${firstSeq} ${chars} ${messages[1]?.toolCalls?.[0]?.id} ${ends}`);
+  return `${firstSeq} ${chars} ${messages[1]?.toolCalls?.[0]?.id} ${ends}`;
 }
 
 function sameMessages(known: readonly Message[], sent: readonly Message[]): boolean {

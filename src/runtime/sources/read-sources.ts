@@ -1,7 +1,9 @@
 import { paced } from "../../base/pace.js";
-import type { Sources, StoredSession, StoredWindow } from "../../store/store.js";
+import { parseTrace } from "../../records/window-record.js";
+import type { Sources, StoredSession } from "../../store/store.js";
 import type { Owner } from "../caches.js";
 import type { Runtime } from "../runtime.js";
+import { type LastWindow, lastWindows } from "./last-window.js";
 import { copyOf, type SessionCopy, summaryOf } from "./session-copy.js";
 import { grownTo, NO_CONVERSATION, TOKENS_A_READ } from "./session-reader.js";
 import { entriesAt, SubjectEntries } from "./subject-entries.js";
@@ -9,7 +11,9 @@ import { entriesAt, SubjectEntries } from "./subject-entries.js";
 export interface StoredSources {
   readonly session?: StoredSession;
   readonly copy?: SessionCopy;
-  readonly lastWindow?: StoredWindow;
+  /** How many of its messages this process had to read. */
+  readonly newMessages?: number;
+  readonly lastWindow?: LastWindow;
   readonly failedJobs?: Sources["failedJobs"];
   readonly entries: SubjectEntries;
 }
@@ -22,6 +26,7 @@ export async function readSources(runtime: Runtime, owner: Owner, tokens: number
   const { app, session, subject } = owner;
   if (session === undefined && subject === undefined) return { entries: SubjectEntries.NONE };
   const known = copyOf(runtime, owner);
+  const written = session === undefined ? undefined : lastWindows(runtime, owner).get("");
   const subjects = runtime.caches.of<SubjectEntries>("subject", { app, subject });
   let entries = subjects.get("");
 
@@ -36,6 +41,7 @@ export async function readSources(runtime: Runtime, owner: Owner, tokens: number
       length: known.length,
       summaryRevision: known.summary?.revision ?? 0,
     },
+    haveWindow: written,
     haveSubject: entries?.subject,
   });
 
@@ -51,5 +57,8 @@ export async function readSources(runtime: Runtime, owner: Owner, tokens: number
   const { exchanges } = await paced(grownTo(still ?? NO_CONVERSATION, length, read.messages));
   const summary = read.summary ? summaryOf(read.summary) : still?.summary;
   const copy = { id, edits, length, exchanges, summary, heldSummary: still?.heldSummary };
-  return { session: read.session, copy, lastWindow: read.lastWindow, failedJobs: read.failedJobs, entries };
+  const last = read.lastWindow;
+  const lastWindow = read.hasLastWindow ? written : last && { trace: parseTrace(last), ...last };
+  const { failedJobs, messages } = read;
+  return { session: read.session, copy, newMessages: messages.length, lastWindow, failedJobs, entries };
 }

@@ -1,3 +1,4 @@
+import { fingerprint } from "../../base/fingerprint.js";
 import { letOthersRun, type Pausable, paced } from "../../base/pace.js";
 import { lastSeqOf, splitExchanges } from "../../core/exchange.js";
 import { type Message, opensExchange } from "../../core/message.js";
@@ -71,9 +72,13 @@ function* exchangesOf(stored: readonly StoredMessage[]): Pausable<MessageRun[]> 
     messages.push(fromStoredMessage(message));
     yield;
   }
-  return splitExchanges(messages, stored[0]?.seq ?? 1).map(
-    (each) => new MessageRun(each.firstSeq, each.messages),
-  );
+  const [start, runs]: [number, MessageRun[]] = [stored[0]?.seq ?? 1, []];
+  for (const { firstSeq, messages: own } of splitExchanges(messages, start)) {
+    const rows = stored.slice(firstSeq - start, firstSeq - start + own.length);
+    runs.push(new MessageRun(firstSeq, own, fingerprint(rows.map(({ json }) => json).join())));
+    yield;
+  }
+  return runs;
 }
 
 /** Joins two parts of a conversation. One exchange may lie across the seam. */

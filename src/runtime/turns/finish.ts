@@ -6,6 +6,7 @@ import { stopWarnings } from "../../providers/output.js";
 import type { StoredTurn } from "../../store/store.js";
 import { claimFor, firstResult } from "../idempotency.js";
 import { additionOf, sessionChanged } from "../sessions/edits.js";
+import { appendToCopy } from "../sources/session-copy.js";
 import { summaryJobs } from "../summaries/schedule.js";
 import type { Runtime } from "../runtime.js";
 import type { Call } from "../access.js";
@@ -80,6 +81,9 @@ export function finishTurn(
     if (outcome === "stale" || outcome === "claimed") return AGAIN;
     if (outcome === "grown") throw sessionChanged(turn.seen);
     dropProgress(runtime, turn);
+    // The gateway's turns hold their own history, and read no copy.
+    if (outcome.lastSeq && !plan.isHeld)
+      await appendToCopy(runtime, turn.stored, turn.seen, addition.messages, outcome.lastSeq);
     const finished = finishedOf(id, { lastSeq: outcome.lastSeq, ...written });
     const warning = await reportUsage(runtime, turn, request);
     const warnings = [...(warning ? [warning] : []), ...stopWarnings(request.providerMessages?.messages)];

@@ -8,7 +8,7 @@ interface ShelfFacts {
   /** Its session's. One that is being created has none yet. */
   readonly epoch?: number;
   /** Windows that are stored on it. */
-  readonly neighbours: readonly StoredWindow[];
+  readonly neighbours: readonly Pick<StoredWindow, "refs">[];
   /** More pieces that are. */
   readonly refs?: ReadonlySet<string>;
   /** Whether later windows will share most of this one. */

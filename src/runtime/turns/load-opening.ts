@@ -1,6 +1,6 @@
 import type { TurnRequest } from "../../../schemas/turn.js";
 import { defectAt } from "../../core/defect.js";
-import { parseTrace, type Snapshot } from "../../records/window-record.js";
+import type { Snapshot } from "../../records/window-record.js";
 import type { TurnHead } from "../../store/store.js";
 import type { TurnInputs } from "../../window/inputs.js";
 import { limitOf, type Plan } from "../../window/plan.js";
@@ -13,6 +13,7 @@ import { checkEditable, seeSession, startAfterEdits } from "../sessions/edits.js
 import { type HeldConversation, heldConversation } from "../sources/held-conversation.js";
 import { readSources, type StoredSources } from "../sources/read-sources.js";
 import { NO_CONVERSATION, SessionReader } from "../sources/session-reader.js";
+import { readRenderings } from "../sources/stored-renderings.js";
 import { SubjectEntries } from "../sources/subject-entries.js";
 import { bareVersion } from "../summaries/bare-version.js";
 import { summaryWarnings } from "../summaries/schedule.js";
@@ -65,7 +66,7 @@ export async function loadOpening(
   const conversation = held ?? reader ?? NO_CONVERSATION;
   checkSummary(request, conversation.length);
 
-  const previous = lastWindow && parseTrace(lastWindow);
+  const previous = lastWindow?.trace;
   const head: TurnHead = {
     id: runtime.newId(),
     ...owner,
@@ -102,7 +103,8 @@ export async function loadOpening(
     meaning,
     warnings: summaryWarnings(failedJobs, plan),
   });
-  return { request, head, seen: { meaning: meaning.seen(), ...seen }, stored, held, ...inputs };
+  const renderings = await readRenderings(runtime, head, plan, stored);
+  return { request, head, seen: { meaning: meaning.seen(), ...seen }, stored, held, renderings, ...inputs };
 }
 
 const TOKENS_IN_A_LONG_MESSAGE = 300;

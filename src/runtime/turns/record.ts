@@ -7,6 +7,7 @@ import type { Reply } from "../../window/write/write.js";
 import type { PendingClaim } from "../idempotency.js";
 import type { Runtime } from "../runtime.js";
 import { firstWordsOf } from "../sessions/title.js";
+import { keepLastWindow } from "../sources/last-window.js";
 import { keepCopy } from "../sources/session-copy.js";
 import { AGAIN } from "../until-written.js";
 import { leaveTally } from "../usage/new-tallies.js";
@@ -67,6 +68,7 @@ export async function recordOpening(
   shared?.settle(outcome === "written" ? known.packer.edges : undefined);
   if (outcome !== "written") return AGAIN;
   known.rememberWritten();
+  keepLastWindow(runtime, head, { turnId: head.id, step: 0, trace: reply.window.trace, refs: packed.window.refs });
   leaveTally(runtime, head, reply, traceparent);
   return Answer.to(reply);
 }

@@ -10,7 +10,7 @@ import type { TurnQuery } from "./turn-list.js";
  * session, on one that it shares, or on its own, and goes when no window there leads to it.
  */
 export type StoredPiece =
-  | { readonly ref: string; readonly json: string }
+  | { readonly ref: string; readonly json: string; readonly origin?: string }
   | { readonly ref: string; readonly children: readonly string[] };
 
 /** The opening of a turn (step 0), or a later step. */
@@ -72,6 +72,8 @@ export interface SourcesQuery {
     readonly length: number;
     readonly summaryRevision: number;
   };
+  /** The window that the caller takes for the session's latest. Where it still is, it is not read. */
+  readonly haveWindow?: { readonly turnId: string; readonly step: number };
   /** What the caller has of the subject. Where it still holds, no entries are read. */
   readonly haveSubject?: StoredSubject;
 }
@@ -86,6 +88,8 @@ export interface Sources {
   readonly failedJobs?: Readonly<Record<string, FailedJob>>;
   /** The latest step of the session's latest turn. */
   readonly lastWindow?: StoredWindow & { readonly turnId: string };
+  /** In place of `lastWindow`: it is the one that the caller has. */
+  readonly hasLastWindow?: true;
   readonly subject?: StoredSubject;
   readonly entries?: readonly StoredEntry[];
   /** In place of `entries`, for the subject that the caller has: the values that began or ended since. */

@@ -13,11 +13,11 @@ const appShelf = (appKey: string) => `app ${appKey}`;
 
 /** Where a turn is named, they are written only if it is there. */
 const insertPieces = listStatement<{ shelf: string; turnId: string | null }, PieceRow>()((db, p, rows) => {
-  const values = sql.join(rows.map((row) => sql`(${row.ref}, ${row.children}, ${row.json})`));
+  const values = sql.join(rows.map((row) => sql`(${row.ref}, ${row.children}, ${row.json}, ${row.origin})`));
   const turn = db.selectFrom("turns").select("id").where("id", "=", p.turnId);
   return db
     .insertInto("pieces")
-    .columns(["shelf", "ref", "children", "json"])
+    .columns(["shelf", "ref", "children", "json", "origin"])
     .expression(
       sql`select ${p.shelf}, given.* from (values ${values}) as given
       where cast(${p.turnId} as text) is null or exists ${turn}`,
@@ -30,8 +30,8 @@ function toRows(pieces: readonly StoredPiece[]): PieceRow[] {
   return pieces
     .map((piece) =>
       "children" in piece
-        ? { ref: piece.ref, children: joinRefs(piece.children), json: null }
-        : { ref: piece.ref, children: null, json: piece.json },
+        ? { ref: piece.ref, children: joinRefs(piece.children), json: null, origin: null }
+        : { ref: piece.ref, children: null, json: piece.json, origin: piece.origin ?? null },
     )
     .sort((a, b) => (a.ref < b.ref ? -1 : 1));
 }
@@ -84,7 +84,7 @@ export async function stagePieces(tx: Transaction, turn: TurnKeys, write: Window
 const selectPieces = listStatement<{ app: string; own: string }, { ref: string }>()((db, p, wanted) =>
   db
     .selectFrom("pieces")
-    .select(["ref", "children", "json"])
+    .select(["ref", "children", "json", "origin"])
     .where("shelf", "in", [p.app, p.own])
     .where(
       "ref",
@@ -106,6 +106,8 @@ export async function readPieces(
   return wanted.flatMap(({ ref }): StoredPiece[] => {
     const row = found.get(ref);
     if (!row) return [];
-    return [row.json === null ? { ref, children: splitRefs(row.children ?? "") } : { ref, json: row.json }];
+    const { children, json, origin } = row;
+    if (json === null) return [{ ref, children: splitRefs(children ?? "") }];
+    return [origin === null ? { ref, json } : { ref, json, origin }];
   });
 }

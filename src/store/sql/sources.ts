@@ -5,7 +5,7 @@ import type { Reader } from "./database.js";
 import { selectFailures, toFailedJobs } from "./jobs.js";
 import { firstSeqPast, MESSAGE_FIELDS } from "./messages.js";
 import { splitRefs, toBound, withoutNulls } from "./rows.js";
-import { statement, type Query } from "./statement.js";
+import { statement, type Builder, type Query } from "./statement.js";
 import { ENTRY_FIELDS, sortEntries } from "./subjects.js";
 import { nameKey, optionalKey } from "./text.js";
 import { latestStepOf } from "./turn-rows.js";
@@ -57,9 +57,18 @@ const selectNewSummary = statement<Values>()((db, p) =>
     .where(sql<boolean>`not (${isKnown(p)} and s.summary_revision = ${p.haveSummary})`),
 );
 
-const selectLastWindow = statement<Values>()((db, p) =>
+const lastTurn = (db: Builder, p: Values) =>
   db
     .selectFrom("turns")
+    .where("turns.session", "=", p.session)
+    .where("turns.app", "=", p.app)
+    .where("turns.aside", "=", sql.lit(0))
+    .orderBy("turns.created_at", "desc")
+    .orderBy("turns.id", "desc")
+    .limit(sql.lit(1));
+
+const selectLastWindow = statement<Values>()((db, p) =>
+  lastTurn(db, p)
     .leftJoin("steps as s", (join) =>
       join.onRef("s.turn_id", "=", "turns.id").on("s.step", "=", latestStepOf(db)),
     )
@@ -69,13 +78,7 @@ const selectLastWindow = statement<Values>()((db, p) =>
       eb.fn.coalesce("s.created_at", "turns.opened_at").as("createdAt"),
       eb.fn.coalesce("s.record", "turns.record").as("record"),
       eb.fn.coalesce("s.refs", "turns.refs").as("refs"),
-    ])
-    .where("turns.session", "=", p.session)
-    .where("turns.app", "=", p.app)
-    .where("turns.aside", "=", sql.lit(0))
-    .orderBy("turns.created_at", "desc")
-    .orderBy("turns.id", "desc")
-    .limit(sql.lit(1)),
+    ]),
 );
 
 const selectNewEntries = statement<Values>()((db, p) => {
@@ -113,6 +116,11 @@ const selectHeads = statement<Values>()((db, p) =>
         .whereRef("session_id", "=", "s.id")
         .as("failures"),
     )
+    .select(
+      lastTurn(db, p)
+        .select(sql<string>`turns.id || ' ' || coalesce(${latestStepOf(db)}, 0)`.as("name"))
+        .as("last_window"),
+    )
     .select(["u.id as subject_id", "u.revision"]),
 );
 
@@ -124,7 +132,7 @@ function unless<Row>(isEmptyGiven: (heads: Heads) => boolean, query: Query<Row>)
 
 /** No query here needs another's answer, so they travel together. */
 export async function readSources(reader: Reader, query: SourcesQuery): Promise<Sources> {
-  const { have, haveSubject } = query;
+  const { have, haveWindow, haveSubject } = query;
   const values: Values = {
     app: nameKey(query.app),
     session: optionalKey(query.session),
@@ -142,6 +150,7 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
     !heads.length || (isSame(heads) && heads.length === values.haveLength);
   const hasSummary = (heads: Heads) =>
     !heads.summary_revision || (isSame(heads) && heads.summary_revision === values.haveSummary);
+  const hasWindow = (heads: Heads) => heads.last_window === `${haveWindow?.turnId} ${haveWindow?.step}`;
   const hasEntries = ({ subject_id: id }: Heads) => id === null || id === values.haveSubjectId;
   const hasChanges = ({ subject_id: id, revision }: Heads) =>
     id !== values.haveSubjectId || revision === values.haveRevision;
@@ -151,7 +160,7 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
     selectHeads(values),
     ofSession && query.tokens > 0 ? unless(hasMessages, selectNewMessages(values)) : undefined,
     ofSession ? unless(hasSummary, selectNewSummary(values)) : undefined,
-    ofSession ? selectLastWindow(values) : undefined,
+    ofSession ? unless(hasWindow, selectLastWindow(values)) : undefined,
     values.subject === null ? undefined : unless(hasEntries, selectNewEntries(values)),
     haveSubject && unless(hasChanges, selectChanges(values)),
     ofSession ? unless((heads) => !heads.failures, selectFailures(values)) : undefined,
@@ -167,9 +176,10 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
         : (withoutNulls({ id, subject, length, summaryRevision, epoch, edits }) as StoredSession),
     messages: messages.rows,
     summary: summaries.rows[0],
-    lastWindow: window && { ...window, refs: splitRefs(window.refs) },
+    lastWindow: window && !hasWindow(heads) ? { ...window, refs: splitRefs(window.refs) } : undefined,
     subject: heads.subject_id === null ? undefined : { id: heads.subject_id, revision: heads.revision ?? 0 },
     entries: hasEntries(heads) ? undefined : sortEntries(entries.rows),
+    ...(hasWindow(heads) && { hasLastWindow: true }),
     ...(!hasChanges(heads) && { changes: changes.rows }),
     ...(failures.rows.length > 0 && { failedJobs: toFailedJobs(failures.rows) }),
   };

@@ -29,7 +29,7 @@ export interface Tables extends GatewayTables, SearchTables, UsageTables {
   steps: { turn_id: string; step: number; created_at: number; refs: string; record: string };
   finishes: { turn_id: string; finished_at: number; last_seq: number | null; edits: number; json: string };
   tags: { tag: string; app: string; created_at: number; turn_id: string };
-  pieces: { shelf: string; ref: string; children: string | null; json: string | null };
+  pieces: { shelf: string; ref: string; children: string | null; json: string | null; origin: string | null };
   claims: { app: string; key: string; body_hash: string; result_id: string; expires_at: number };
   calibrations: { app: string; model: string; name: string; json: string };
   keys: KeyRow;

@@ -7,9 +7,9 @@ import type { RenderedRun } from "../render/rendered-run.js";
 import type { Trim } from "../trim/trim.js";
 import type { Stage } from "./stage.js";
 
-export function pastForm({ renderer, stubs }: Stage, trim: Trim): Form {
+export function pastForm({ inputs, renderer, stubs }: Stage, trim: Trim): Form {
   const unsignedBefore = renderer.shape.conversation === "system" ? undefined : Infinity;
-  return { renderer, stubs, trim, position: "past", unsignedBefore };
+  return { renderer, stubs, trim, position: "past", unsignedBefore, stored: inputs.renderings };
 }
 
 /** Renders past exchanges, the newest first, until no window could hold more. It reads further back as it must. */

@@ -8,7 +8,8 @@ import { emptyResults } from "../trim/cut-results.js";
 import { leaveOut } from "../trim/leave-out.js";
 import type { Stubs } from "../trim/stubs.js";
 import type { Trim } from "../trim/trim.js";
-import { type RenderedRun, renderShown } from "./rendered-run.js";
+import { originKey, type StoredRenderings } from "./origin.js";
+import { type RenderedRun, renderShown, type Reusable } from "./rendered-run.js";
 import type { Position, Renderer } from "./renderer.js";
 
 /** How a window shows a run of messages. */
@@ -23,6 +24,7 @@ export interface Form {
   readonly emptied?: boolean;
   /** For the run that opens a loop: the whole loop, some of which a note may stand for. */
   readonly loop?: Exchange;
+  readonly stored?: StoredRenderings;
 }
 
 // As it stands, folded, each without its reasoning, or for a second model.
@@ -40,6 +42,8 @@ export class MessageRun implements Exchange {
   constructor(
     readonly firstSeq: number,
     readonly messages: readonly Message[],
+    /** A fingerprint of the messages, where they were read from a session. */
+    private readonly print?: string,
   ) {}
 
   /** The rendering, where it has been made before. */
@@ -75,10 +79,18 @@ export class MessageRun implements Exchange {
             isPast: form.position === "past",
           });
 
-    const rendered = yield* renderShown(this, trimmed, renderer, form.position);
+    const rendered = yield* renderShown(this, trimmed, renderer, form.position, this.reusable(form, trimmed));
     this.renderings = [{ key: this.keyOf(form), rendered }, ...this.renderings.slice(0, FORMS_KEPT - 1)];
     yield;
     return rendered;
+  }
+
+  private reusable({ renderer, position, stored }: Form, { shown }: ShownExchange): Reusable | undefined {
+    const { print, messages, firstSeq } = this;
+    if (print === undefined || position !== "past" || shown.length !== messages.length) return undefined;
+    if (shown.some(({ message }, at) => message !== messages[at])) return undefined;
+    const key = originKey(renderer, firstSeq, print);
+    return { key, stored: stored?.get(key) };
   }
 
   private *show({ renderer, stubs }: Form): Pausable<ShownExchange> {

@@ -1,14 +1,15 @@
 import { fingerprint } from "../../base/fingerprint.js";
 import { stringifyExact } from "../../base/json.js";
 import type { Pausable } from "../../base/pace.js";
-import { ListPiece, listPiece } from "../../base/rope.js";
+import { ListPiece, listPiece, Piece } from "../../base/rope.js";
 import { type CallId, callIdsOf, renameCalls } from "../../core/call-ids.js";
 import type { Exchange, ShownExchange } from "../../core/exchange.js";
 import type { PricedExchange } from "../../core/history.js";
-import { Passage } from "../../core/passage.js";
+import { type Chunk, Passage } from "../../core/passage.js";
 import type { Repair } from "../../core/receipt.js";
 import { transcribe } from "../../core/transcript.js";
 import type { Folded } from "../trim/apply.js";
+import { type StoredRendering, writeOrigin } from "./origin.js";
 import type { Position, Renderer, WrittenMessages } from "./renderer.js";
 import { pieceOf } from "./section.js";
 
@@ -35,43 +36,62 @@ export interface RenderedRun extends PricedExchange {
 }
 
 const NO_LINES = new Passage([]);
+const NOTHING = listPiece([]);
+
+/** For a past exchange that is shown just as it is stored. */
+export interface Reusable {
+  readonly key: string;
+  readonly stored?: StoredRendering;
+}
+
+type Rendering = Pick<RenderedRun, "callIds" | "hasAttachments" | "cost" | "lines" | "plain">;
 
 export function* renderShown(
   { firstSeq, messages }: Exchange,
   exchange: RenderedRun["exchange"],
   renderer: Renderer,
   position: Position,
+  reusable?: Reusable,
 ): Pausable<RenderedRun> {
-  if (position === "past" && renderer.shape.conversation === "system") {
-    const { text, repairs } = transcribe(exchange);
-    const lines = Passage.of(text);
-    yield* lines.measure(renderer.prices);
-    for (const chunk of lines.chunks) pieceOf(chunk).named();
-    const plain = {
-      piece: listPiece([]),
-      print: fingerprint(text),
-      repairs,
-      repairsPiece: listPiece(repairs),
-    };
-    const cost = lines.tokens(renderer.prices.weigh);
-    return { firstSeq, messages, renderer, position, exchange, callIds: [], cost, lines, plain };
+  const { callIds, hasAttachments, cost, lines, plain } =
+    position === "past" && renderer.shape.conversation === "system"
+      ? yield* asLines(exchange, renderer, reusable)
+      : yield* asMessages(exchange, renderer, position, reusable);
+  return { firstSeq, messages, renderer, position, exchange, callIds, hasAttachments, cost, lines, plain };
+}
+
+function* asLines(exchange: ShownExchange, { prices }: Renderer, reusable?: Reusable): Pausable<Rendering> {
+  const { text, repairs } = transcribe(exchange);
+  const stored = reusable?.stored;
+  const lines = Passage.of(text);
+  if (stored) lines.assume(prices, stored.tokens, stored.cost);
+  const tokens = yield* lines.measure(prices);
+  const [cost, print] = [lines.tokens(prices.weigh), stored?.print ?? fingerprint(text)];
+  const piece = pieceOf(lines.chunks[0] as Chunk, stored && new Piece(stored.json, false, stored.ref)).named();
+  if (reusable) piece.origin = writeOrigin(reusable.key, { cost, tokens, print });
+  return { callIds: [], cost, lines, plain: { piece: NOTHING, print, repairs, repairsPiece: listPiece(repairs) } };
+}
+
+function* asMessages(
+  { shown, repairs }: ShownExchange,
+  renderer: Renderer,
+  position: Position,
+  reusable?: Reusable,
+): Pausable<Rendering> {
+  const stored = reusable?.stored;
+  let cost: number, plain: SentMessages;
+  if (stored) {
+    const piece = new ListPiece(undefined, stored.json, false, stored.ref);
+    [cost, plain] = [stored.cost, { piece, print: stored.print, repairs, repairsPiece: listPiece(repairs) }];
+  } else {
+    const written = renderer.write(shown, position);
+    [cost, plain] = [yield* renderer.price(shown, position, written), serialise(written, repairs)];
   }
-  const written = renderer.write(exchange.shown, position);
-  const cost = yield* renderer.price(exchange.shown, position, written);
-  const [callIds, plain] = [callIdsOf(exchange.shown), serialise(written, exchange.repairs)];
-  const hasAttachments = exchange.shown.some(({ message }) => message.attachments?.length);
-  return {
-    firstSeq,
-    messages,
-    renderer,
-    position,
-    exchange,
-    callIds,
-    hasAttachments,
-    cost,
-    lines: NO_LINES,
-    plain,
-  };
+  // An origin does not hold the repairs that writing makes.
+  if (reusable && plain.repairs.length === repairs.length)
+    plain.piece.origin = writeOrigin(reusable.key, { cost, tokens: 0, print: plain.print });
+  const hasAttachments = shown.some(({ message }) => message.attachments?.length);
+  return { callIds: callIdsOf(shown), hasAttachments, cost, lines: NO_LINES, plain };
 }
 
 /**

@@ -49,12 +49,13 @@ function partsOf({ chunks, listing }: Passage): Part[] {
       .filter(({ text }) => text !== "")
       .map((chunk) => (chunk.fixed ? pieceOf(chunk) : partOf(escape(chunk.text))));
   if (!listing) return partsFor(chunks);
-  const items = new Run(chunks.slice(1, -1).map(pieceOf), "");
+  const items = new Run(chunks.slice(1, -1).map((chunk) => pieceOf(chunk)), "");
   return [...partsFor(chunks.slice(0, 1)), items, ...partsFor(chunks.slice(-1))];
 }
 
-export function pieceOf(chunk: Chunk): Piece {
+/** The same piece each time. `stored` saves making it. */
+export function pieceOf(chunk: Chunk, stored?: Piece): Piece {
   let piece = pieces.get(chunk);
-  if (!piece) pieces.set(chunk, (piece = new Piece(escape(chunk.text), chunk.fixed)));
+  if (!piece) pieces.set(chunk, (piece = stored ?? new Piece(escape(chunk.text), chunk.fixed)));
   return piece;
 }

@@ -5,10 +5,11 @@ import { chats } from "./chats.js";
 import { deflated } from "./deflated.js";
 import { gateway } from "./gateway.js";
 import { jobs } from "./jobs.js";
+import { pieces } from "./pieces.js";
 import { schemaOf } from "./schema.js";
 import { search } from "./search.js";
 import { usage } from "./usage.js";
 
 export function third(db: Builder, dialect: DialectName): Step[] {
-  return [chats, jobs, search, usage, gateway, deflated].flatMap((part) => part(schemaOf(db, dialect)));
+  return [chats, jobs, search, usage, gateway, pieces, deflated].flatMap((part) => part(schemaOf(db, dialect)));
 }
