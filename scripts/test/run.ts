@@ -55,14 +55,18 @@ async function runTogether(files: readonly string[]): Promise<void> {
   if (code !== 0 && failed + unfinished.size === 0) fail(`${files.join(", ")} ended with ${signal ?? code}.`);
 }
 
-// Loading and warming the service takes longer than most files do, so the files of a folder share a process.
+// Loading and warming the service takes longer than most folders do, so the quick ones share a few processes.
+const QUICK_PROCESSES = 4;
 const files = (positionals.length > 0 ? positionals : ["test"]).flatMap(filesAt);
 const folders = [...new Set(files.map(dirname))].map((folder) => files.filter((f) => dirname(f) === folder));
+const groups = Array.from({ length: values.slow ? folders.length : QUICK_PROCESSES }, (): string[] => []);
 // The largest go first, so that no core is left with one of them at the end.
-const waiting = folders.sort((a, b) => b.length - a.length).values();
+for (const folder of folders.sort((a, b) => b.length - a.length))
+  groups.reduce((least, group) => (group.length < least.length ? group : least)).push(...folder);
+const waiting = groups.filter((group) => group.length > 0).values();
 await Promise.all(
   Array.from({ length: Number(values.jobs ?? availableParallelism()) }, async () => {
-    for (const folder of waiting) await runTogether(folder);
+    for (const group of waiting) await runTogether(group);
   }),
 );
 

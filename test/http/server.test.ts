@@ -3,15 +3,14 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import t from "tap";
 import { startServer } from "../../src/server.js";
+import { MULLION } from "../support/command.js";
 import { callsTo, spawnService } from "../support/service.js";
 
 async function keys(...args) {
-  const main = fileURLToPath(new URL("../../src/cli/main.ts", import.meta.url));
-  const command = ["--import", import.meta.resolve("tsx"), main, "keys", ...args];
+  const command = [...MULLION, "keys", ...args];
   return (await promisify(execFile)(process.execPath, command, { env: {} })).stdout.trim();
 }
 

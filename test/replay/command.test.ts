@@ -1,10 +1,8 @@
-import { execFile } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import t from "tap";
 import { findFailures, parseGrowth } from "../../src/cli/replay-gate.js";
 import { SHOP, startShop, withClerk } from "../resources/fixture.js";
+import { mullion } from "../support/command.js";
 
-const MAIN = fileURLToPath(new URL("../../src/cli/main.ts", import.meta.url));
 const shop = await startShop(t);
 const url = await shop.listen();
 const porter = await shop.turn({ agent: "porter" });
@@ -12,12 +10,7 @@ for (let made = 0; made < 104; made++) await shop.turn();
 
 function replay(t, definition, ...flags) {
   const dir = t.testdir({ "mullion.json": JSON.stringify(definition, null, 2) });
-  const args = ["--import", "tsx", MAIN, "replay", dir, "--url", url, "--app", "shop", ...flags];
-  return new Promise((resolve) => {
-    execFile(process.execPath, args, { env: { PATH: process.env.PATH } }, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
-    );
-  });
+  return mullion(["replay", dir, "--url", url, "--app", "shop", ...flags]);
 }
 
 t.test("passes an edit within its allowance, with progress and a row for each kind of change", async (t) => {

@@ -1,4 +1,5 @@
-import { createRequire } from "node:module";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import t from "tap";
 import { z } from "zod";
 import { Client, createRuntime, Defect, defineAmbient } from "../../src/index.js";
@@ -131,13 +132,24 @@ t.test("releases a version that was read, edited and registered", async (t) => {
   t.match((await runtime.turn(request)).system, /^Edited\..*helping Ada/s);
 });
 
-t.test("loads Fastify only to listen, and serves drafts that reuse the functions", async (t) => {
-  const loaded = () =>
-    Object.keys(createRequire(import.meta.url).cache).some((path) => path.endsWith("/fastify/fastify.js"));
+t.test("loads Fastify only to listen", async (t) => {
+  const program = `
+    import { createRequire } from "node:module";
+    import { createRuntime } from ${JSON.stringify(import.meta.resolve("../../src/index.ts"))};
+    const modules = createRequire(import.meta.url).cache;
+    const isLoaded = () => Object.keys(modules).some((path) => path.endsWith("/fastify/fastify.js"));
+    const runtime = await createRuntime();
+    const before = isLoaded();
+    await runtime.listen({ port: 0, logLevel: "silent" });
+    console.log(JSON.stringify([before, isLoaded()]));
+    await runtime.close();`;
+  const args = ["--import", "tsx", "--input-type=module", "--eval", program];
+  t.equal((await promisify(execFile)(process.execPath, args)).stdout, "[false,true]\n");
+});
+
+t.test("serves drafts that reuse the functions", async (t) => {
   const runtime = await open(t, { app: "notes", ambient, agents });
-  t.equal(loaded(), false);
   const { url } = await runtime.listen({ port: 0, adminKey: "a-key-for-this-test", logLevel: "silent" });
-  t.equal(loaded(), true);
 
   const client = new Client({ url, key: "a-key-for-this-test" });
   const { definition } = await client.getApp("notes");
