@@ -1,5 +1,6 @@
 // Runs many turns through one server with its default settings, and watches its resident memory.
 import { finishCommand, megabytes, newStore, startCommand, startTable, whole } from "./rig/command.ts";
+import { EMBEDDINGS, GATEWAY, SUMMARISE } from "./rig/model.ts";
 import { inParallel, listOf, Random } from "./rig/random.ts";
 import { withServer } from "./rig/server.ts";
 
@@ -36,6 +37,8 @@ const TARGETS = [
     builtins: ["read_result"],
   },
   { format: "openai-chat", model: "gpt-4o", budget: { recallTokens: 500 } },
+  { format: "openai-chat", model: "gpt-4o", budget: { recallTokens: 500 }, embeddings: EMBEDDINGS },
+  { layout: "cache", memoryWindow: 8, summarise: SUMMARISE },
   { format: "gemini", model: "gemini-2.5-pro" },
   { format: "bedrock", model: "us.anthropic.claude-sonnet-4-5-20250929-v1:0" },
 ];
@@ -53,16 +56,23 @@ function newConversation() {
     {},
   ]);
   const fields = { agent: "helper", scope: { name: random.word(8) }, ...place, ...random.pick(TARGETS) };
-  return { fields, turnsLeft: 1 + random.below(16) };
+  return { fields, turnsLeft: 1 + random.below(16), chat: random.chance(0.1) && [] };
 }
 
 async function takeTurn(server) {
   const slot = random.below(live.length);
-  const { fields } = live[slot];
+  const { fields, chat } = live[slot];
   if (--live[slot].turnsLeft === 0) live[slot] = newConversation();
   const post = (path, body) => server.must("POST", path, body);
   const brief = random.prose(5 + random.below(40));
   const reply = { role: "assistant", content: random.prose(10 + random.below(80)) };
+  if (chat) {
+    const messages = [...chat, { role: "user", content: brief }];
+    chat.push(messages.at(-1), reply);
+    const headers = { "mullion-scope": JSON.stringify(fields.scope), "mullion-session": fields.session };
+    const body = { model: "gpt-4o", messages, stream: random.chance(0.7) };
+    return server.must("POST", GATEWAY, body, headers);
+  }
 
   if (fields.subject && random.chance(0.1))
     await post(`/apps/default/subjects/${fields.subject}/memory`, { text: random.prose(15) });
@@ -87,6 +97,7 @@ async function takeTurn(server) {
   if (random.chance(0.005)) await server.must("GET", `/turns/${id}`);
   if (random.chance(0.02)) await post(`/turns/${id}/feedback`, { name: "thumbs", value: random.below(2) });
   if (random.chance(0.0005)) await server.must("GET", "/apps/default/usage?groupBy=model");
+  if (random.chance(0.00005)) await server.must("GET", "/apps/default/advice");
   if (fields.subject && random.chance(0.02)) {
     await server.must("GET", `/apps/default/subjects/${fields.subject}/search?q=${random.word(5)}`);
     await post(`/apps/default/sessions/${fields.session}/forks`, { session: `fork-${id}` });

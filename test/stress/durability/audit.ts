@@ -33,6 +33,9 @@ export async function audit(server, jobs) {
     appended.delete(job.id);
     await CHECKS[job.kind]({ server, job, need, found }).catch((error) => need(false, error.message));
   });
+  const { total } = await server.must("GET", "/apps/default/usage?agent=helper");
+  const { length } = await server.list("/turns?app=default&agent=helper");
+  if (total.turns !== length) faults.push(`Usage counts ${total.turns} turns, and the list has ${length}`);
   return [...faults, ...[...appended.keys()].map((id) => `Nobody sent the messages of ${id}`)];
 }
 
@@ -99,6 +102,12 @@ async function checkEdit({ server, job, need, found: { turns } }) {
   need(!answers.feedback || turn.feedback.length === 1, "its acknowledged feedback is not there once");
 }
 
+async function checkGateway({ server, job, need }) {
+  const { status, body } = await server.send("GET", messagesOf(job.id));
+  if (status === 404 || body.items.length === 0) return need(!job.answers.chat, "its answered call is lost");
+  need(isDeepStrictEqual(withoutSeq(body.items), job.messages), "its exchange is not there once and whole");
+}
+
 async function checkRelease({ server, job, need }) {
   const { status, body } = await server.send("GET", `/apps/${job.id}`);
   if (status === 404) return need(!job.answers.put, "its acknowledged definition is lost");
@@ -111,4 +120,5 @@ const CHECKS = {
   subject: checkSubject,
   edit: checkEdit,
   release: checkRelease,
+  gateway: checkGateway,
 };

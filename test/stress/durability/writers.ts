@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { EMBEDDINGS, GATEWAY, REPLY, SUMMARISE } from "../rig/model.ts";
 import { listOf } from "../rig/random.ts";
 
 export const DEFINITION = {
@@ -17,6 +18,8 @@ export const printOf = ({ system, tools, request, receipt }) =>
 // A write of so many messages is made in several commits on SQLite.
 const LONG = 2500;
 const SHARE_OF_LONG = 0.15;
+
+const KINDS = ["turn", "turn", "turn", "turn", "import", "subject", "edit", "release", "gateway"];
 
 const GIVEN_UP = Symbol("given up");
 
@@ -54,7 +57,7 @@ export class Writers {
 
   async #keepWriting() {
     while (!this.#stopping && this.faults.length === 0) {
-      const kind = this.random.pick(["turn", "turn", "turn", "turn", "import", "subject", "edit", "release"]);
+      const kind = this.random.pick(KINDS);
       const job = { id: `job${this.jobs.length}`, kind, sent: new Set(), answers: {} };
       this.jobs.push(job);
       try {
@@ -82,6 +85,7 @@ export class Writers {
       layout: this.random.pick(["system", "cache"]),
       budget: { contextTokens: 2500, outputTokens: 500 },
       tags: { job: job.id },
+      ...(this.random.chance(0.2) && { summarise: SUMMARISE }),
       // Too long for the window, but recorded with the request.
       ...(this.random.chance(SHARE_OF_LONG / 4) && {
         documents: listOf(40, (n) => ({ text: `${job.id} ${n}`.padEnd(60_000, " long") })),
@@ -108,7 +112,12 @@ export class Writers {
     });
     await this.#call(job, "memory", "POST", `${path}/memory`, { text: job.id });
     await this.#call(job, "state", "PUT", `${path}/state/profile`, { value: job.id });
-    await this.#call(job, "turns", "POST", "/turns", { subject: job.id, session: job.id, brief: job.id });
+    await this.#call(job, "turns", "POST", "/turns", {
+      subject: job.id,
+      session: job.id,
+      brief: job.id,
+      ...(job.messages.length < LONG && { embeddings: EMBEDDINGS, budget: { recallTokens: 200 } }),
+    });
     if (this.random.chance(job.messages.length === LONG ? 0.8 : 0.3))
       await this.#call(job, "erase", "DELETE", path);
   }
@@ -126,6 +135,13 @@ export class Writers {
     const finish = { messages: job.edited.slice(3), usage: { inputTokens: 100 } };
     await this.#call(job, "finish", "POST", `/turns/${id}/finish`, finish);
     await this.#call(job, "feedback", "POST", `/turns/${id}/feedback`, { name: "stars", value: 5 });
+  }
+
+  /** The gateway takes no idempotency key, so a call whose answer is lost is given up. */
+  async gateway(job) {
+    job.messages = [...this.#conversation(job, 1), { role: "assistant", content: REPLY }];
+    const body = { model: "gpt-4o", messages: job.messages.slice(0, 1), stream: this.random.chance(0.5) };
+    await this.#call(job, "chat", "POST", GATEWAY, body, { "mullion-session": job.id });
   }
 
   async release(job) {
@@ -148,9 +164,9 @@ export class Writers {
     job.appendedBy = performance.now();
   }
 
-  async #call(job, name, method, path, body) {
-    const headers = method === "POST" ? { "idempotency-key": `${job.id}-${name}` } : {};
-    const mayGiveUp = this.random.chance(0.5);
+  async #call(job, name, method, path, body, ownHeaders?) {
+    const headers = ownHeaders ?? (method === "POST" ? { "idempotency-key": `${job.id}-${name}` } : {});
+    const mayGiveUp = this.random.chance(0.5) || ownHeaders !== undefined;
     job.sent.add(name);
     for (;;) {
       const server = await this.reach();
@@ -161,7 +177,8 @@ export class Writers {
         job.server = server.url;
         return this.#acknowledge(job, name, answer.body);
       }
-      if (answer && (answer.body.defect !== "store-unavailable" || !answer.headers["retry-after"]))
+      const defect = answer?.body.defect ?? answer?.body.error?.code;
+      if (answer && (defect !== "store-unavailable" || !answer.headers["retry-after"]))
         throw new Error(`${method} ${path}: ${answer.text} ${server.errors()}`);
       this.counts[answer ? "unavailable" : "lost"]++;
       await sleep(20);

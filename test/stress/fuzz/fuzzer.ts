@@ -37,6 +37,7 @@ export class Fuzzer {
     const places = listOf(2, (index) => ({ session: name(index), subject: name(index) }));
     const known = {
       places,
+      isAlone: this.twins.length === 1,
       turns: [],
       closed: new Set(),
       memories: [],

@@ -1,3 +1,4 @@
+import { EMBEDDINGS, SUMMARISE } from "../rig/model.ts";
 import { listOf } from "../rig/random.ts";
 import { awkwardText } from "./awkward.ts";
 
@@ -33,6 +34,9 @@ export const LIKELY_SETTINGS = {
   toolChoice: (random) =>
     random.pick([{ mode: "auto" }, { mode: "none" }, { mode: "required" }, { mode: "tool", name: "find" }]),
   offerTools: (random) => listOf(1 + random.below(2), () => random.pick(["*", "fi*", "list"])),
+  // Twins would do this background work at different moments, and so answer differently.
+  summarise: (_, { isAlone }) => ({ ...SUMMARISE, upstream: isAlone ? "openai" : "none" }),
+  embeddings: (_, { isAlone }) => ({ ...EMBEDDINGS, upstream: isAlone ? "openai" : "none" }),
   handle,
   afterSeq: seq,
   throughSeq: seq,
@@ -50,9 +54,8 @@ export const SETTING_SHARES = {
   parameters: 0.04,
   providerTools: 0.04,
   afterSeq: 0.06,
-  // These name an upstream, and these servers have none.
-  summarise: 0.02,
-  embeddings: 0.02,
+  summarise: 0.1,
+  embeddings: 0.15,
   upstream: 0.01,
   afterStep: 0.05,
 };

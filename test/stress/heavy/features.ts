@@ -1,3 +1,4 @@
+import { EMBEDDINGS, SUMMARISE } from "../rig/model.ts";
 import { inParallel, listOf, mapOf } from "../rig/random.ts";
 import { DEFINITION, toolRound, turn, WIDE } from "./app.ts";
 
@@ -179,6 +180,45 @@ export const HEAVY_FEATURES = [
       const { session } = await fill(given, "summarised");
       const request = { format: "anthropic", model: CLAUDE.model, throughSeq: given.size(10_000) };
       return ["POST", `${sessionAt(session)}/summary/requests`, request];
+    },
+  },
+  {
+    name: "A million tokens through the gateway",
+    grows: true,
+    async prepare({ server, random, size }) {
+      await server.must("PUT", "/apps/wide", { agents: { a: { budget: WIDE.budget } } });
+      const messages = random.conversation(size(10_000) | 1, 80);
+      return ["POST", "/gateway/wide/a/chat/completions", { model: "gpt-4.1", messages, stream: true }];
+    },
+  },
+  {
+    name: "A million tokens left to be summarised",
+    async prepare(given) {
+      const opening = { ...(await fill(given, "long-unsummarised")), ...SMALL, summarise: SUMMARISE };
+      const { id } = await given.server.must(...turn(opening));
+      return ["POST", `/turns/${id}/finish`, {}];
+    },
+  },
+  {
+    name: "Recall by meaning from a million tokens",
+    grows: true,
+    async prepare(given) {
+      const { subject } = await fill(given, "embedded");
+      return turn({ subject, embeddings: EMBEDDINGS, budget: { recallTokens: 2000 } });
+    },
+  },
+  {
+    name: "Advice on 20 sessions of long loops",
+    async prepare(given) {
+      await inParallel(given.size(20), 4, async (n) => {
+        for (let turns = 0; turns < 5; turns++) {
+          const { id } = await given.server.must(
+            ...turn({ ...CLAUDE, layout: "system", session: `advised-${n}` }),
+          );
+          await given.server.must("POST", `/turns/${id}/finish`, { messages: rounds(given, 20) });
+        }
+      });
+      return ["GET", "/apps/default/advice"];
     },
   },
   {

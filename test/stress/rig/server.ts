@@ -3,20 +3,22 @@ import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { Pool } from "undici";
 import { MULLION } from "../../support/command.ts";
+import { modelUrl } from "./model.ts";
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
 const LOG_KEPT = 20_000;
 
 /**
- * `mullion serve` in a process of its own. `env` holds its `MULLION_*`
+ * `mullion serve` in a process of its own, with a mock as its upstream `openai`. `env` holds its `MULLION_*`
  * variables, and `under` is a command to run it under. A call that takes `timeoutMs` throws.
  */
 export async function launch({ db, env = {}, nodeArgs = [], under = [], timeoutMs = 60_000 }) {
   const node = [process.execPath, ...nodeArgs, "--import", pathOf("probe.js")];
   const [command, ...args] = [...under, ...node, ...MULLION, "serve"];
+  const MULLION_UPSTREAM = `openai=${await modelUrl()}`;
   const child = spawn(command, args, {
-    env: { PATH: process.env.PATH, MULLION_PORT: "0", MULLION_DB: db, ...env },
+    env: { PATH: process.env.PATH, MULLION_PORT: "0", MULLION_DB: db, MULLION_UPSTREAM, ...env },
     stdio: ["ignore", "pipe", "pipe", "ipc"],
   });
   let errors = "";
@@ -94,8 +96,8 @@ function callsOn(pool) {
   }
 
   /** The body of a call that has to succeed. */
-  async function must(method, path, body) {
-    const answer = await send(method, path, body);
+  async function must(method, path, body, headers?) {
+    const answer = await send(method, path, body, headers);
     if (answer.status >= 300) throw new Error(`${method} ${path}: ${answer.text.slice(0, 500)}`);
     return answer.body;
   }
