@@ -86,13 +86,18 @@ interface Unseen {
 }
 
 async function storeUnseen(trial: Trial, loader: Server, shape: Shape): Promise<Unseen> {
-  const store = () => storeSessions([loader], (trial.setting.rounds + 1) * coldTurns(trial), shape.size.messages);
+  const store = () =>
+    storeSessions([loader], (trial.setting.rounds + 1) * coldTurns(trial), shape.size.messages);
   const [imported, served] = [await store(), await store()];
   await repliesOf(loader, shape, served);
   return { shape, imported, served };
 }
 
-async function mullionEntrants(trial: Trial, server: Server, { shape, imported, served }: Unseen): Promise<Entrant[]> {
+async function mullionEntrants(
+  trial: Trial,
+  server: Server,
+  { shape, imported, served }: Unseen,
+): Promise<Entrant[]> {
   const { setting, size, history } = trial;
   const session = `${size.name}-${shape.payload}`;
   await ask(server, "POST", `/apps/${APP}/sessions/${session}/messages`, {
@@ -116,7 +121,9 @@ async function mullionEntrants(trial: Trial, server: Server, { shape, imported, 
 
   const jobs = coldTurns(trial);
   const coldEntrant = (source: string, sessions: string[]): Entrant => ({
-    ...cold(`Mullion, ${shape.payload}, ${source}`, server, jobs, () => openedTurns(shape, sessions.splice(0, jobs))),
+    ...cold(`Mullion, ${shape.payload}, ${source}`, server, jobs, () =>
+      openedTurns(shape, sessions.splice(0, jobs)),
+    ),
     target: targetOf(1.5, source),
   });
   const unseenHistory = () => turnSender(heldFields(shape, newConversation(size.messages)));

@@ -48,7 +48,10 @@ function dataOf(value: unknown): unknown {
 type Segment = string | Uint8Array;
 
 export function lengthOf(segments: readonly Segment[]): number {
-  return segments.reduce((sum, each) => sum + (typeof each === "string" ? Buffer.byteLength(each) : each.length), 0);
+  return segments.reduce(
+    (sum, each) => sum + (typeof each === "string" ? Buffer.byteLength(each) : each.length),
+    0,
+  );
 }
 
 export function joinSegments(segments: readonly Segment[], length = lengthOf(segments)): Buffer {

@@ -3,7 +3,8 @@ import { setImmediate } from "node:timers/promises";
 import t from "tap";
 import { streamJson } from "../../routes/route.js";
 import { Defect } from "../../src/core/defect.js";
-import { startService } from "../support/service.js";
+import { callsTo, startService } from "../support/service.js";
+import { chat } from "../support/turns.js";
 
 for (const [error, defect, level] of [
   [new Defect("store-unavailable", "The store has gone."), "store-unavailable", 40],
@@ -27,3 +28,19 @@ for (const [error, defect, level] of [
     t.match((await service.get("/metrics")).text, `mullion_defects_total{defect="${defect}"} 1`);
   });
 }
+
+t.test("a window too large to be copied is sent whole, with the usual headers", async (t) => {
+  const service = await startService(t);
+  await service.put("/apps/default", {});
+  const history = chat(400, 100).map((message) => ({ ...message, content: `日本語 ${message.content}` }));
+  const { post } = callsTo(await service.listen());
+  for (const conversation of ["messages", "system"]) {
+    const { status, headers, text, body } = await post("/turns", { brief: "Hi", history, conversation });
+    t.ok(text.length > 128 * 1024);
+    t.equal(status, 201);
+    t.match(headers, { "content-length": `${Buffer.byteLength(text)}`, "x-request-id": /./ });
+    t.equal(body.receipt.history.kept, 800);
+    t.ok((await service.get(`/turns/${body.id}`)).text.startsWith(text.slice(0, -1)));
+  }
+  t.match(service.logs[1], { route: "/turns", status: 201 });
+});

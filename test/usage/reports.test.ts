@@ -3,7 +3,7 @@ import { gunzipSync } from "node:zlib";
 import { join } from "node:path";
 import t from "tap";
 import { startService } from "../support/service.js";
-import { startApp } from "../support/turns.js";
+import { chat, limit, startApp } from "../support/turns.js";
 import { reports } from "./reports.js";
 
 await t.test("in memory", (t) => reports(t, () => undefined));
@@ -55,4 +55,33 @@ t.test("a figure that cannot be true spoils no total", async (t) => {
     costUsd: 0,
     unpricedCalls: 1,
   });
+});
+
+t.test("a turn is tallied the same from memory as from its record, and once", async (t) => {
+  const seen = [];
+  for (const remembers of [true, false]) {
+    const app = await startApp(t, {}, { now: () => 1e12 });
+    await app.append("s", chat(40));
+    const request = { session: "s", brief: "Grüße from Oslo", model: "gpt-4o", budget: limit(300) };
+    const traceparent = `00-${"a".repeat(32)}-${"b".repeat(16)}-01`;
+    await app.ok("POST", "/turns", request, { traceparent });
+    await app.finish(await app.open(request), [], { usage: { inputTokens: 250, outputTokens: 5 } });
+    const stale = new Map(app.runtime.newTallies);
+    t.equal(stale.size, 2);
+    if (!remembers) app.runtime.newTallies.clear();
+    await app.ok("GET", "/apps/default/usage");
+
+    // As if another replica had tallied both, and a change to one were then the only one noted.
+    const [first] = stale.keys();
+    await app.ok("POST", `/turns/${first}/feedback`, { name: "thumb", value: 1 });
+    app.runtime.newTallies.set(first, stale.get(first));
+    const found = async (query) => (await app.ok("GET", `/turns?app=default&${query}`)).items.length;
+    const counts = await Promise.all(
+      ["q=oslo", "model=gpt-4o", "cut=true", `traceId=${"a".repeat(32)}`].map(found),
+    );
+    t.strictSame(counts, [2, 2, 2, 1]);
+    seen.push((await app.ok("GET", "/apps/default/usage")).total);
+  }
+  t.hasStrict(seen[0], { turns: 2, calls: 1, inputTokens: 250 });
+  t.strictSame(seen[0], seen[1]);
 });

@@ -18,6 +18,7 @@ export function lastWindows({ caches }: Runtime, owner: Owner): OwnedCache<LastW
 export function keepLastWindow(runtime: Runtime, owner: Owner, window: LastWindow): void {
   if (owner.session === undefined) return;
   const { marks, cut } = window.trace;
-  const names = marks.length + window.refs.length + (cut.held?.tools?.length ?? 0) + (cut.held?.skills?.length ?? 0);
+  const names =
+    marks.length + window.refs.length + (cut.held?.tools?.length ?? 0) + (cut.held?.skills?.length ?? 0);
   lastWindows(runtime, owner).set("", window, 1000 + 120 * names);
 }

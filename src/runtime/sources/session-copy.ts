@@ -30,7 +30,8 @@ const SPARE_EXCHANGES = 16;
 export function keepCopy(runtime: Runtime, owner: Owner, copy: SessionCopy, fromSeq: number): void {
   const { exchanges, summary, heldSummary } = copy;
   const kept = copyOf(runtime, owner);
-  const isKept = kept?.exchanges === exchanges && kept.summary === summary && kept.heldSummary === heldSummary;
+  const isKept =
+    kept?.exchanges === exchanges && kept.summary === summary && kept.heldSummary === heldSummary;
   if (isKept && (exchanges[2 * SPARE_EXCHANGES]?.firstSeq ?? Infinity) >= fromSeq) return;
 
   const start = exchanges.findLastIndex(({ firstSeq }) => firstSeq < fromSeq) - SPARE_EXCHANGES;
@@ -55,7 +56,9 @@ export async function appendToCopy(
   const grown = await paced(grownTo(copy, lastSeq, rows));
   if (copyOf(runtime, turn) !== copy) return;
   const { bytes: before = 0 } = copy;
-  const bytes = grown.exchanges.slice(copy.exchanges.length).reduce((sum, each) => sum + bytesOfExchange(each), before);
+  const bytes = grown.exchanges
+    .slice(copy.exchanges.length)
+    .reduce((sum, each) => sum + bytesOfExchange(each), before);
   copies(runtime, turn).set("", Object.assign({}, copy, grown, { bytes }), bytes);
 }
 

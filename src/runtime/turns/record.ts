@@ -68,7 +68,12 @@ export async function recordOpening(
   shared?.settle(outcome === "written" ? known.packer.edges : undefined);
   if (outcome !== "written") return AGAIN;
   known.rememberWritten();
-  keepLastWindow(runtime, head, { turnId: head.id, step: 0, trace: reply.window.trace, refs: packed.window.refs });
+  keepLastWindow(runtime, head, {
+    turnId: head.id,
+    step: 0,
+    trace: reply.window.trace,
+    refs: packed.window.refs,
+  });
   leaveTally(runtime, head, reply, traceparent);
   return Answer.to(reply);
 }

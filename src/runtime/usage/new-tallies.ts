@@ -7,7 +7,12 @@ const MOST_TURNS = 4096;
 const LONGEST_BRIEF = 2000;
 
 /** Leaves a recorded opening's tally for the next batch, which then need not read the turn back. */
-export function leaveTally({ newTallies }: Runtime, head: TurnHead, reply: Reply, traceparent?: string): void {
+export function leaveTally(
+  { newTallies }: Runtime,
+  head: TurnHead,
+  reply: Reply,
+  traceparent?: string,
+): void {
   const { trace, sections } = reply.window;
   const brief = sections.find(({ kind }) => kind === "user")?.passage.text ?? "";
   if (newTallies.size === MOST_TURNS || brief.length > LONGEST_BRIEF) return;

@@ -1,6 +1,13 @@
 import { sql, type SqlBool } from "kysely";
 import type { Page } from "../contract/common.js";
-import type { Period, StoredTally, TalliedTurn, TallyNote, TallySource, TallyWrite } from "../contract/usage.js";
+import type {
+  Period,
+  StoredTally,
+  TalliedTurn,
+  TallyNote,
+  TallySource,
+  TallyWrite,
+} from "../contract/usage.js";
 import { insert, remove } from "../sql/by-columns.js";
 import { rowsOf, type Reader, type Transaction } from "../sql/database.js";
 import { mapPage, pageByTime } from "../sql/pages.js";

@@ -67,9 +67,17 @@ function* asLines(exchange: ShownExchange, { prices }: Renderer, reusable?: Reus
   if (stored) lines.assume(prices, stored.tokens, stored.cost);
   const tokens = yield* lines.measure(prices);
   const [cost, print] = [lines.tokens(prices.weigh), stored?.print ?? fingerprint(text)];
-  const piece = pieceOf(lines.chunks[0] as Chunk, stored && new Piece(stored.json, false, stored.ref)).named();
+  const piece = pieceOf(
+    lines.chunks[0] as Chunk,
+    stored && new Piece(stored.json, false, stored.ref),
+  ).named();
   if (reusable) piece.origin = writeOrigin(reusable.key, { cost, tokens, print });
-  return { callIds: [], cost, lines, plain: { piece: NOTHING, print, repairs, repairsPiece: listPiece(repairs) } };
+  return {
+    callIds: [],
+    cost,
+    lines,
+    plain: { piece: NOTHING, print, repairs, repairsPiece: listPiece(repairs) },
+  };
 }
 
 function* asMessages(

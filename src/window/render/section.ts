@@ -49,7 +49,10 @@ function partsOf({ chunks, listing }: Passage): Part[] {
       .filter(({ text }) => text !== "")
       .map((chunk) => (chunk.fixed ? pieceOf(chunk) : partOf(escape(chunk.text))));
   if (!listing) return partsFor(chunks);
-  const items = new Run(chunks.slice(1, -1).map((chunk) => pieceOf(chunk)), "");
+  const items = new Run(
+    chunks.slice(1, -1).map((chunk) => pieceOf(chunk)),
+    "",
+  );
   return [...partsFor(chunks.slice(0, 1)), items, ...partsFor(chunks.slice(-1))];
 }
 

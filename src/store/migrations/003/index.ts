@@ -11,5 +11,7 @@ import { search } from "./search.js";
 import { usage } from "./usage.js";
 
 export function third(db: Builder, dialect: DialectName): Step[] {
-  return [chats, jobs, search, usage, gateway, pieces, deflated].flatMap((part) => part(schemaOf(db, dialect)));
+  return [chats, jobs, search, usage, gateway, pieces, deflated].flatMap((part) =>
+    part(schemaOf(db, dialect)),
+  );
 }
