@@ -1,4 +1,4 @@
-"""Registers an app, runs a tool loop, reads the window back and handles a refusal. See docs/clients.md."""
+"""Registers an app, runs a tool loop, reads the window back and handles a refusal. See docs/api.md."""
 
 import json
 import os

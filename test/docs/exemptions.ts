@@ -2,8 +2,7 @@
 
 /** Pages whose shell and other blocks need more than a service. Their `http` blocks still run. */
 const PAGES = {
-  "docs/clients.md": "It needs other languages' code generators.",
-  "docs/deployment.md": "It needs Docker or a cluster.",
+  "docs/deployment.md": "It needs Docker, a cluster or Prometheus.",
   "docs/limits.md": "It runs benchmarks.",
   "docs/performance.md": "It runs benchmarks.",
 };
@@ -12,14 +11,17 @@ const PAGES = {
 export const EXEMPTIONS = [
   ["README.md", /^npm (start|test)/, "They install, build and run this suite."],
   ["docs/api.md", /^npm run openapi/, "test/http/openapi.test.ts checks the same document."],
+  [
+    "docs/api.md",
+    /^(scripts\/fetch|generate=|\$generate|npx openapi)/,
+    "They need other languages' generators.",
+  ],
   ["docs/architecture.md", /^schemas\//, "A map of the folders."],
   ["docs/architecture.md", /^(npx|npm run test:full) /, "Tools that watch, or that the suite runs itself."],
   ["docs/catalogues.md", /^node examples\/mcp/, "test/cli/mcp-example.slow.test.ts runs it."],
   ["docs/cli.md", /^\$ mullion check/, "A folder with faults, as in test/cli/check.test.ts."],
   ["docs/gateway.md", /^(MULLION_UPSTREAM|const openai)/, "It names a provider; test/gateway runs the SDK."],
   ["docs/long-loops.md", /^\[folded: /, "A stub, whose handle is made up."],
-  ["docs/operations.md", /^\{\n {2}"level"/, "A log line, as in test/http/telemetry.test.ts."],
-  ["docs/operations.md", /^# The share of input/, "Queries for Prometheus."],
   ["docs/providers.md", /^(const|function) /, "test/providers/sdks.ts runs these lines against mocks."],
   [
     "docs/replay.md",
