@@ -95,12 +95,15 @@ export function sendJson(reply: FastifyReply, json: string | Buffer | Readable, 
 
 // A buffer this large for each reply would bring on a full collection every few dozen turns.
 const LARGEST_COPY = 128 * 1024;
+// Writing more one by one would hold up other requests.
+const MOST_WRITES = 4096;
 
 /** Sends a window. A large one goes from the bytes that its pieces hold. */
 export async function sendLazyJson(reply: FastifyReply, json: LazyJson, status = 200): Promise<void> {
   const segments = await json.toSegments();
   const length = lengthOf(segments);
-  if (length <= LARGEST_COPY) return sendJson(reply, joinSegments(segments, length), status);
+  if (length <= LARGEST_COPY || segments.length > MOST_WRITES)
+    return sendJson(reply, joinSegments(segments, length), status);
   const { raw } = reply.header("content-type", JSON_TYPE).header("content-length", length).hijack();
   raw.writeHead(status, reply.getHeaders() as OutgoingHttpHeaders).cork();
   for (const segment of segments) raw.write(segment);

@@ -65,18 +65,20 @@ export function joinSegments(segments: readonly Segment[], length = lengthOf(seg
 }
 
 const PIECES_A_SLICE = 64;
+const LONG_PIECE = 8192;
 
 function* encode(rope: Rope, segments: Segment[] = []): Pausable<Segment[]> {
   for (const part of rope) {
     if (part instanceof Piece) {
       segments.push(part.bytes());
+      if (part.json.length > LONG_PIECE) yield;
     } else if (part instanceof Text) {
       yield* encode(part.rope, segments);
     } else if (part instanceof Run) {
       let count = 0;
       for (const piece of part.pieces) {
         segments.push(piece.bytes(count === 0 ? "" : part.separator));
-        if (++count % PIECES_A_SLICE === 0) yield;
+        if (++count % PIECES_A_SLICE === 0 || piece.json.length > LONG_PIECE) yield;
       }
     } else {
       const text = typeof part === "string" ? part : join([part]);

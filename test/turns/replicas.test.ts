@@ -2,7 +2,7 @@
 import t from "tap";
 import { fingerprint } from "../../src/base/fingerprint.js";
 import { stringifyExact } from "../../src/base/json.js";
-import { openTurn } from "../../src/runtime/turns/index.js";
+import { openTurn, stepTurn } from "../../src/runtime/turns/index.js";
 import { startRuntime } from "../../src/runtime/runtime.js";
 import { counterFor } from "../../src/tokens/counter.js";
 import { RENDERING_REVISION } from "../../src/window/render/origin.js";
@@ -100,6 +100,21 @@ t.test("a process that has not seen a session takes its exchanges from the last 
     [1, "47pUV4mx"],
     "a change to how messages are written or counted needs a new RENDERING_REVISION",
   );
+});
+
+t.test("so does a step that comes to such a process", async (t) => {
+  const steps = [];
+  for (const storeOf of [(store) => store, withoutOrigins]) {
+    const { store, turn } = await served(t, SHAPES.at(-1));
+    const writes = t.capture(Renderer.prototype, "write", Renderer.prototype.write);
+    const messages = [calling(call("c9", "find")), result("c9", "Found.")];
+    const answer = await stepTurn(startRuntime({ store: storeOf(store) }), turn.id, { messages });
+    steps.push({ json: answer.json.replace(turn.id, ""), written: writes().length });
+    writes.restore();
+  }
+  const [reused, anew] = steps;
+  t.equal(reused.json, anew.json);
+  t.ok(reused.written < 20 && anew.written > 100, `${reused.written} of ${anew.written}`);
 });
 
 t.test("a transcript that is taken from the store is not counted again", async (t) => {

@@ -5,17 +5,18 @@ import type { Plan } from "../../window/plan.js";
 import { readOrigin, type StoredRendering, type StoredRenderings } from "../../window/render/origin.js";
 import type { Runtime } from "../runtime.js";
 import { unlessDeleted } from "../unless-deleted.js";
-import type { StoredSources } from "./read-sources.js";
+import type { LastWindow } from "./last-window.js";
 
 // Fewer are rendered in less time than the store's answers take.
 const FEWEST_MESSAGES = 150;
 
-/** The past exchanges of a session's last window, where many are new to this process and will be wanted alike. */
+/** The past exchanges as the window before sent them, where many messages are new to this process. */
 export async function readRenderings(
   { store }: Runtime,
   head: TurnHead,
   { target }: Plan,
-  { lastWindow, newMessages = 0 }: StoredSources,
+  lastWindow: Pick<LastWindow, "trace" | "refs"> | undefined,
+  newMessages = 0,
 ): Promise<StoredRenderings | undefined> {
   if (!lastWindow || newMessages < FEWEST_MESSAGES) return undefined;
   const before = lastWindow.trace.target;

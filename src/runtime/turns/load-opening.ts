@@ -103,7 +103,7 @@ export async function loadOpening(
     meaning,
     warnings: summaryWarnings(failedJobs, plan),
   });
-  const renderings = await readRenderings(runtime, head, plan, stored);
+  const renderings = await readRenderings(runtime, head, plan, lastWindow, stored.newMessages);
   return { request, head, seen: { meaning: meaning.seen(), ...seen }, stored, held, renderings, ...inputs };
 }
 

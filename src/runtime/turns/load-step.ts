@@ -12,6 +12,7 @@ import type { Trace } from "../../window/trace.js";
 import { NO_TRIMS } from "../../window/trim/trim.js";
 import { withBuiltinAnswers } from "../builtins/index.js";
 import type { Runtime } from "../runtime.js";
+import { readRenderings } from "../sources/stored-renderings.js";
 import { whyUnusable } from "../usage/report-usage.js";
 import { readLoopMessages } from "./loop-messages.js";
 import { toolCacheFor } from "./opening-inputs.js";
@@ -62,7 +63,10 @@ export async function loadStep(
   });
   const calibration = await runtime.calibrations.factor(app, plan.model);
   const next = { request, added, plan, calibration, previous, receipt: previous.receipt };
-  return { turn, progress, request, added, ...stepInputs(runtime, turn.stored, progress, next) };
+  const unread = conversation.exchanges.length === 0 ? previous.receipt.history.kept : 0;
+  const last = { trace: previous, refs: turn.latest.stored.refs };
+  const renderings = await readRenderings(runtime, turn.stored, plan, last, unread);
+  return { turn, progress, request, added, renderings, ...stepInputs(runtime, turn.stored, progress, next) };
 }
 
 /** A step is made for the same target as the window before, unless it names another. */
