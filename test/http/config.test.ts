@@ -63,7 +63,7 @@ t.test("refuses an address beyond loopback until callers are checked", async (t)
 
 t.test("has every flag and its default in the docs", async (t) => {
   const read = (page) => readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), "utf8");
-  const rows = (read("operations") + read("limits")).split("\n").filter((line) => line.startsWith("|"));
+  const rows = (read("deployment") + read("limits")).split("\n").filter((line) => line.startsWith("|"));
   for (const { flag, fallback = "|" } of SERVE_FLAGS) {
     const row = rows.find((line) => line.includes(`\`${flag.split(" ")[0]}\``));
     t.match(row?.replaceAll(",", ""), fallback, flag);
