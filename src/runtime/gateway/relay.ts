@@ -39,7 +39,7 @@ export interface Ended {
 }
 
 // A store that hangs must not keep a reply from its client.
-const RECORD_WAIT_MS = 2_000;
+export const RECORD_WAIT_MS = 2_000;
 
 /** Sends a window, hands on the answer as it arrives, and records how the call ended. It never throws. */
 export function relay(runtime: Runtime, ready: ReadyCall, receiver: Receiver): Promise<Ended> {

@@ -104,7 +104,8 @@ async function checkEdit({ server, job, need, found: { turns } }) {
 
 async function checkGateway({ server, job, need }) {
   const { status, body } = await server.send("GET", messagesOf(job.id));
-  if (status === 404 || body.items.length === 0) return need(!job.answers.chat, "its answered call is lost");
+  if (status === 404 || body.items.length === 0)
+    return need(!job.answers.chat || job.mayBeUnrecorded(), "its answered call is lost without a word");
   need(isDeepStrictEqual(withoutSeq(body.items), job.messages), "its exchange is not there once and whole");
 }
 

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { RECORD_WAIT_MS } from "../../../src/runtime/gateway/relay.ts";
 import { EMBEDDINGS, GATEWAY, REPLY, SUMMARISE } from "../rig/model.ts";
 import { listOf } from "../rig/random.ts";
 
@@ -141,7 +142,11 @@ export class Writers {
   async gateway(job) {
     job.messages = [...this.#conversation(job, 1), { role: "assistant", content: REPLY }];
     const body = { model: "gpt-4o", messages: job.messages.slice(0, 1), stream: this.random.chance(0.5) };
+    const sentAt = performance.now();
     await this.#call(job, "chat", "POST", GATEWAY, body, { "mullion-session": job.id });
+    // The gateway answers though its store has failed, which it logs, or has kept it waiting.
+    const waited = performance.now() - sentAt >= RECORD_WAIT_MS;
+    job.mayBeUnrecorded = () => waited || job.server.unrecorded.has(job.turn);
   }
 
   async release(job) {
@@ -174,7 +179,7 @@ export class Writers {
         if (/TIMEOUT/.test(error.code)) throw new Error(`${method} ${path} hung.`);
       });
       if (answer?.status < 300) {
-        job.server = server.url;
+        [job.server, job.turn] = [server, answer.headers["mullion-turn"]];
         return this.#acknowledge(job, name, answer.body);
       }
       const defect = answer?.body.defect ?? answer?.body.error?.code;

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { Pool } from "undici";
 import { MULLION } from "../../support/command.ts";
@@ -22,9 +23,10 @@ export async function launch({ db, env = {}, nodeArgs = [], under = [], timeoutM
     stdio: ["ignore", "pipe", "pipe", "ipc"],
   });
   let errors = "";
-  child.stderr.setEncoding("utf8").on("data", (chunk) => {
-    const lines = chunk.match(/^(?!\{"level":"info").*(?:error|fatal).*\n/gim) ?? [];
-    errors = (errors + lines.join("")).slice(-LOG_KEPT);
+  const unrecorded = new Set();
+  createInterface(child.stderr).on("line", (line) => {
+    if (/^(?!\{"level":"info").*(?:error|fatal)/i.test(line)) errors = `${errors}${line}\n`.slice(-LOG_KEPT);
+    if (line.includes('"msg":"model call not recorded"')) unrecorded.add(JSON.parse(line).turn);
   });
   const exited = once(child, "close");
   const unlessExited = (event) =>
@@ -42,6 +44,8 @@ export async function launch({ db, env = {}, nodeArgs = [], under = [], timeoutM
     ...callsOn(pool),
     /** The latest errors in its log. */
     errors: () => errors,
+    /** The turns whose gateway call it answered, and logged that it could not record. */
+    unrecorded,
     /** `{cpuMs, rss, peakRss, heapUsed}`. After `watch`, also `longestBlockMs` since it was last asked. */
     usage: () => ask("usage"),
     watch: () => ask("watch"),
