@@ -1,3 +1,4 @@
+import { runWhole } from "../base/pace.js";
 import { checkBrief, overCaps } from "./caps.js";
 import type { Counting } from "./counting/counting.js";
 import { merge } from "./members.js";
@@ -13,13 +14,14 @@ import { declareTools } from "./write/tools.js";
 
 /** A provider, from what only its own folder can say. */
 export function assembleProvider(
-  readMessages: Provider["readMessages"],
+  readInSlices: Provider["readInSlices"],
   dialect: Dialect,
   counting: Counting,
 ): Provider {
   return {
     format: dialect.format,
-    readMessages,
+    readMessages: (...list) => runWhole(readInSlices(...list)),
+    readInSlices,
     toolName: (name) => mapName(name, dialect.toolName),
     writeTools: (tools, model, pathOf) => declareTools(tools, dialect, rulesOf(model), pathOf),
     writeSettings: (settings, context) => writeSettings(settings, context, dialect),

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../base/json.js";
+import type { Pausable } from "../base/pace.js";
 import type { BodySettings, CacheTtl } from "../core/body-settings.js";
 import type { Shown } from "../core/exchange.js";
 import type { Attachment, Count, Message, ToolSpec } from "../core/message.js";
@@ -87,6 +88,8 @@ export interface Provider {
    * With `keepsUnknown`, a part that we have no field for is no fault: it is kept for this format alone.
    */
   readMessages(messages: readonly unknown[], path: string, keepsUnknown?: boolean): Message[];
+  /** The same, for a list that may be long. */
+  readInSlices(messages: readonly unknown[], path: string, keepsUnknown?: boolean): Pausable<Message[]>;
 
   /** A name that the provider takes: itself where it can be, else one that no other name maps to. */
   toolName(name: string): string;

@@ -1,4 +1,5 @@
 import t from "tap";
+import { readIncoming } from "../../src/runtime/sessions/incoming.js";
 import { stepTurn } from "../../src/runtime/turns/index.js";
 import { Renderer } from "../../src/window/render/renderer.js";
 import { letOthersRun, paced } from "../../src/base/pace.js";
@@ -31,6 +32,20 @@ t.test("a step that cuts a result lets other requests in between its tries", asy
   t.ok(receipt.inputTokens <= 900);
   t.ok(tries.all > 10);
   t.equal(tries.mostInARow, 1);
+});
+
+t.test("a history in any provider's shape can be paused at each message", async (t) => {
+  const said = {
+    "openai-chat": { content: "Hi" },
+    "openai-responses": { content: "Hi" },
+    anthropic: { content: "Hi" },
+    gemini: { parts: [{ text: "Hi" }] },
+    bedrock: { content: [{ text: "Hi" }] },
+  };
+  for (const [format, content] of Object.entries(said)) {
+    const messages = Array.from({ length: 50 }, () => ({ role: "user", ...content }));
+    t.ok([...readIncoming({ providerMessages: { format, messages } })].length >= 50, format);
+  }
 });
 
 t.test("a long session is read a part at a time, and none of it is missed", async (t) => {

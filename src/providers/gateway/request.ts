@@ -61,10 +61,18 @@ const MARKS = ["cache_control", "prompt_cache_breakpoint"];
 const HOLDS_BLOCKS = ["system", "messages", "input", "content", "output"];
 
 /** The cache marks on a body's system text and messages. They are lost when a window is written. */
-export function cacheMarks(value: unknown, isBody = true): JsonObject[] {
-  if (Array.isArray(value)) return value.flatMap((entry) => cacheMarks(entry, false));
-  if (!isObject(value)) return [];
-  const own = isBody ? [] : MARKS.map((key) => value[key]).filter(isObject);
-  const lists = HOLDS_BLOCKS.map((key) => value[key]).filter(Array.isArray);
-  return [...own, ...cacheMarks(lists, false)];
+export function cacheMarks(body: JsonObject): JsonObject[] {
+  const marks: JsonObject[] = [];
+  function search(holder: JsonObject): void {
+    for (const key of HOLDS_BLOCKS) {
+      const list = holder[key];
+      for (const block of Array.isArray(list) ? list : []) {
+        if (!isObject(block)) continue;
+        for (const name of MARKS) if (isObject(block[name])) marks.push(block[name]);
+        search(block);
+      }
+    }
+  }
+  search(body);
+  return marks;
 }

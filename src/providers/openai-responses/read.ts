@@ -1,4 +1,5 @@
 import { type JsonObject, stringifyExact } from "../../base/json.js";
+import type { Pausable } from "../../base/pace.js";
 import type { Attachment, Message } from "../../core/message.js";
 import { sourceAt } from "../media.js";
 import { omit, pick, unlessEmpty, withoutNulls } from "../members.js";
@@ -17,7 +18,11 @@ const UNSUPPORTED: readonly unknown[] = ["item_reference", "compaction_trigger"]
 const typeOf = (item: Field): string => item.at("type").label() ?? "message";
 
 /** The items of one response lie side by side in the list, and become one assistant message. */
-export function readMessages(entries: readonly unknown[], path: string, keepsUnknown?: boolean): Message[] {
+export function* readMessages(
+  entries: readonly unknown[],
+  path: string,
+  keepsUnknown?: boolean,
+): Pausable<Message[]> {
   const idOf = callIds();
   const messages: Message[] = [];
   let output: Field[] = [];
@@ -45,6 +50,7 @@ export function readMessages(entries: readonly unknown[], path: string, keepsUnk
       if (output.length === 1 && [...output, item].every(isPlainMessage)) add();
       output.push(item);
     }
+    yield;
   }
   add();
   return messages;

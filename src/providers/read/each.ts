@@ -1,3 +1,4 @@
+import type { Pausable } from "../../base/pace.js";
 import type { Message } from "../../core/message.js";
 import type { CallIds } from "./assistant.js";
 import { Field } from "./field.js";
@@ -19,7 +20,7 @@ interface Reading {
  */
 export function entryReader(read: ReadEntry) {
   const readings = new WeakMap<object, Reading>();
-  return (entries: readonly unknown[], path: string, keepsUnknown = false): Message[] => {
+  return function* (entries: readonly unknown[], path: string, keepsUnknown = false): Pausable<Message[]> {
     let ids = 0;
     const idOf: CallIds = (given) => given ?? `call_${++ids}`;
     const all: Message[] = [];
@@ -30,6 +31,7 @@ export function entryReader(read: ReadEntry) {
         const [object, idsBefore] = [entry.object(), ids];
         const messages = [read(entry, index, idOf)].flat();
         readings.set(object, (reading = { index, keepsUnknown, idsBefore, idsAfter: ids, messages }));
+        yield;
       }
       ids = reading.idsAfter;
       for (const message of reading.messages) all.push(message);

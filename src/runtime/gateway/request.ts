@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { JsonObject, Name } from "../../../schemas/common.js";
-import { letOthersRun } from "../../base/pace.js";
+import { letOthersRun, paced } from "../../base/pace.js";
 import { defectAt, figure } from "../../core/defect.js";
 import type { Limits } from "../../core/limits.js";
 import { type Message, opensExchange } from "../../core/message.js";
@@ -68,7 +68,7 @@ export async function readRequest(given: GatewayRequest, limits: Limits): Promis
   // System messages keep their places, so that the path of a fault is the client's own.
   const entries = messages.map(({ value }, index) => (index < systemMessages ? BLANK : value));
   const provider = providerFor(format);
-  const conversation = provider.readMessages(entries, path, true).slice(systemMessages);
+  const conversation = (await paced(provider.readInSlices(entries, path, true))).slice(systemMessages);
   const mayMix = conversation.at(-2)?.role === "tool" && opensExchange(conversation.at(-1));
   return {
     ...read,

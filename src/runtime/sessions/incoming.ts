@@ -52,9 +52,8 @@ export function* readIncoming(
     return keepTimes ? { ...canonical(message), createdAt } : canonical(message);
   });
   if (!providerMessages) return own;
-  yield;
   const provider = providerFor(providerMessages.format);
-  const read = provider.readMessages(providerMessages.messages, `${paths.providerMessages}/messages`);
+  const read = yield* provider.readInSlices(providerMessages.messages, `${paths.providerMessages}/messages`);
   return [...withOwnToolNames(read, provider, toolNames).map(canonical), ...own];
 }
 
