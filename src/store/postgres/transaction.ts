@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { sql } from "kysely";
 import type pg from "pg";
+import { letOthersRun } from "../../base/pace.js";
 import { builderFor } from "../sql/builder.js";
 import { NO_RESULT, type Batch, type Result, type Results, type Transaction } from "../sql/database.js";
 import { compile, statement, toRow, type Compiled, type Query, type Statement } from "../sql/statement.js";
@@ -80,7 +81,10 @@ export class PipelinedTransaction implements Transaction {
   // Other writes have connections of their own, so a long one stays one transaction.
   ifCutOff(): void {}
 
-  async pause(): Promise<void> {}
+  // They do share this thread, on which each part is built and bound.
+  pause(): Promise<void> {
+    return letOthersRun();
+  }
 
   run<const Queries extends Batch>(queries: Queries): Promise<Results<Queries>> {
     return this.#send(queries, false);
