@@ -1,20 +1,20 @@
 // Measures Mullion against its targets. docs/performance.md gives the method.
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Command, Option } from "commander";
 import { disk } from "./parts/disk.js";
 import { halfLoad } from "./parts/half-load.js";
 import { largeStore } from "./parts/large-store.js";
 import { longSession } from "./parts/long-session.js";
 import { oneTurn } from "./parts/one-turn.js";
-import type { Part } from "./parts/part.js";
+import { FULL, type Part, QUICK } from "./parts/part.js";
 import { postgres } from "./parts/postgres.js";
 import { throughput } from "./parts/throughput.js";
 import type { Findings } from "./report/findings.js";
 import { figure, formatTable, targetsTable } from "./report/print.js";
 import { stopChildren } from "./servers/process.js";
+import { CACHE, scratchFolder } from "./servers/scratch.js";
 import { corpus } from "./workload/corpus.js";
 
 const PARTS: Readonly<Record<string, Part>> = {
@@ -27,9 +27,6 @@ const PARTS: Readonly<Record<string, Part>> = {
   // Last, as filling it leaves the disk busy.
   "large-store": largeStore,
 };
-
-const FULL = { quick: false, rounds: 5, loadMs: 1_000, timingMs: 200 };
-const QUICK = { quick: true, rounds: 1, loadMs: 500, timingMs: 100 };
 
 const names = Object.keys(PARTS);
 const {
@@ -47,13 +44,7 @@ const {
   .parse()
   .opts<{ only?: string[]; skip?: string[]; quick?: boolean; json?: boolean; keepStore?: boolean }>();
 
-// Not in the system's temporary folder, which may be in memory, where a durable write costs nothing.
-const cache = fileURLToPath(new URL("../.cache/bench/", import.meta.url));
-mkdirSync(cache, { recursive: true });
-const scratch = mkdtempSync(join(cache, "run-"));
-process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
-
+const scratch = scratchFolder();
 const pace = quick ? QUICK : FULL;
 const about = {
   machine: `${availableParallelism()} cores of ${cpus()[0]?.model}, ${process.platform}, Node ${process.version}`,
@@ -72,7 +63,7 @@ for (const [name, part] of Object.entries(PARTS)) {
   if (!only.includes(name) || skip.includes(name)) continue;
   const startedAt = performance.now();
   const folder = mkdtempSync(join(scratch, `${name}-`));
-  const findings = await part({ ...pace, folder, storesFolder: keepStore ? cache : folder }).finally(
+  const findings = await part({ ...pace, folder, storesFolder: keepStore ? CACHE : folder }).finally(
     stopChildren,
   );
   rmSync(folder, { recursive: true });

@@ -3,15 +3,15 @@ import { type Contender, msFor } from "../measure/rounds.js";
 import type { Server } from "../servers/process.js";
 import { checkedTurn } from "../workload/set-up.js";
 import { type Shape, turnFields } from "../workload/turns.js";
-import { CONNECTIONS, type Setting } from "./part.js";
+import { CONNECTIONS, type Pace } from "./part.js";
 
-export function underLoad({ loadMs }: Setting, name: string, server: Server, job: Job): Contender {
+export function underLoad({ loadMs }: Pace, name: string, server: Server, job: Job): Contender {
   const until = (round: number) => ({ ms: msFor(round, loadMs) });
   return { name, run: (round) => closedLoop(server, job, { connections: CONNECTIONS, until: until(round) }) };
 }
 
 /** One request at a time, after an untimed one that brings back what other contenders pushed out of the caches. */
-export function warm({ timingMs }: Setting, name: string, server: Server, job: Job): Contender {
+export function warm({ timingMs }: Pace, name: string, server: Server, job: Job): Contender {
   async function run(round: number) {
     await closedLoop(server, job, { until: { jobs: 1 } });
     return closedLoop(server, job, { until: { ms: msFor(round, timingMs) } });

@@ -1,40 +1,15 @@
-import { type Contender, interleave, msFor } from "../measure/rounds.js";
+import { interleave, msFor } from "../measure/rounds.js";
 import { median } from "../measure/sample.js";
 import { atLeast, type Findings, latencyRow } from "../report/findings.js";
 import { figure } from "../report/print.js";
 import type { Server } from "../servers/process.js";
 import { startMullion } from "../servers/start.js";
 import { type Library, startLibraries } from "../trimmers/libraries.js";
-import type { ChatMessage } from "../workload/chat.js";
-import { LARGE, newConversation, type Size, SMALL } from "../workload/conversations.js";
-import { ask, checkedTurn, storeSessions } from "../workload/set-up.js";
-import {
-  APP,
-  heldFields,
-  inRotation,
-  openedTurns,
-  PAYLOADS,
-  subjectOf,
-  turnFields,
-  turnSender,
-  type Shape,
-} from "../workload/turns.js";
-import { cold, repliesOf, warm } from "./contenders.js";
-import type { Part, Setting } from "./part.js";
-
-interface Entrant extends Contender {
-  /** Past messages in its window. */
-  readonly kept?: () => number;
-  /** Mullion's time is held against the fastest of these. */
-  readonly isRival?: boolean;
-  readonly target?: { readonly times: number; readonly work: string };
-}
-
-interface Trial {
-  readonly setting: Setting;
-  readonly size: Size;
-  readonly history: readonly ChatMessage[];
-}
+import { LARGE, newConversation, SMALL } from "../workload/conversations.js";
+import { checkedTurn } from "../workload/set-up.js";
+import { heldFields } from "../workload/turns.js";
+import { type Entrant, enterMullion, type Trial } from "./entrants.js";
+import type { Part } from "./part.js";
 
 /** One turn at a time: Mullion over HTTP beside the libraries in process, on the same conversation. */
 export const oneTurn: Part = async (setting) => {
@@ -43,15 +18,7 @@ export const oneTurn: Part = async (setting) => {
 
   for (const size of [SMALL, LARGE]) {
     const trial = { setting, size, history: newConversation(size.messages) };
-    // Stored by one process and read by the next, which has then seen none of their text.
-    const loader = await startMullion(setting.folder);
-    const unseen: Unseen[] = [];
-    for (const payload of PAYLOADS) unseen.push(await storeUnseen(trial, loader, { size, payload }));
-    await loader.stop();
-    const server = await startMullion(setting.folder);
-
-    const entrants: Entrant[] = [];
-    for (const sessions of unseen) entrants.push(...(await mullionEntrants(trial, server, sessions)));
+    const { server, entrants } = await enterMullion(trial, () => startMullion(setting.folder));
     entrants.push(...libraries.flatMap((library) => libraryEntrants(trial, library)));
     const measured = (await interleave(setting.rounds, entrants)).filter(({ jobs }) => jobs > 0);
     const fastest = measured.filter(({ isRival }) => isRival).reduce((a, b) => (b.p50 < a.p50 ? b : a));
@@ -75,68 +42,6 @@ export const oneTurn: Part = async (setting) => {
   }
   return findings;
 };
-
-const coldTurns = ({ setting, size }: Trial): number => (setting.quick ? 1 : size === LARGE ? 4 : 20);
-
-/** Sessions that have had no turn, and as many that have had one. */
-interface Unseen {
-  readonly shape: Shape;
-  readonly imported: string[];
-  readonly served: string[];
-}
-
-async function storeUnseen(trial: Trial, loader: Server, shape: Shape): Promise<Unseen> {
-  const store = () =>
-    storeSessions([loader], (trial.setting.rounds + 1) * coldTurns(trial), shape.size.messages);
-  const [imported, served] = [await store(), await store()];
-  await repliesOf(loader, shape, served);
-  return { shape, imported, served };
-}
-
-async function mullionEntrants(
-  trial: Trial,
-  server: Server,
-  { shape, imported, served }: Unseen,
-): Promise<Entrant[]> {
-  const { setting, size, history } = trial;
-  const session = `${size.name}-${shape.payload}`;
-  await ask(server, "POST", `/apps/${APP}/sessions/${session}/messages`, {
-    subject: subjectOf(session),
-    providerMessages: { format: "openai-chat", messages: history },
-  });
-
-  const targetOf = (times: number, source: string): Entrant["target"] => ({
-    times,
-    work: `Speed over the fastest peer's, ${size.name}, ${source}, ${shape.payload}`,
-  });
-
-  async function warmEntrant(source: string, fields: object, times: number): Promise<Entrant> {
-    const { receipt } = await checkedTurn(server, fields);
-    return {
-      ...warm(setting, `Mullion, ${shape.payload}, ${source}, warm`, server, turnSender(fields)),
-      kept: () => receipt.history.kept,
-      target: targetOf(times, `${source}, warm`),
-    };
-  }
-
-  const jobs = coldTurns(trial);
-  const coldEntrant = (source: string, sessions: string[]): Entrant => ({
-    ...cold(`Mullion, ${shape.payload}, ${source}`, server, jobs, () =>
-      openedTurns(shape, sessions.splice(0, jobs)),
-    ),
-    target: targetOf(1.5, source),
-  });
-  const unseenHistory = () => turnSender(heldFields(shape, newConversation(size.messages)));
-  return [
-    await warmEntrant("stored", turnFields(shape, session), 10),
-    coldEntrant("stored, cold, just imported", imported),
-    coldEntrant("stored, cold, from another replica", served),
-    await warmEntrant("history sent", heldFields(shape, history), 2),
-    cold(`Mullion, ${shape.payload}, history sent, cold`, server, jobs, () =>
-      inRotation(Array.from({ length: jobs }, unseenHistory)),
-    ),
-  ];
-}
 
 function libraryEntrants({ setting, size, history }: Trial, library: Library): Entrant[] {
   return library.countings.map((counting) => {

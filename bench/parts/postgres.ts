@@ -19,11 +19,13 @@ interface Postgres {
 // The tests' throwaway server. Named by path, because tests are not type-checked.
 const SUPPORT = new URL("../../test/support/postgres.ts", import.meta.url).href;
 
+export const postgresSupport = (): Promise<{
+  needsPostgres(): { skip?: string };
+  startPostgres(): Promise<Postgres>;
+}> => import(SUPPORT);
+
 export const postgres: Part = async (setting) => {
-  const support = (await import(SUPPORT)) as {
-    needsPostgres(): { skip?: string };
-    startPostgres(): Promise<Postgres>;
-  };
+  const support = await postgresSupport();
   const { skip } = support.needsPostgres();
   if (skip)
     return { tables: [{ title: "PostgreSQL", rows: [], notes: [`Not measured: it ${skip}.`] }], targets: [] };

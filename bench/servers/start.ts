@@ -1,6 +1,7 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { builtIn, ROOT } from "../../scripts/compare/build.js";
 import { ask } from "../workload/set-up.js";
 import { APP, definition } from "../workload/turns.js";
 import { type Server, startProcess } from "./process.js";
@@ -12,11 +13,13 @@ export const WITH_TYPESCRIPT = ["--import", import.meta.resolve("tsx")];
 let started = 0;
 
 /** The built `mullion serve`, told nothing but its port and its store. */
-export async function startMullion(folder: string, db = join(folder, "mullion.db")): Promise<Server> {
-  const command = pathOf("../../dist/src/cli/main.js");
-  if (!existsSync(command)) throw new Error("The benchmark runs the built server. Run: npm run build");
+export async function startMullion(
+  folder: string,
+  db = join(folder, "mullion.db"),
+  build: readonly string[] = builtIn(ROOT),
+): Promise<Server> {
   const server = await startProcess(
-    [command, "serve", "--port", "0", "--db", db],
+    [...build, "serve", "--port", "0", "--db", db],
     join(folder, `mullion-${++started}.log`),
   );
   await ask(server, "PUT", `/apps/${APP}`, definition);
