@@ -4,6 +4,7 @@ import type { Count } from "../core/message.js";
 import type { Tokenizer } from "../core/model.js";
 import { isOneSlice, slicesOf } from "./slices.js";
 import { loadTokenizer } from "./tokenizer.js";
+import { byWords } from "./words.js";
 
 // Keys are hashes, so an entry takes about 100 bytes and the cache holds no user's text.
 const CACHED_COUNTS = 60_000;
@@ -16,7 +17,7 @@ export class Counter {
   private readonly tokenize: Count;
 
   constructor(name: Tokenizer) {
-    this.tokenize = loadTokenizer(name);
+    this.tokenize = byWords(loadTokenizer(name));
   }
 
   readonly count: Count = (text) => {

@@ -1,5 +1,5 @@
 const SHORTEST = 2048;
-const LONGEST = 8192;
+export const LONGEST_SLICE = 8192;
 
 // Places where both encodings start a new token whatever stands around them: a line's first character, a
 // space after a word, and punctuation after a letter or digit.
@@ -14,9 +14,9 @@ const TOKEN_START =
 export function* slicesOf(text: string): Generator<string> {
   let start = 0;
   while (text.length - start > 2 * SHORTEST) {
-    const found = text.slice(start + SHORTEST, start + LONGEST).search(TOKEN_START);
-    if (found === -1 && text.length - start <= LONGEST) break;
-    let end = start + (found === -1 ? LONGEST : SHORTEST + found);
+    const found = text.slice(start + SHORTEST, start + LONGEST_SLICE).search(TOKEN_START);
+    if (found === -1 && text.length - start <= LONGEST_SLICE) break;
+    let end = start + (found === -1 ? LONGEST_SLICE : SHORTEST + found);
     if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end--;
     yield text.slice(start, end);
     start = end;

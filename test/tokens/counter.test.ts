@@ -4,7 +4,9 @@ import t from "tap";
 import { get_encoding } from "tiktoken";
 import { Counter, counterFor } from "../../src/tokens/counter.js";
 import { countInSlices, priceInSlices } from "../../src/tokens/in-slices.js";
+import { loadTokenizer } from "../../src/tokens/tokenizer.js";
 import { slicesOf } from "../../src/tokens/slices.js";
+import { loadTokenizer } from "../../src/tokens/tokenizer.js";
 
 const BITS = [
   ["the", "Quick", "HTTP", "don", "'t", "'S", "snake_case", "a.b", "7", "2024", "3.14", "é", "e\u0301"],
@@ -33,9 +35,8 @@ await t.test(
   "empties the tokenizer's merge cache, which keeps its input alive, every megabyte",
   async (t) => {
     const clears = t.capture(require("gpt-tokenizer/encoding/o200k_base"), "clearMergeCache");
-    const counter = new Counter("o200k_base");
-    for (let text = 0; counter.tokenizedChars < 2_500_000; text++)
-      counter.count(`${text}${" the".repeat(1000)}`);
+    const count = loadTokenizer("o200k_base");
+    for (let chars = 0; chars < 2_500_000; chars += 4000) count(" the".repeat(1000));
     t.equal(clears().length, 2);
   },
 );
