@@ -3,7 +3,7 @@ import { jsonSize } from "../base/json.js";
 import { type Pausable, runWhole } from "../base/pace.js";
 import type { Issue } from "../core/defect.js";
 import { type Path, type Rules, ShapeFindings } from "./shape/findings.js";
-import { containerOf, memberSchema, shellOf, structureOf } from "./shape/structure.js";
+import { compiled, containerOf, memberSchema, shellOf, structureOf } from "./shape/structure.js";
 import { type Members, survey, surveyLevel } from "./shape/survey.js";
 import { wording } from "./shape/wording.js";
 
@@ -45,7 +45,7 @@ function* check(
 ): Pausable<unknown> {
   const container = containerOf(schema, value);
   if (!container || structureOf(schema).piped || jsonSize(value, VALUES_AT_ONCE, 0) <= VALUES_AT_ONCE)
-    return runZod(schema, survey(schema, value, path, found), path, found);
+    return runZod(compiled(schema), survey(schema, value, path, found), path, found);
 
   const level = surveyLevel(container, value as Members, path, found);
   const parsed = (Array.isArray(level) ? [] : {}) as Members;

@@ -45,8 +45,12 @@ export async function readBytes(bytes: Buffer, limits: JsonLimits, charset = "ut
   return readJson(await paced(decode(bytes, charset)), limits);
 }
 
+// It keeps nothing from a body that it reads in one call.
+const UTF_8 = new TextDecoder("utf-8", { fatal: true });
+
 function* decode(bytes: Buffer, charset: string): Pausable<string> {
-  const decoder = new TextDecoder(charset, { fatal: true });
+  const isUsual = charset === "utf-8" && bytes.length <= SLICE_BYTES;
+  const decoder = isUsual ? UTF_8 : new TextDecoder(charset, { fatal: true });
   const parts = [];
   try {
     for (let end = SLICE_BYTES; end - SLICE_BYTES < bytes.length; end += SLICE_BYTES) {

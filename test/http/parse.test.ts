@@ -95,7 +95,8 @@ t.test("stops at a hundred faults without looking at the rest", async (t) => {
     rows: times(1000, times(1000, 0)),
   });
   t.equal(issues.length, 100);
-  t.ok(checked <= 2000, `${checked} of a million were checked`);
+  // One row, for its faults and then for their wording. The compiled parser stops at the first each time.
+  t.ok(checked <= 2002, `${checked} of a million were checked`);
 });
 
 t.test("pauses within a long list, and still applies the rules of what holds it", async (t) => {

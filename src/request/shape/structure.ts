@@ -21,6 +21,15 @@ export function structureOf(schema: z.core.$ZodType): Structure {
   return structure;
 }
 
+const compiledSchemas = new WeakMap<z.core.$ZodType, z.core.$ZodType>();
+
+/** The same schema, with a parser of its own for values that are valid. */
+export function compiled(schema: z.core.$ZodType): z.core.$ZodType {
+  let made = compiledSchemas.get(schema);
+  if (!made) compiledSchemas.set(schema, (made = z.compile(schema)));
+  return made;
+}
+
 function readStructure(schema: z.core.$ZodType): Structure {
   if (schema instanceof z.ZodArray || schema instanceof z.ZodRecord || schema instanceof z.ZodObject)
     return { container: schema };
