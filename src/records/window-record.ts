@@ -77,8 +77,8 @@ type StoredContent = Omit<Content, "receipt"> & {
 
 /** A record is the JSON array `[trace, content]`. Its one line break lets the next turn parse the trace alone. */
 export function writeRecord(trace: Trace, content: Content): string {
-  const receipt = Object.assign({}, content.receipt, { sections: content.receipt.sections.map(shorten) });
-  const stored: StoredContent = Object.assign({}, content, { receipt });
+  const receipt = { ...content.receipt, sections: content.receipt.sections.map(shorten) };
+  const stored: StoredContent = { ...content, receipt };
   return `[${JSON.stringify(trace)}\n,${JSON.stringify(stored)}]`;
 }
 
@@ -88,11 +88,8 @@ export function parseTrace({ record }: StoredWindow): Trace {
 
 export function parseRecord({ record }: StoredWindow): WindowRecord {
   const [trace, content] = JSON.parse(record) as [Trace, StoredContent];
-  return {
-    ...trace,
-    ...content,
-    receipt: { ...content.receipt, sections: content.receipt.sections.map(expand) },
-  };
+  const receipt = Object.assign(content.receipt, { sections: content.receipt.sections.map(expand) });
+  return Object.assign(content, trace, { receipt });
 }
 
 function shorten(section: SectionReceipt): StoredSection {

@@ -4,7 +4,7 @@ import type { Store } from "../store/store.js";
 import { type NamedUpstreams, Upstreams } from "../upstream/index.js";
 import { Caches } from "./caches.js";
 import { Calibrations } from "./usage/calibrations.js";
-import type { Tallied } from "./usage/tally.js";
+import type { CountedOpening } from "./usage/tally.js";
 import { Versions } from "./apps/versions.js";
 
 /** What every use case is handed. */
@@ -15,7 +15,7 @@ export interface Runtime {
   readonly calibrations: Calibrations;
   readonly caches: Caches;
   /** By turn, for those that this process has opened since its last batch of tallies. */
-  readonly newTallies: Map<string, Tallied>;
+  readonly newTallies: Map<string, CountedOpening>;
   readonly upstreams: Upstreams;
   /** Milliseconds since the epoch. */
   now(): number;

@@ -29,7 +29,7 @@ export async function listTurns(runtime: Runtime, query: TurnQuery, call?: Call)
     runtime,
     page.items.map(({ id }) => id),
   );
-  const items = page.items.flatMap((turn, at) => (usage[at] ? { ...itemOf(turn), ...usage[at] } : []));
+  const items = page.items.flatMap((turn, at) => (usage[at] ? Object.assign(itemOf(turn), usage[at]) : []));
   return toPage({ ...page, items }, (item) => item);
 }
 

@@ -4,8 +4,9 @@ const WORD = new RegExp(
   `(?:(?=${LETTER})[${UNSPACED}]){1,1000}|(?:(?![${UNSPACED}])${LETTER}){1,1000}`,
   "gu",
 );
+// The same, and far quicker, where every letter is ASCII.
 const ASCII_WORD = /[a-z\d]{1,1000}/g;
-const NOT_ASCII = /[\x80-\uffff]/;
+const OTHER_LETTER = new RegExp(String.raw`(?=[^\0-\x7f])${LETTER}`, "u");
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 
 const CHARS_READ = 200_000;
@@ -13,7 +14,7 @@ const CHARS_KEPT = 20_000;
 
 function split(text: string): string[] {
   const lower = text.slice(0, CHARS_READ).normalize("NFKC").toLowerCase();
-  return [...new Set(lower.match(NOT_ASCII.test(lower) ? WORD : ASCII_WORD))];
+  return [...new Set(lower.match(OTHER_LETTER.test(lower) ? WORD : ASCII_WORD))];
 }
 
 /** What is kept of a brief to find it by: each word once, between spaces. */

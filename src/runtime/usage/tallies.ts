@@ -6,7 +6,7 @@ import type { Runtime } from "../runtime.js";
 import { unlessDeleted } from "../unless-deleted.js";
 import { wordsOf } from "./brief-words.js";
 import { marksOf, sharesOf, type Tallied, type Tally } from "./tally.js";
-import { tallyTurn } from "./tally-turn.js";
+import { tallyOpening, tallyTurn } from "./tally-turn.js";
 
 export const TALLY_EVERY_MS = 1000;
 const TURNS_A_BATCH = 128;
@@ -65,7 +65,7 @@ async function tallyBatch(runtime: Runtime, notes: readonly TallyNote[]): Promis
   for (const { turnId, changes } of notes) {
     // Should another replica have tallied the opening, the store refuses this revision.
     const opening = changes === 1 && runtime.newTallies.get(turnId);
-    if (opening) writes.push(writeFor({ turnId, changes, revision: 0 }, undefined, opening));
+    if (opening) writes.push(writeFor({ turnId, changes, revision: 0 }, undefined, tallyOpening(opening)));
     else unknown.push(turnId);
   }
   for await (const { source, before, after } of renewEach(runtime, unknown)) {
@@ -84,7 +84,8 @@ async function* renewEach(
   let since = performance.now();
   for (const source of await runtime.store.usage.readTallies(ids)) {
     const before = parseTally(source.json);
-    const known = before ? { tally: before, marks: [] } : runtime.newTallies.get(source.turnId);
+    const opening = runtime.newTallies.get(source.turnId);
+    const known = before ? { tally: before, marks: [] } : opening && tallyOpening(opening);
     yield {
       source,
       before,

@@ -2,19 +2,25 @@ import type { StepRequest } from "../../../schemas/turn.js";
 import { letOthersRun } from "../../base/pace.js";
 import type { Usage } from "../../core/usage.js";
 import { RecordedWindow, Shelf } from "../../records/unpack.js";
-import type { WindowRecord } from "../../records/window-record.js";
 import { readJson } from "../../request/read-json.js";
 import type { TallySource } from "../../store/contract/usage.js";
-import type { StoredTurn, TurnHead } from "../../store/store.js";
+import type { StoredTurn } from "../../store/store.js";
 import type { Runtime } from "../runtime.js";
 import { priceCall } from "./record-call.js";
 import { usageIn } from "./report-usage.js";
-import { type BilledCall, mark, type Tallied, type Tally, withLosses, withSpend } from "./tally.js";
-
-type CountedWindow = Pick<WindowRecord, "target" | "receipt" | "traceparent">;
+import {
+  type BilledCall,
+  type CountedOpening,
+  type CountedWindow,
+  mark,
+  type Tallied,
+  type Tally,
+  withLosses,
+  withSpend,
+} from "./tally.js";
 
 /** The tally of a turn that has only just opened. */
-export function tallyOpening(head: TurnHead, window: CountedWindow, brief: string): Tallied {
+export function tallyOpening({ head, window, brief }: CountedOpening): Tallied {
   const { app, createdAt, agent, version } = head;
   const { model } = window.target;
   const tally = { app, createdAt, agent, version, model, calls: [], feedback: [] };
@@ -79,7 +85,7 @@ function marksIn({ target, traceparent }: CountedWindow): string[] {
 
 async function readOpening(turn: StoredTurn, shelf: Shelf): Promise<Tallied> {
   const opening = new RecordedWindow(turn.opening, shelf);
-  return tallyOpening(turn, opening.record, await briefOf(opening));
+  return tallyOpening({ head: turn, window: opening.record, brief: await briefOf(opening) });
 }
 
 async function briefOf(opening: RecordedWindow): Promise<string> {

@@ -1,6 +1,8 @@
 import type { TurnLosses } from "../../../schemas/usage.js";
 import type { ReceiptHead } from "../../core/receipt.js";
 import type { Usage } from "../../core/usage.js";
+import type { WindowRecord } from "../../records/window-record.js";
+import type { TurnHead } from "../../store/store.js";
 import type { Share, Sums } from "../../store/contract/usage.js";
 import type { Target } from "../../window/plan.js";
 
@@ -39,6 +41,15 @@ export interface BilledCall {
   readonly own?: true;
 }
 
+export type CountedWindow = Pick<WindowRecord, "target" | "receipt" | "traceparent">;
+
+/** What a turn's first tally is made from. */
+export interface CountedOpening {
+  readonly head: TurnHead;
+  readonly window: CountedWindow;
+  readonly brief: string;
+}
+
 /** A tally that is yet to be stored. */
 export interface Tallied {
   readonly tally: Tally;
@@ -71,7 +82,7 @@ const SECTION_MEASURES = new Map<string, keyof Sums>([
 ]);
 
 export function withSpend(before: Tally["spend"], { spend, sections }: ReceiptHead): Tally["spend"] {
-  const after = { ...before };
+  const after = Object.assign({}, before);
   const add = (measure: keyof Sums, tokens: number): void => {
     if (tokens > 0) after[measure] = (after[measure] ?? 0) + tokens;
   };
@@ -94,18 +105,21 @@ export function withLosses(before: TurnLosses | undefined, receipt: ReceiptHead)
   const fitted = (fit: string): string[] =>
     sections.filter((section) => section.fit === fit).map(({ id }) => id);
   const lostBy = (losses: Record<string, string>): string[] => codes.flatMap((code) => losses[code] ?? []);
-  const lists = {
+  const after = {
     cut: union(cut, fitted("cut"), lostBy(CUT_BY)),
     dropped: union(dropped, fitted("dropped"), history.dropped > 0 ? ["history"] : [], lostBy(DROPPED_BY)),
     cacheBrokenBy: union(cacheBrokenBy, cache.brokenBy === null ? [] : [cache.brokenBy]),
     warnings: union(warnings, codes),
+    droppedMessages: Math.max(droppedMessages, history.dropped),
   };
-  if (Object.values(lists).every((list) => list.length === 0)) return undefined;
-  return { ...lists, droppedMessages: Math.max(droppedMessages, history.dropped) };
+  return after.cut.length + after.dropped.length + after.cacheBrokenBy.length + after.warnings.length === 0
+    ? undefined
+    : after;
 }
 
-function union(...lists: readonly (readonly string[])[]): string[] {
-  return [...new Set(lists.flat())];
+function union(first: string[], ...more: readonly string[][]): string[] {
+  const all = first.concat(...more);
+  return all.length > 1 ? [...new Set(all)] : all;
 }
 
 export function isCut({ losses = NO_LOSSES }: Tally): boolean {

@@ -6,7 +6,7 @@ import type { StoredTurn } from "../contract/turns.js";
 import { rowsOf, type Reader } from "./database.js";
 import { pageOf, readTimePosition } from "./pages.js";
 import { toBound } from "./rows.js";
-import { query, type Builder } from "./statement.js";
+import { listStatement, query, type Builder } from "./statement.js";
 import { markKey, nameKey, tagKey } from "./text.js";
 import { toTurn, turnsWithProgress } from "./turn-rows.js";
 
@@ -123,10 +123,17 @@ export async function listTurns(reader: Reader, turns: TurnQuery): Promise<Page<
     after = positionOf(last);
   }
   const page = pageOf(found, turns.limit, positionOf);
-  const ids = page.items.map(({ id }) => id);
-  if (ids.length === 0) return { items: [] };
+  if (page.items.length === 0) return { items: [] };
 
-  const rows = await rowsOf(reader, (db) => turnsWithProgress(db).where("turns.id", "in", ids));
-  const byId = new Map(rows.map((row) => [row.id, toTurn(row)]));
-  return { ...page, items: ids.flatMap((id) => byId.get(id) ?? []) };
+  const results = await reader.run(selectTurns({}, page.items));
+  const byId = new Map(results.flatMap(({ rows }) => rows).map((row) => [row.id, toTurn(row)]));
+  return { ...page, items: page.items.flatMap(({ id }) => byId.get(id) ?? []) };
 }
+
+const selectTurns = listStatement<object, Match>()((db, _, matches) =>
+  turnsWithProgress(db).where(
+    "turns.id",
+    "in",
+    matches.map(({ id }) => id),
+  ),
+);

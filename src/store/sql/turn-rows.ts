@@ -66,19 +66,22 @@ interface Progress {
 
 export function toTurn(row: TurnRow & Progress): StoredTurn {
   const { id, app, agent, session, subject, session_id: shelf, finished_at: at, finish: json } = row;
-  return {
-    ...withoutNulls({ id, app, agent, session, subject }),
-    ...(shelf !== null && (session === null ? { shelfId: shelf } : { sessionId: shelf })),
-    ...(JSON.parse(row.details) as Details),
-    ...(row.aside === 1 && { aside: true }),
+  const turn: { -readonly [Key in keyof StoredTurn]: StoredTurn[Key] } = {
+    id,
+    app,
+    version: "",
     createdAt: row.created_at,
     opening: toWindow({ step: 0, created_at: row.opened_at, refs: row.refs, record: row.record }),
     latestStep: row.latest_step ?? 0,
-    ...(at !== null &&
-      json !== null && {
-        finish: { at, json, ...withoutNulls({ lastSeq: row.last_seq, edits: row.edits || null }) },
-      }),
   };
+  if (agent !== null) turn.agent = agent;
+  if (session !== null) turn.session = session;
+  if (subject !== null) turn.subject = subject;
+  if (shelf !== null) turn[session === null ? "shelfId" : "sessionId"] = shelf;
+  if (row.aside === 1) turn.aside = true;
+  if (at !== null && json !== null)
+    turn.finish = { at, json, ...withoutNulls({ lastSeq: row.last_seq, edits: row.edits || null }) };
+  return Object.assign(turn, JSON.parse(row.details) as Details);
 }
 
 export function toWindow(row: Omit<Tables["steps"], "turn_id">): StoredWindow {

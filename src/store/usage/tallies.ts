@@ -1,4 +1,4 @@
-import { sql, type SqlBool } from "kysely";
+import { type Compilable, sql, type SqlBool } from "kysely";
 import type { Page } from "../contract/common.js";
 import type {
   Period,
@@ -12,7 +12,7 @@ import { insert, remove } from "../sql/by-columns.js";
 import { rowsOf, type Reader, type Transaction } from "../sql/database.js";
 import { mapPage, pageByTime } from "../sql/pages.js";
 import { withoutNulls } from "../sql/rows.js";
-import { listStatement, query, statement, type Builder, type Query } from "../sql/statement.js";
+import { listStatement, statement, type Builder, type Query } from "../sql/statement.js";
 import type { Tables } from "../sql/tables.js";
 import { markKey, nameKey } from "../sql/text.js";
 import { toTurn, turnsWithProgress } from "../sql/turn-rows.js";
@@ -21,9 +21,54 @@ import { addToTotals } from "./totals.js";
 
 type Ids = readonly string[];
 
-const talliesOf = (ids: Ids) =>
-  query((db) => db.selectFrom("tallies").selectAll().where("turn_id", "in", ids));
+/** Declares a statement over some turns. */
+function ofTurns<Row>(build: (db: Builder, ids: string[]) => Compilable<Row>): (ids: Ids) => Query<Row>[] {
+  const queries = listStatement<object, { id: string }>()((db, _, turns) =>
+    build(
+      db,
+      turns.map(({ id }) => id),
+    ),
+  );
+  return (ids) =>
+    queries(
+      {},
+      ids.map((id) => ({ id })),
+    );
+}
+
+/** The rows of each list of queries, from one batch. */
+async function rowsOfEach<const Lists extends readonly Query[][]>(
+  reader: Reader,
+  lists: Lists,
+): Promise<{ [At in keyof Lists]: Lists[At] extends Query<infer Row>[] ? Row[] : never }> {
+  const results = [...(await reader.run(lists.flat()))];
+  return lists.map(({ length }) => results.splice(0, length).flatMap(({ rows }) => rows)) as never;
+}
+
 const notesOf = (db: Builder, ids: Ids) => db.selectFrom("untallied").selectAll().where("turn_id", "in", ids);
+const behind = (db: Builder, ids: Ids) => notesOf(db, ids).clearSelect().select("turn_id");
+
+const selectTallies = ofTurns((db, ids) => db.selectFrom("tallies").selectAll().where("turn_id", "in", ids));
+const selectNotesOf = ofTurns(notesOf);
+const lockNotes = ofTurns((db, ids) => notesOf(db, ids).forUpdate().skipLocked());
+const selectRevisions = ofTurns((db, ids) =>
+  db.selectFrom("tallies").select(["turn_id", "revision"]).where("turn_id", "in", ids),
+);
+const selectIds = ofTurns((db, ids) => db.selectFrom("turns").select("id as turn_id").where("id", "in", ids));
+const selectTurns = ofTurns((db, ids) => turnsWithProgress(db).where("turns.id", "in", behind(db, ids)));
+const selectCalls = ofTurns((db, ids) =>
+  db.selectFrom("calls").selectAll().where("turn_id", "in", behind(db, ids)).orderBy("id"),
+);
+const selectFeedback = ofTurns((db, ids) =>
+  db.selectFrom("feedback").selectAll().where("turn_id", "in", behind(db, ids)).orderBy("entry"),
+);
+const selectCurrent = ofTurns((db, ids) =>
+  db
+    .selectFrom("tallies")
+    .select(["turn_id", "json"])
+    .where("turn_id", "in", ids)
+    .where("turn_id", "not in", behind(db, ids)),
+);
 
 function byTurn<Row extends { turn_id: string }>(rows: readonly Row[]): (id: string) => Row[] {
   const groups = new Map<string, Row[]>();
@@ -37,34 +82,24 @@ function byTurn<Row extends { turn_id: string }>(rows: readonly Row[]): (id: str
 
 /** In the order of `ids`. Nothing for a turn whose tally is behind, or that has none. */
 export async function readCurrent(reader: Reader, ids: Ids): Promise<(string | undefined)[]> {
-  const results = await reader.run(ids.map((id) => selectCurrent({ id })));
-  return results.map(({ rows }) => rows[0]?.json);
+  const [rows] = await rowsOfEach(reader, [selectCurrent(ids)]);
+  const tallies = byTurn(rows);
+  return ids.map((id) => tallies(id)[0]?.json);
 }
-
-const selectCurrent = statement<{ id: string }>()((db, p) =>
-  db
-    .selectFrom("tallies")
-    .select("json")
-    .where("turn_id", "=", p.id)
-    .where((eb) =>
-      eb.not(eb.exists(db.selectFrom("untallied").select("turn_id").where("turn_id", "=", p.id))),
-    ),
-);
 
 /** In the order of `ids`, from one snapshot. Only a tally that is behind comes with its turn. */
 export async function readTallies(reader: Reader, ids: Ids): Promise<TallySource[]> {
   if (ids.length === 0) return [];
-  const behind = (db: Builder) => notesOf(db, ids).clearSelect().select("turn_id");
-  const results = await reader.run([
-    talliesOf(ids),
-    query((db) => notesOf(db, ids)),
-    query((db) => turnsWithProgress(db).where("turns.id", "in", behind(db))),
-    query((db) => db.selectFrom("calls").selectAll().where("turn_id", "in", behind(db)).orderBy("id")),
-    query((db) => db.selectFrom("feedback").selectAll().where("turn_id", "in", behind(db)).orderBy("entry")),
+  const rows = await rowsOfEach(reader, [
+    selectTallies(ids),
+    selectNotesOf(ids),
+    selectTurns(ids),
+    selectCalls(ids),
+    selectFeedback(ids),
   ]);
-  const [tallies, notes] = [byTurn(results[0].rows), byTurn(results[1].rows)];
-  const turns = new Map(results[2].rows.map((row) => [row.id, toTurn(row)]));
-  const [calls, feedback] = [byTurn(results[3].rows), byTurn(results[4].rows)];
+  const [tallies, notes] = [byTurn(rows[0]), byTurn(rows[1])];
+  const turns = new Map(rows[2].map((row) => [row.id, toTurn(row)]));
+  const [calls, feedback] = [byTurn(rows[3]), byTurn(rows[4])];
   return ids.map((turnId) => ({
     turnId,
     revision: tallies(turnId)[0]?.revision ?? 0,
@@ -80,12 +115,12 @@ export async function readTallies(reader: Reader, ids: Ids): Promise<TallySource
 export async function putTallies(tx: Transaction, writes: readonly TallyWrite[]): Promise<string[]> {
   const ids = writes.map(({ turnId }) => turnId);
   tx.lock("exclusive", "tallies");
-  const [notes, tallies, turns] = await tx.run([
-    query((db) => (tx.dialect === "postgres" ? notesOf(db, ids).forUpdate().skipLocked() : notesOf(db, ids))),
-    query((db) => db.selectFrom("tallies").select(["turn_id", "revision"]).where("turn_id", "in", ids)),
-    query((db) => db.selectFrom("turns").select("id as turn_id").where("id", "in", ids)),
+  const [notes, tallies, turns] = await rowsOfEach(tx, [
+    (tx.dialect === "postgres" ? lockNotes : selectNotesOf)(ids),
+    selectRevisions(ids),
+    selectIds(ids),
   ]);
-  const [noteOf, tallyOf, turnOf] = [byTurn(notes.rows), byTurn(tallies.rows), byTurn(turns.rows)];
+  const [noteOf, tallyOf, turnOf] = [byTurn(notes), byTurn(tallies), byTurn(turns)];
   const holds = ({ turnId, revision, json }: StoredTally): boolean =>
     noteOf(turnId).length > 0 &&
     (tallyOf(turnId)[0]?.revision ?? 0) === revision &&
