@@ -1,3 +1,4 @@
+import type { TurnHead } from "../../store/store.js";
 import type { Trace } from "../../window/trace.js";
 import type { OwnedCache, Owner } from "../caches.js";
 import type { Runtime } from "../runtime.js";
@@ -15,10 +16,10 @@ export function lastWindows({ caches }: Runtime, owner: Owner): OwnedCache<LastW
   return caches.of("last window", owner);
 }
 
-export function keepLastWindow(runtime: Runtime, owner: Owner, window: LastWindow): void {
-  if (owner.session === undefined) return;
+export function keepLastWindow(runtime: Runtime, turn: TurnHead, window: LastWindow): void {
+  if (turn.session === undefined || turn.aside) return;
   const { marks, cut } = window.trace;
   const names =
     marks.length + window.refs.length + (cut.held?.tools?.length ?? 0) + (cut.held?.skills?.length ?? 0);
-  lastWindows(runtime, owner).set("", window, 1000 + 120 * names);
+  lastWindows(runtime, turn).set("", window, 1000 + 120 * names);
 }

@@ -72,7 +72,7 @@ export interface SourcesQuery {
     readonly length: number;
     readonly summaryRevision: number;
   };
-  /** The window that the caller takes for the session's latest. Where it still is, it is not read. */
+  /** The window that the caller takes for the session's latest, never one `aside`. Where it still is, it is not read. */
   readonly haveWindow?: { readonly turnId: string; readonly step: number };
   /** What the caller has of the subject. Where it still holds, no entries are read. */
   readonly haveSubject?: StoredSubject;

@@ -19,6 +19,7 @@ interface Values {
   haveEdits: number;
   haveLength: number;
   haveSummary: number;
+  haveTurnId: string;
   haveSubjectId: string;
   haveRevision: number;
 }
@@ -62,7 +63,8 @@ const lastTurn = (db: Builder, p: Values) =>
     .selectFrom("turns")
     .where("turns.session", "=", p.session)
     .where("turns.app", "=", p.app)
-    .where("turns.aside", "=", sql.lit(0))
+    // The index alone can tell that it is the caller's own.
+    .where(sql<boolean>`(turns.id = ${p.haveTurnId} or turns.aside = 0)`)
     .orderBy("turns.created_at", "desc")
     .orderBy("turns.id", "desc")
     .limit(sql.lit(1));
@@ -142,6 +144,7 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
     haveEdits: have?.edits ?? 0,
     haveLength: have?.length ?? 0,
     haveSummary: have?.summaryRevision ?? 0,
+    haveTurnId: haveWindow?.turnId ?? "",
     haveSubjectId: haveSubject?.id ?? "",
     haveRevision: haveSubject?.revision ?? 0,
   };

@@ -12,7 +12,7 @@ interface Caller {
 }
 
 // Were all of a busy turn of the event loop sent at once, each thread would sit idle while the other worked.
-const TASKS_A_MESSAGE = 8;
+const TASKS_A_MESSAGE = 16;
 
 /** The main thread's end of the write thread. A thread that dies is replaced at the next write. */
 export class WriteThread {
@@ -49,7 +49,8 @@ export class WriteThread {
       this.#callers.set(id, { resolve, reject });
       if (long) return void this.#postInParts(id, long);
       const unsent = this.#unsent.push({ id, task });
-      if (unsent === TASKS_A_MESSAGE) this.#post(this.#unsent.splice(0));
+      // An idle thread starts at once.
+      if (unsent === TASKS_A_MESSAGE || this.#callers.size === 1) this.#post(this.#unsent.splice(0));
       else if (unsent === 1) setImmediate(() => this.#post(this.#unsent.splice(0)));
     });
   }
