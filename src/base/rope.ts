@@ -70,8 +70,10 @@ export class ListPiece extends Piece {
   }
 }
 
+const NO_ITEMS = new ListPiece([], "");
+
 export function listPiece(items: readonly unknown[], fixed = false): ListPiece {
-  return new ListPiece(items, items.length === 0 ? "" : stringifyExact(items).slice(1, -1), fixed);
+  return items.length === 0 ? NO_ITEMS : new ListPiece(items, stringifyExact(items).slice(1, -1), fixed);
 }
 
 /** A list of pieces, of any length. It is stored as a tree whose branches the next window can share. */

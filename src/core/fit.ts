@@ -55,7 +55,7 @@ export function fit<E extends PricedExchange>(input: FitInput<E>): Fitted<E> | O
   const ledger = new Ledger(slots, input.layout, prices, frozen);
   const fixed = input.frame + input.turn;
   if (fixed + ledger.total > input.limit) {
-    return { needed: fixed + ledger.total, sections: slots.flatMap(({ section }) => section ?? []) };
+    return { needed: fixed + ledger.total, sections: sectionsIn(slots) };
   }
 
   const room = input.limit - fixed;
@@ -78,7 +78,7 @@ export function fit<E extends PricedExchange>(input: FitInput<E>): Fitted<E> | O
       Math.min(input.limit, input.olderUpTo?.tokens(fixed + ledger.total) ?? Infinity) - fixed;
     const most = Math.min(past.memoryWindow ?? Infinity, input.olderUpTo?.messages ?? Infinity);
     while (history.takeNext(olderRoom, most)) {
-      while (history.takeNext(olderRoom, most));
+      history.takeAll(olderRoom, most);
       // Recall lets go of what the history has taken in, which may leave room for more of it.
       for (const slot of waiting) {
         if (slot.offered && "within" in slot.offered && slot.offered.avoidsHistory)
@@ -90,13 +90,17 @@ export function fit<E extends PricedExchange>(input: FitInput<E>): Fitted<E> | O
   const { kept, receipt } = history.result();
   conversation.section = history.transcript(kept, receipt, prices);
   return {
-    sections: slots.flatMap(({ section }) => section ?? []),
+    sections: sectionsIn(slots),
     summary,
     kept,
     history: receipt,
     stoppedBy: history.stoppedBy,
     spend: ledger.spend,
   };
+}
+
+function sectionsIn(slots: readonly Slot[]): Section[] {
+  return slots.map(({ section }) => section).filter((section) => section !== undefined);
 }
 
 /** A required section is in its slot from the start. */

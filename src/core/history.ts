@@ -50,24 +50,35 @@ export class History<E extends PricedExchange> {
     return this.past.isTranscript ? 0 : this.tokens;
   }
 
-  takeNext(room: number, mostMessages = Infinity): boolean {
+  /** Takes all that fit, in few tries: each exchange adds to the cost, so the last of a stretch decides for it. */
+  takeAll(room: number, mostMessages: number): void {
+    for (let stretch = this.next + 1; stretch > 1;) {
+      stretch = Math.ceil(stretch / 2);
+      this.takeNext(room, mostMessages, stretch);
+    }
+    while (this.takeNext(room, mostMessages));
+  }
+
+  takeNext(room: number, mostMessages = Infinity, stretch = 1): boolean {
     const { exchanges, length, fromSeq = 1, isTranscript } = this.past;
     this.stoppedBy = undefined;
     if (this.firstSeq <= Math.max(fromSeq, this.summarisedThrough + 1)) return false;
     if (length - this.firstSeq + 1 >= mostMessages) return this.stop("memory-window");
-    const exchange = exchanges[this.next];
+    const last = this.next + 1 - stretch;
+    const exchange = last < 0 ? undefined : exchanges[last];
     if (!exchange) return this.stop("window-limit");
     if (exchange.firstSeq < fromSeq || lastSeqOf(exchange) <= this.summarisedThrough) return false;
     if (length - exchange.firstSeq + 1 > mostMessages) return this.stop("memory-window");
 
-    const tokens = this.tokens + exchange.cost;
+    let { tokens } = this;
+    for (let at = last; at <= this.next; at++) tokens += (exchanges[at] as E).cost;
     const fits = isTranscript
       ? this.ledger.putWithin(this.line, TRANSCRIPT.measure(tokens), room)
       : this.ledger.total + tokens <= room;
     if (!fits) return this.stop("window-limit");
     this.tokens = tokens;
     this.firstSeq = exchange.firstSeq;
-    this.next--;
+    this.next = last - 1;
     return true;
   }
 

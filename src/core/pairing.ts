@@ -16,6 +16,9 @@ interface Slot {
  * with `unseenCalls`, left where it is.
  */
 export function pairCalls({ firstSeq, messages }: Exchange, repairs: Repair[], unseenCalls = false): Shown[] {
+  if (messages.every(({ role, toolCalls }) => role !== "tool" && !toolCalls))
+    return messages.map((message, index) => ({ seq: firstSeq + index, message }));
+
   const turns: { shown: Shown; slots: Slot[] }[] = [];
   const waiting = new WaitingCalls();
 
@@ -38,7 +41,12 @@ export function pairCalls({ firstSeq, messages }: Exchange, repairs: Repair[], u
       });
   });
 
-  return turns.flatMap(({ shown, slots }) => [shown, ...slots.map((slot, n) => resultOf(slot, n, repairs))]);
+  const paired: Shown[] = [];
+  for (const { shown, slots } of turns) {
+    paired.push(shown);
+    slots.forEach((slot, n) => paired.push(resultOf(slot, n, repairs)));
+  }
+  return paired;
 }
 
 function resultOf({ call, seq, result }: Slot, position: number, repairs: Repair[]): Shown {

@@ -44,6 +44,7 @@ export class Passage implements Measured {
   /** Whether a lone surrogate had to become U+FFFD. */
   readonly repaired: boolean;
   private joined?: string;
+  private isClean?: boolean;
   private latest?: Counted;
   private earlier?: Counted;
 
@@ -70,7 +71,7 @@ export class Passage implements Measured {
   }
 
   get startsClean(): boolean {
-    return startsClean(this.chunks.find(({ text }) => text !== "")?.text ?? "");
+    return (this.isClean ??= startsClean(this.chunks.find(({ text }) => text !== "")?.text ?? ""));
   }
 
   tokens(count: Count): number {
@@ -131,6 +132,6 @@ export class Listing {
   }
 
   around(items: readonly Chunk[], repaired = false): Passage {
-    return new Passage([...this.open.chunks, ...items, ...this.close.chunks], { repaired });
+    return new Passage(this.open.chunks.concat(items, this.close.chunks), { repaired });
   }
 }

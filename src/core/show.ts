@@ -16,9 +16,7 @@ export function* showExchange(
   exchange: Exchange,
   tools: ReadonlyMap<string, Tool>,
   counting: Counting,
-  capResult: CapResult = function* (result, _seq, tokens) {
-    return (yield* cutToTokens(result, tokens, counting.count)) ?? "";
-  },
+  capResult?: CapResult,
   unseenCalls = false,
 ): Pausable<ShownExchange> {
   const repairs: Repair[] = [];
@@ -42,7 +40,10 @@ export function* showExchange(
     const viewed = message.isError ? message.content : view(tool, message.content, seq, repairs);
     yield;
     const most = yield* capOf(tool, viewed, seq, counting, repairs);
-    const content = most === undefined ? viewed : yield* capResult(viewed, seq, most);
+    const content =
+      most === undefined
+        ? viewed
+        : ((yield* capResult?.(viewed, seq, most) ?? cutToTokens(viewed, most, counting.count)) ?? "");
     shown.push(content === message.content ? item : { seq, message: { ...message, content }, whole: viewed });
   }
   return { shown, repairs };

@@ -17,12 +17,42 @@ export interface OwnedCache<Value> {
   delete(key: string): void;
 }
 
+interface Entry<Value> extends Owner {
+  readonly value: Value;
+}
+
+class Entries<Value> implements OwnedCache<Value> {
+  private readonly prefix: string;
+
+  constructor(
+    private readonly all: Cache<Entry<Value>>,
+    kind: string,
+    private readonly owner: Owner,
+  ) {
+    const { app, subject, session } = owner;
+    this.prefix = `${kind}:${app.length}:${subject?.length}:${session?.length}:${app}${subject}${session}`;
+  }
+
+  get(key: string): Value | undefined {
+    return this.all.get(this.prefix + key)?.value;
+  }
+
+  set(key: string, value: Value, bytes: number): void {
+    const { app, subject, session } = this.owner;
+    this.all.set(this.prefix + key, { app, subject, session, value }, bytes);
+  }
+
+  delete(key: string): void {
+    this.all.delete(this.prefix + key);
+  }
+}
+
 /**
  * What one process remembers between turns. Each entry either cannot change, or is checked against the
  * store by the read that every turn makes, so replicas need not tell each other anything.
  */
 export class Caches {
-  private readonly all: Cache<{ readonly owner: Owner; readonly value: unknown }>;
+  private readonly all: Cache<Entry<unknown>>;
   /** The most to charge for an entry that each turn would otherwise hold anyway, and have to make anew. */
   readonly largestCharge: number;
 
@@ -38,14 +68,8 @@ export class Caches {
   }
 
   /** A `kind` always holds the same type of value. Owners share nothing. */
-  of<Value>(kind: string, { app, subject, session }: Owner): OwnedCache<Value> {
-    const owner = { app, subject, session };
-    const prefix = JSON.stringify([kind, app, subject, session]);
-    return {
-      get: (key) => this.all.get(prefix + key)?.value as Value | undefined,
-      set: (key, value, bytes) => this.all.set(prefix + key, { owner, value }, bytes),
-      delete: (key) => this.all.delete(prefix + key),
-    };
+  of<Value>(kind: string, owner: Owner): OwnedCache<Value> {
+    return new Entries(this.all as Cache<Entry<Value>>, kind, owner);
   }
 
   /** Drops what an app's subject or session owns, or else all that the app does. Without an app, everything. */
@@ -54,9 +78,7 @@ export class Caches {
       wanted === undefined || wanted === name;
     this.all.deleteWhere(
       (_key, entry) =>
-        matches(app, entry?.owner.app) &&
-        matches(subject, entry?.owner.subject) &&
-        matches(session, entry?.owner.session),
+        matches(app, entry?.app) && matches(subject, entry?.subject) && matches(session, entry?.session),
     );
   }
 }

@@ -8,7 +8,7 @@ t.test("recognises a repeated history, for its subject alone", async (t) => {
   runtime.caches.of = (kind, owner) => {
     const cache = of(kind, owner);
     const set = (key, value, bytes) => (kept.push(value.messages[0]), cache.set(key, value, bytes));
-    return kind === "history" ? { ...cache, set } : cache;
+    return kind === "history" ? { get: (key) => cache.get(key), set } : cache;
   };
 
   const start = [user("A long story. ".repeat(1500)), assistant("I see."), user("Go on.")];

@@ -24,8 +24,8 @@ export function toSpeech(
     role === "assistant"
       ? arrangeAssistant(message, calls, media, writing)
       : arrangeInput(message, role, media, writing);
-  const opaque = fragments.flatMap((fragment) => (fragment.kind === "opaque" ? [fragment.block] : []));
-  const paused = !message.toolCalls?.length && Boolean(dialect.unfinished?.(opaque).length);
+  const opaque = () => fragments.flatMap((fragment) => (fragment.kind === "opaque" ? [fragment.block] : []));
+  const paused = !message.toolCalls?.length && Boolean(dialect.unfinished?.(opaque()).length);
   if (!rules.blankText) fragments = withoutBlanks(fragments, paused, writing);
   if (role === "system") return { role, name: instructionRole(message), fragments, report };
   return withSpeaker({ role, fragments, paused, report }, message.name, writing);
@@ -41,10 +41,12 @@ function arrangeInput(
     dialect.takesBlock?.(block, role),
   );
   const texts = textsAround(whole, message) ?? [whole];
-  const fragments = Array.from({ length: media.length + 1 }, (_, index): Fragment[] => {
-    const text = texts[index];
-    return [...(text ? [{ kind: "text", text, report } as const] : []), ...media.slice(index, index + 1)];
-  }).flat();
+  const fragments: Fragment[] = [];
+  for (let index = 0; index <= media.length; index++) {
+    const [text, medium] = [texts[index], media[index]];
+    if (text) fragments.push({ kind: "text", text, report });
+    if (medium) fragments.push(medium);
+  }
   for (const block of blocks) fragments.push({ kind: "media", block, report });
   return fragments.length > 0 ? fragments : [{ kind: "text", text: "", report }];
 }

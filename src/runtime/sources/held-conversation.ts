@@ -4,11 +4,11 @@ import { splitExchanges } from "../../core/exchange.js";
 import type { Definition } from "../../core/definition.js";
 import { stringifyExact } from "../../base/json.js";
 import type { Message } from "../../core/message.js";
-import { bytesOfExchange, type Owner } from "../caches.js";
+import { bytesOfExchange, type OwnedCache, type Owner } from "../caches.js";
 import type { Runtime } from "../runtime.js";
 import { readIncoming } from "../sessions/incoming.js";
 import { type ListPiece, listPiece } from "../../base/rope.js";
-import { paced } from "../../base/pace.js";
+import { type Pausable, paced } from "../../base/pace.js";
 import { MessageRun } from "../../window/render/message-run.js";
 
 /** An exchange that a caller sent. It also remembers its own JSON, for the record of each request that repeats it. */
@@ -43,23 +43,23 @@ export async function heldConversation(
       },
     ),
   );
-  const known = caches.of<HeldExchange>("exchange", owner);
-  const exchanges: HeldExchange[] = [];
-
-  function* recognise(): Generator<undefined, void> {
-    for (const { firstSeq, messages: own } of splitExchanges(messages, 1)) {
-      const key = keyOf(firstSeq, own);
-      let exchange = known.get(key);
-      if (!exchange || !sameMessages(exchange.messages, own)) {
-        exchange = new HeldExchange(firstSeq, own);
-        known.set(key, exchange, bytesOfExchange(exchange) * HELD_OVER_STORED);
-      }
-      exchanges.push(exchange);
-      yield;
-    }
-  }
-  await paced(recognise());
+  const exchanges = await paced(recognise(messages, caches.of("exchange", owner)));
   return { exchanges, length: messages.length };
+}
+
+function* recognise(messages: readonly Message[], known: OwnedCache<HeldExchange>): Pausable<HeldExchange[]> {
+  const exchanges: HeldExchange[] = [];
+  for (const { firstSeq, messages: own } of splitExchanges(messages, 1)) {
+    const key = keyOf(firstSeq, own);
+    let exchange = known.get(key);
+    if (!exchange || !sameMessages(exchange.messages, own)) {
+      exchange = new HeldExchange(firstSeq, own);
+      known.set(key, exchange, bytesOfExchange(exchange) * HELD_OVER_STORED);
+    }
+    exchanges.push(exchange);
+    yield;
+  }
+  return exchanges;
 }
 
 const CHARS_IN_KEY = 24;

@@ -56,7 +56,7 @@ export async function readSources(runtime: Runtime, owner: Owner, tokens: number
   const still = known?.id === id && known.edits === edits ? known : undefined;
   const { exchanges } = await paced(grownTo(still ?? NO_CONVERSATION, length, read.messages));
   const summary = read.summary ? summaryOf(read.summary) : still?.summary;
-  const copy = { id, edits, length, exchanges, summary, heldSummary: still?.heldSummary };
+  const copy = { id, edits, length, exchanges, summary, heldSummary: still?.heldSummary, bytes: undefined };
   const last = read.lastWindow;
   const lastWindow = read.hasLastWindow ? written : last && { trace: parseTrace(last), ...last };
   const { failedJobs, messages } = read;

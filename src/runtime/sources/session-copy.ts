@@ -59,7 +59,7 @@ export async function appendToCopy(
   const bytes = grown.exchanges
     .slice(copy.exchanges.length)
     .reduce((sum, each) => sum + bytesOfExchange(each), before);
-  copies(runtime, turn).set("", Object.assign({}, copy, grown, { bytes }), bytes);
+  copies(runtime, turn).set("", { ...copy, length: lastSeq, exchanges: grown.exchanges, bytes }, bytes);
 }
 
 /** A session's summary at a revision. It is read only where `copy` has neither. */

@@ -8,7 +8,7 @@ import type { Stage } from "./stage.js";
 
 /** The oldest attachments of these runs, for which the model's caps on images, documents and bytes leave no place. */
 export function overCaps({ renderer, inputs }: Stage, runs: readonly RenderedRun[]): ReadonlySet<Attachment> {
-  const shown = runs.flatMap((run) => (run.hasAttachments ? run.exchange.shown : []));
+  const shown = runs.filter((run) => run.hasAttachments).flatMap((run) => run.exchange.shown);
   const { provider, model } = renderer;
   return provider && shown.length > 0
     ? provider.overCaps(shown, model, inputs.plan.layout.marksCache)

@@ -33,8 +33,12 @@ export function* cutLatest({
     : { ...all, sections: all.sections.filter((each) => rowOf(each).priority < priority) };
   // Where only required sections come before it, the stage knows its room, and no fit need be tried.
   const isNext = !all.summary && ahead.sections.every((each) => rowOf(each).priority === REQUIRED);
-  if (isNext && !past.isTranscript && costOf(past.exchanges.slice(-1)) + turn.cost <= stage.room)
-    return undefined;
+  const { prices } = renderer;
+  const costInWindow = (cost: number): number =>
+    past.isTranscript ? prices.system(TRANSCRIPT.measure(cost).tokensBeforeBreak(prices.weigh) + 1) : cost;
+  // A transcript also changes how the section before it ends, which twice its cost more than covers.
+  const latest = costInWindow(costOf(past.exchanges.slice(-1))) * (past.isTranscript ? 2 : 1);
+  if (isNext && latest + turn.cost <= stage.room) return undefined;
   const alone = tryFit(ahead, { ...past, exchanges: past.exchanges.slice(-1) }, turn.cost);
   if (!alone || alone.kept.length > 0 || alone.stoppedBy !== "window-limit") return undefined;
 
@@ -49,17 +53,13 @@ export function* cutLatest({
   const share = inputs.plan.layout.holdsStart || inputs.plan.settings.folding ? SHARE_WHERE_HELD : 1;
   const fair = Math.floor(Math.max(roomBeside(all), most / 2) * share);
 
-  const { prices } = renderer;
   const oversized = {
     range: { firstSeq: run.firstSeq, throughSeq: lastSeqOf(run) },
     roundStarts: roundStarts(run),
     floor: { dataTokens: 0, textTokens: FEWEST_TEXT_TOKENS },
     *costWith(cut: ExchangeCut): Pausable<number> {
       const form = pastForm(stage, { ...trims.past, cut });
-      const { cost } = run.known(form) ?? (yield* run.render(form));
-      return past.isTranscript
-        ? prices.system(TRANSCRIPT.measure(cost).tokensBeforeBreak(prices.weigh) + 1)
-        : cost;
+      return costInWindow((run.known(form) ?? (yield* run.render(form))).cost);
     },
   };
   for (const room of new Set([fair, most])) {

@@ -2,7 +2,7 @@ import { type Pausable, paced } from "../../base/pace.js";
 import type { Past } from "../../core/history.js";
 import { isPresent } from "../../core/section.js";
 import { isFrozen, isWhole } from "../inputs.js";
-import type { Form } from "../render/message-run.js";
+import type { Form, MessageRun } from "../render/message-run.js";
 import type { RenderedRun } from "../render/rendered-run.js";
 import type { Trim } from "../trim/trim.js";
 import type { Stage } from "./stage.js";
@@ -30,7 +30,8 @@ export async function prepareHistory(stage: Stage, trim: Trim, room: number): Pr
   const summaryCost = summary && renderer.prices.system(summary.passage.tokens(renderer.prices.weigh));
 
   const rendered: RenderedRun[] = [];
-  let [firstSeq, tokens] = [length + 1, 0];
+  let firstSeq = length + 1;
+  let tokens = 0;
   function wantsMore(): boolean {
     if (firstSeq <= firstWanted) return false;
     // What a summary covers is shown only where there is no room for the summary itself.
@@ -41,22 +42,20 @@ export async function prepareHistory(stage: Stage, trim: Trim, room: number): Pr
       tokens <= (isSummarised ? Math.min(room, summaryCost ?? 0) : room)
     );
   }
-  function* renderThoseRead(): Pausable<void> {
-    const { exchanges } = conversation;
-    for (let at = exchanges.length - 1 - rendered.length; wantsMore(); at--) {
-      const exchange = exchanges[at];
-      if (!exchange || !isWhole(exchange)) return;
-      const next = exchange.known(form) ?? (yield* exchange.render(form));
-      rendered.push(next);
-      [firstSeq, tokens] = [next.firstSeq, tokens + next.cost];
-    }
+  function take(next: RenderedRun): boolean {
+    rendered.push(next);
+    firstSeq = next.firstSeq;
+    tokens += next.cost;
+    return wantsMore();
   }
+  const renderThoseRead = () =>
+    wantsMore() && paced(renderBack(conversation.exchanges, rendered.length, form, take));
 
-  await paced(renderThoseRead());
+  await renderThoseRead();
   let more = Math.max(1000, Math.ceil(room / 4), room - tokens);
   for (; wantsMore() && conversation.readEarlier; more *= 2) {
     await conversation.readEarlier(more);
-    await paced(renderThoseRead());
+    await renderThoseRead();
   }
 
   rendered.reverse();
@@ -74,4 +73,17 @@ export async function prepareHistory(stage: Stage, trim: Trim, room: number): Pr
         : Math.max(1, Math.min(fromSeq, rendered.at(-1)?.firstSeq ?? fromSeq)),
     before: before && (frozen ? before : { ...before, summarised: 0 }),
   };
+}
+
+/** Goes back from before the newest `done`, for as long as `take` asks for more. */
+function* renderBack(
+  exchanges: readonly MessageRun[],
+  done: number,
+  form: Form,
+  take: (run: RenderedRun) => boolean,
+): Pausable<void> {
+  for (let at = exchanges.length - 1 - done; at >= 0; at--) {
+    const exchange = exchanges[at] as MessageRun;
+    if (!isWhole(exchange) || !take(exchange.known(form) ?? (yield* exchange.render(form)))) return;
+  }
 }

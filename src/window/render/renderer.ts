@@ -100,7 +100,9 @@ export class Renderer {
   *price(shown: readonly Shown[], position: Position, written?: WrittenMessages): Pausable<number> {
     if (shown.length === 0) return 0;
     const { model, meter, provider, prices } = this;
-    const attachments = shown.flatMap(({ message }) => message.attachments ?? []);
+    const attachments = shown
+      .filter(({ message }) => message.attachments)
+      .flatMap(({ message }) => message.attachments ?? []);
     const write = (messages: readonly Message[]): Written =>
       meter.writeMessages(messages, this.options(position));
     const lead = position === "round" ? [LEAD] : [];

@@ -15,16 +15,18 @@ export interface RenderedBlock extends Block<RenderedSection> {
 }
 
 const pieces = new WeakMap<Chunk, Piece>();
-const fixedTexts = new WeakMap<Passage, Pick<RenderedSection, "text" | "print">>();
+/** Of the passages that many turns have. */
+const sharedTexts = new WeakMap<Passage, Pick<RenderedSection, "text" | "print">>();
 
 export function renderSection(section: Section | RenderedSection): RenderedSection {
   if ("text" in section) return section;
   const { kind, passage, receipt } = section;
-  const isFixed = passage.chunks.length > 0 && passage.chunks.every(({ fixed }) => fixed);
-  let rendered = isFixed ? fixedTexts.get(passage) : undefined;
+  const isShared =
+    kind === "sys.time" || (passage.chunks.length > 0 && passage.chunks.every(({ fixed }) => fixed));
+  let rendered = isShared ? sharedTexts.get(passage) : undefined;
   if (!rendered) {
     rendered = withText(section, new Text(partsOf(passage), () => passage.text));
-    if (isFixed) fixedTexts.set(passage, rendered);
+    if (isShared) sharedTexts.set(passage, rendered);
   }
   return { kind, passage, receipt, text: rendered.text, print: rendered.print };
 }
@@ -37,7 +39,11 @@ export function withText({ kind, passage, receipt }: Section, text: Text): Rende
 const ESCAPED_BREAK = escape(BREAK);
 
 export function renderBlock({ place, members }: Block<RenderedSection>): RenderedBlock {
-  const rope = members.flatMap(({ text }, index) => (index === 0 ? [text] : [ESCAPED_BREAK, text]));
+  const rope: Part[] = [];
+  for (const { text } of members) {
+    if (rope.length > 0) rope.push(ESCAPED_BREAK);
+    rope.push(text);
+  }
   const value = (): string =>
     members.reduce((all, { passage }, n) => all + (n === 0 ? "" : BREAK) + passage.text, "");
   return { place, members, text: new Text(rope, value) };
