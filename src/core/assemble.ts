@@ -6,7 +6,7 @@ import { type InstructionRequest, instructionsFor, takesArguments } from "./inst
 import { Passage } from "./passage.js";
 import { type Document, fenceDocument } from "./quoting.js";
 import type { Warning } from "./receipt.js";
-import { draft, type Draft, isBlank } from "./section.js";
+import { draft, type Draft, isBlank, type Section } from "./section.js";
 import { renderState } from "./state.js";
 import { describeTime } from "./time.js";
 
@@ -25,6 +25,8 @@ export interface Assembly {
   readonly request: AssemblyRequest;
   readonly storedState: ReadonlyMap<string, unknown>;
   readonly now: number;
+  /** The ambient's sections, where an earlier turn has made them. They are then left out. */
+  readonly ambient?: readonly Section[];
   /** The offered skills to list, where not all of them fit. */
   readonly listedSkills?: readonly string[];
 }
@@ -34,7 +36,7 @@ export function* assemble(assembly: Assembly): Pausable<{ drafts: Draft[]; warni
   const { definition, agent, scope, request, storedState, now } = assembly;
   const { args, documents = [], deliverable, brief } = request;
   const ambient: Draft[] = [];
-  for (const section of definition.ambient?.sections(scope) ?? []) {
+  for (const section of assembly.ambient ? [] : (definition.ambient?.sections(scope) ?? [])) {
     const { id, text } = section;
     if (!isBlank(text)) ambient.push({ budget: section, ...draft("sys.*", Passage.of(text), id) });
     yield;

@@ -40,6 +40,8 @@ export interface Ambient {
   readonly check?: Check;
   /** Each private field, as the keys that lead to it. */
   readonly private: readonly (readonly string[])[];
+  /** Whether none of the app's code has a part in its sections, so that the same scope always gives the same. */
+  readonly isPure: boolean;
   /** Each is rendered as it is reached, so that other work can run between them. */
   readonly sections: (scope: Scope) => Iterable<AmbientSection>;
 }

@@ -92,6 +92,11 @@ function buildAmbient(ambient: AmbientDefinition, options: BuildOptions): Ambien
   return {
     check: ambient.scope && buildCheck(ambient.scope, "/ambient/scope", options),
     private: (ambient.private ?? []).map((entry) => keysOf(entry, fields)),
+    isPure: ![
+      ambient.scope?.[CODE_KEYWORD],
+      ambient.sectionsFrom,
+      ...(ambient.sections ?? []).map(({ text }) => text),
+    ].some(isMarker),
     *sections(scope) {
       yield* computed({ scope });
       for (const { id, budget, render } of listed) yield { id, text: render({ scope }), ...budget };

@@ -57,6 +57,8 @@ export interface Sources {
   readonly request: AssemblyRequest & ToolRequest;
   readonly builtins: readonly ToolSpec[];
   readonly scope: Scope;
+  /** Its sections, where the session's last turn has made the same. */
+  readonly ambient?: readonly RenderedSection[];
   readonly now: number;
   readonly storedState: ReadonlyMap<string, unknown>;
   readonly memory: Memory;

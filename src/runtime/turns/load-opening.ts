@@ -11,6 +11,7 @@ import { loadRecall } from "../recall/load-recall.js";
 import type { Runtime } from "../runtime.js";
 import { checkEditable, seeSession, startAfterEdits } from "../sessions/edits.js";
 import { type HeldConversation, heldConversation } from "../sources/held-conversation.js";
+import { type LastAmbient, lastAmbient } from "../sources/last-ambient.js";
 import { readSources, type StoredSources } from "../sources/read-sources.js";
 import { NO_CONVERSATION, SessionReader } from "../sources/session-reader.js";
 import { readRenderings } from "../sources/stored-renderings.js";
@@ -28,6 +29,7 @@ export interface LoadedOpening extends TurnInputs {
   readonly seen: Snapshot;
   readonly stored: StoredSources;
   readonly held?: HeldConversation;
+  readonly ambient?: LastAmbient;
 }
 
 const NOTHING_ASIDE = { entries: SubjectEntries.NONE, lastWindow: undefined, failedJobs: undefined };
@@ -88,11 +90,13 @@ export async function loadOpening(
     cut: bindingStart(plan, startAfterEdits(previous?.cut, view), conversation),
     ...view,
   };
+  const ambient = lastAmbient(runtime.caches, owner, plan, scope);
   const inputs = await openingInputs(runtime, {
     head,
     request,
     plan,
     scope,
+    ambient: ambient?.sections,
     seen,
     entries,
     conversation,
@@ -104,7 +108,16 @@ export async function loadOpening(
     warnings: summaryWarnings(failedJobs, plan),
   });
   const renderings = await readRenderings(runtime, head, plan, lastWindow, stored.newMessages);
-  return { request, head, seen: { meaning: meaning.seen(), ...seen }, stored, held, renderings, ...inputs };
+  return {
+    request,
+    head,
+    seen: { meaning: meaning.seen(), ...seen },
+    stored,
+    held,
+    ambient,
+    renderings,
+    ...inputs,
+  };
 }
 
 const TOKENS_IN_A_LONG_MESSAGE = 300;

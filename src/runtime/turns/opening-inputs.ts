@@ -41,6 +41,7 @@ export interface Opening {
   readonly request: TurnRequest;
   readonly plan: Plan;
   readonly scope: Scope;
+  readonly ambient?: Sources["ambient"];
   readonly seen: Snapshot;
   readonly entries: SubjectEntries;
   readonly conversation: Conversation;
@@ -72,6 +73,7 @@ export async function openingInputs(runtime: Runtime, opening: Opening): Promise
       request,
       builtins: builtinSpecs(plan, catalogue),
       scope,
+      ambient: opening.ambient,
       now: nowOf(request, head),
       recall: opening.recall,
       storedState: entries.state,

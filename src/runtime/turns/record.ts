@@ -68,6 +68,7 @@ export async function recordOpening(
   shared?.settle(outcome === "written" ? known.packer.edges : undefined);
   if (outcome !== "written") return AGAIN;
   known.rememberWritten();
+  inputs.ambient?.keep(reply.window.sections);
   keepLastWindow(runtime, head, {
     turnId: head.id,
     step: 0,

@@ -28,6 +28,8 @@ const COLUMNS = [
   ] as const),
 ];
 
+const MOST_PIECES_DEFLATED = 12;
+
 /** What the window was built on. A null is not checked. */
 interface Premises {
   /** The session that it creates. */
@@ -114,8 +116,9 @@ export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outco
 
   const row = Object.assign(turn, premises);
   const large = isLarge(write);
-  // A record alone is too small to be worth it. With no shelf to share, each turn has all of its history anew.
-  if (turn.session_id !== null && write.ownPieces.length > 0 && isSmall(write)) tx.deflate();
+  // A record alone is too small to be worth it, and a whole history would keep the turn waiting.
+  const added = write.ownPieces.length;
+  if (turn.session_id !== null && added > 0 && added <= MOST_PIECES_DEFLATED && isSmall(write)) tx.deflate();
   lockOwners(tx, turn, session || large ? "exclusive" : "shared");
   const selectClaim = lockClaim(tx, claim, turn.opened_at);
   if (large) {

@@ -67,7 +67,7 @@ function* assembleAnew(
     agent,
     ...sources,
   });
-  const sections: Section[] = [];
+  const sections: Section[] = [...(sources.ambient ?? [])];
   for (const draft of drafts) sections.push(yield* measureSection(draft, prices));
   const { summary, waitingSummary, recall } = sources;
   const required = sections.filter((section) => rowOf(section).priority === REQUIRED);

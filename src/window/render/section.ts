@@ -31,9 +31,15 @@ export function renderSection(section: Section | RenderedSection): RenderedSecti
   return { kind, passage, receipt, text: rendered.text, print: rendered.print };
 }
 
-/** A transcript grows at its end, so it is compared exchange by exchange and has no print of its own. */
+/** A transcript grows at its end, so it is compared exchange by exchange and has no print of its own. Nor has the brief. */
 export function withText({ kind, passage, receipt }: Section, text: Text): RenderedSection {
-  return { kind, passage, receipt, text, print: kind === "conversation" ? "" : fingerprint(join([text])) };
+  return {
+    kind,
+    passage,
+    receipt,
+    text,
+    print: kind === "conversation" || kind === "user" ? "" : fingerprint(join([text])),
+  };
 }
 
 const ESCAPED_BREAK = escape(BREAK);
