@@ -7,7 +7,7 @@ import { z } from "zod";
 import type { Caller } from "../schemas/keys.js";
 import type { Runtime } from "../src/runtime/runtime.js";
 import type { Call } from "../src/runtime/access.js";
-import { joinSegments, type LazyJson, lengthOf } from "../src/base/lazy-json.js";
+import type { LazyJson } from "../src/base/lazy-json.js";
 import { Defect, type DefectName } from "../src/core/defect.js";
 import type { HistoryForm } from "../src/request/known-history.js";
 import type { ProblemDocument } from "./pipeline/problem.js";
@@ -89,24 +89,18 @@ export function callOf(request: FastifyRequest): Call {
 const JSON_TYPE = "application/json; charset=utf-8";
 
 /** Sends JSON text that is ready, without parsing it again. */
-export function sendJson(reply: FastifyReply, json: string | Buffer | Readable, status = 200): void {
+export function sendJson(reply: FastifyReply, json: string | Uint8Array | Readable, status = 200): void {
   void reply.code(status).header("content-type", JSON_TYPE).send(json);
 }
 
-// A buffer this large for each reply would bring on a full collection every few dozen turns.
-const LARGEST_COPY = 128 * 1024;
-// Writing more one by one would hold up other requests.
-const MOST_WRITES = 4096;
-
 /** Sends a window. A large one goes from the bytes that its pieces hold. */
 export async function sendLazyJson(reply: FastifyReply, json: LazyJson, status = 200): Promise<void> {
-  const segments = await json.toSegments();
-  const length = lengthOf(segments);
-  if (length <= LARGEST_COPY || segments.length > MOST_WRITES)
-    return sendJson(reply, joinSegments(segments, length), status);
+  const parts = await json.toParts();
+  if (parts.length === 1) return sendJson(reply, parts[0] as Uint8Array, status);
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
   const { raw } = reply.header("content-type", JSON_TYPE).header("content-length", length).hijack();
   raw.writeHead(status, reply.getHeaders() as OutgoingHttpHeaders).cork();
-  for (const segment of segments) raw.write(segment);
+  for (const part of parts) raw.write(part);
   raw.end();
 }
 

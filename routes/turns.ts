@@ -69,7 +69,7 @@ export const turnRoutes: Routes<{ metrics: Metrics }> = async (app, { runtime, m
       },
     },
     async (request, reply) => {
-      const turn = await openTurn(runtime, request.body, callOf(request));
+      const turn = await openTurn(runtime, request.body, { wantsBytes: true, ...callOf(request) });
       await sendWindow(reply, turn, request.body.dryRun ? 200 : 201);
     },
   );

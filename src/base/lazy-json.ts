@@ -4,19 +4,21 @@ import { Items, join, OpenObject, Piece, Quoted, type Rope, ropeOf, Run, Text, W
 
 /** A value that holds ropes. It is put together only when it is asked for: as text, as bytes or as plain data. */
 export class LazyJson<Value = unknown> {
+  #parts?: Promise<Uint8Array[]>;
+
   constructor(readonly value: Value) {}
 
   get json(): string {
     return join(ropeOf(this.value));
   }
 
-  /** As UTF-8, in parts. Pieces remember their bytes, so most are neither encoded nor copied. */
-  toSegments(): Promise<Segment[]> {
-    return paced(encode(ropeOf(this.value)));
+  /** As UTF-8. A large value comes in parts: pieces remember their bytes, so most are neither encoded nor copied. */
+  toParts(): Promise<Uint8Array[]> {
+    return (this.#parts ??= paced(partsOf(ropeOf(this.value))));
   }
 
   async toBytes(): Promise<Buffer> {
-    return joinSegments(await this.toSegments());
+    return joinSegments(await paced(encode(ropeOf(this.value))));
   }
 
   /** A copy that equals `parseExact(json)`. Only what has no value at hand is parsed. */
@@ -47,14 +49,14 @@ function dataOf(value: unknown): unknown {
 
 type Segment = string | Uint8Array;
 
-export function lengthOf(segments: readonly Segment[]): number {
+function lengthOf(segments: readonly Segment[]): number {
   return segments.reduce(
     (sum, each) => sum + (typeof each === "string" ? Buffer.byteLength(each) : each.length),
     0,
   );
 }
 
-export function joinSegments(segments: readonly Segment[], length = lengthOf(segments)): Buffer {
+function joinSegments(segments: readonly Segment[], length = lengthOf(segments)): Buffer {
   const bytes = Buffer.allocUnsafe(length);
   let at = 0;
   for (const segment of segments) {
@@ -62,6 +64,18 @@ export function joinSegments(segments: readonly Segment[], length = lengthOf(seg
     at += typeof segment === "string" ? bytes.write(segment, at) : segment.length;
   }
   return bytes;
+}
+
+// A buffer this large for each reply would bring on a full collection every few dozen turns.
+const LARGEST_COPY = 128 * 1024;
+// Writing more one by one would hold up other requests.
+const MOST_PARTS = 4096;
+
+function* partsOf(rope: Rope): Pausable<Uint8Array[]> {
+  const segments = yield* encode(rope);
+  const length = lengthOf(segments);
+  if (length <= LARGEST_COPY || segments.length > MOST_PARTS) return [joinSegments(segments, length)];
+  return segments.map((segment) => (typeof segment === "string" ? Buffer.from(segment) : segment));
 }
 
 const PIECES_A_SLICE = 64;

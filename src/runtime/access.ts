@@ -6,6 +6,8 @@ export interface Call {
   readonly onlyApp?: string;
   readonly idempotencyKey?: string;
   readonly traceparent?: string;
+  /** The answer will be sent as bytes, so they can be made while the store is writing. */
+  readonly wantsBytes?: boolean;
 }
 
 /** Without an app: whether the caller may touch them all, and so learn their names. */

@@ -29,7 +29,7 @@ export function openTurn(runtime: Runtime, request: TurnRequest, call?: Call): P
       "mullion.turn",
       { call },
       () => loadOpening(runtime, request, lineage, call),
-      (inputs, reply) => recordOpening(runtime, inputs, reply, { claim, traceparent: call?.traceparent }),
+      (inputs, reply) => recordOpening(runtime, inputs, reply, { claim, ...call }),
     );
   });
 }

@@ -4,6 +4,7 @@ import { packWindow } from "../../records/record-window.js";
 import { isFrozen } from "../../window/inputs.js";
 import { briefText } from "../../window/write/payload.js";
 import type { Reply } from "../../window/write/write.js";
+import type { Call } from "../access.js";
 import type { PendingClaim } from "../idempotency.js";
 import type { Runtime } from "../runtime.js";
 import { firstWordsOf } from "../sessions/title.js";
@@ -19,9 +20,8 @@ import type { LoadedStep } from "./load-step.js";
 import { advanced, keepProgress } from "./progress.js";
 import { sharedShelf } from "./shared-shelf.js";
 
-interface CallFacts {
+interface CallFacts extends Call {
   readonly claim?: PendingClaim;
-  readonly traceparent?: string;
 }
 
 /** Stores a turn with its first window, unless it is a dry run. */
@@ -29,7 +29,7 @@ export async function recordOpening(
   runtime: Runtime,
   inputs: LoadedOpening,
   reply: Reply,
-  { claim, traceparent }: CallFacts,
+  { claim, traceparent, wantsBytes }: CallFacts,
 ): Promise<Answer | typeof AGAIN> {
   const { request, head, seen, stored, held, conversation, contents } = inputs;
   if (stored.copy?.length === seen.length && !held && !isFrozen(contents)) {
@@ -54,7 +54,7 @@ export async function recordOpening(
   const packed = await paced(
     packWindow(known.packer, reply, { createdAt: head.createdAt, input, traceparent, seen }),
   );
-  const outcome = await runtime.store.turns.open({
+  const writing = runtime.store.turns.open({
     head: shared?.shelfId ? { ...head, shelfId: shared.shelfId } : head,
     sharesWith: shared?.sharesWith,
     firstWords: firstWordsOf(request.brief),
@@ -65,6 +65,8 @@ export async function recordOpening(
     claim: claim && { ...claim, resultId: head.id },
     ...packed,
   });
+  const answer = Answer.to(reply);
+  const [outcome] = await Promise.all([writing, wantsBytes && answer.toParts()]);
   shared?.settle(outcome === "written" ? known.packer.edges : undefined);
   if (outcome !== "written") return AGAIN;
   known.rememberWritten();
@@ -76,7 +78,7 @@ export async function recordOpening(
     refs: packed.window.refs,
   });
   leaveTally(runtime, head, reply, traceparent);
-  return Answer.to(reply);
+  return answer;
 }
 
 export async function recordStep(
