@@ -192,6 +192,15 @@ t.test("of two replicas one makes the call, which is a turn that goes with the s
   t.strictSame((await app.ok("GET", "/turns")).items, []);
 });
 
+t.test("the process that made a summary does not take its call for the session's last window", async (t) => {
+  const app = await startSummarising(t, undefined, { layout: "cache" });
+  await app.append("s", chat(60), "ada");
+  await app.say(60);
+  await app.runDue();
+  t.equal(app.upstream.calls.length, 1);
+  t.ok((await app.say(61)).receipt.cache.reusedTokens > 300);
+});
+
 t.test("a failure is shown in the next receipt, kept out of the log, and tried again", async (t) => {
   const answers = [[{ error: "QUOTED" }, 500], [completion(" ")], [completion("At last.")]];
   const app = await startSummarising(t, (response, _, n) => sendJson(response, ...answers[n]));

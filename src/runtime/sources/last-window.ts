@@ -9,6 +9,8 @@ export interface LastWindow {
   readonly step: number;
   readonly trace: Trace;
   readonly refs: readonly string[];
+  /** Whether its turn found that others had written since this process last did, as they then may again. */
+  readonly hadNews?: boolean;
 }
 
 /** Holds the one that this process wrote last. Each turn asks the store whether it is still the latest. */

@@ -14,6 +14,7 @@ export interface StoredSources {
   /** How many of its messages this process had to read. */
   readonly newMessages?: number;
   readonly lastWindow?: LastWindow;
+  readonly hadNews?: boolean;
   readonly failedJobs?: Sources["failedJobs"];
   readonly entries: SubjectEntries;
 }
@@ -43,6 +44,7 @@ export async function readSources(runtime: Runtime, owner: Owner, tokens: number
     },
     haveWindow: written,
     haveSubject: entries?.subject,
+    expectsNoNews: session === undefined ? entries !== undefined : written?.hadNews === false,
   });
 
   if (read.subject && (read.entries || read.changes)) {
@@ -60,5 +62,14 @@ export async function readSources(runtime: Runtime, owner: Owner, tokens: number
   const last = read.lastWindow;
   const lastWindow = read.hasLastWindow ? written : last && { trace: parseTrace(last), ...last };
   const { failedJobs, messages } = read;
-  return { session: read.session, copy, newMessages: messages.length, lastWindow, failedJobs, entries };
+  const hadNews = written !== undefined && !read.hasNoNews;
+  return {
+    session: read.session,
+    copy,
+    newMessages: messages.length,
+    lastWindow,
+    hadNews,
+    failedJobs,
+    entries,
+  };
 }

@@ -76,6 +76,7 @@ export async function recordOpening(
     step: 0,
     trace: reply.window.trace,
     refs: packed.window.refs,
+    hadNews: stored.hadNews ?? false,
   });
   leaveTally(runtime, head, reply, traceparent);
   return answer;

@@ -76,6 +76,8 @@ export interface SourcesQuery {
   readonly haveWindow?: { readonly turnId: string; readonly step: number };
   /** What the caller has of the subject. Where it still holds, no entries are read. */
   readonly haveSubject?: StoredSubject;
+  /** Then one short query comes first, and the rest are run only if there is news after all. */
+  readonly expectsNoNews?: boolean;
 }
 
 /** All that opening a turn reads, from one snapshot and in one round trip. */
@@ -90,6 +92,8 @@ export interface Sources {
   readonly lastWindow?: StoredWindow & { readonly turnId: string };
   /** In place of `lastWindow`: it is the one that the caller has. */
   readonly hasLastWindow?: true;
+  /** The session is there, and the caller had all that there is. */
+  readonly hasNoNews?: true;
   readonly subject?: StoredSubject;
   readonly entries?: readonly StoredEntry[];
   /** In place of `entries`, for the subject that the caller has: the values that began or ended since. */

@@ -128,11 +128,7 @@ const selectHeads = statement<Values>()((db, p) =>
 
 type Heads = ReturnType<typeof selectHeads> extends Query<infer Row> ? Row : never;
 
-function unless<Row>(isEmptyGiven: (heads: Heads) => boolean, query: Query<Row>): Query<Row> {
-  return { statement: query.statement, values: query.values, isEmptyGiven };
-}
-
-/** No query here needs another's answer, so they travel together. */
+/** No query here needs the answer of another, so those that are run travel together. */
 export async function readSources(reader: Reader, query: SourcesQuery): Promise<Sources> {
   const { have, haveWindow, haveSubject } = query;
   const values: Values = {
@@ -159,15 +155,26 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
     id !== values.haveSubjectId || revision === values.haveRevision;
 
   const ofSession = values.session !== null;
-  const [found, messages, summaries, windows, entries, changes, failures] = await reader.run([
-    selectHeads(values),
-    ofSession && query.tokens > 0 ? unless(hasMessages, selectNewMessages(values)) : undefined,
-    ofSession ? unless(hasSummary, selectNewSummary(values)) : undefined,
-    ofSession ? unless(hasWindow, selectLastWindow(values)) : undefined,
-    values.subject === null ? undefined : unless(hasEntries, selectNewEntries(values)),
-    haveSubject && unless(hasChanges, selectChanges(values)),
-    ofSession ? unless((heads) => !heads.failures, selectFailures(values)) : undefined,
-  ]);
+  const [wantsMessages, ofSubject] = [ofSession && query.tokens > 0, values.subject !== null];
+  const hasAll = (heads: Heads) =>
+    (!wantsMessages || hasMessages(heads)) &&
+    (!ofSession || (hasSummary(heads) && hasWindow(heads) && !heads.failures)) &&
+    hasEntries(heads) &&
+    hasChanges(heads);
+
+  const read = (all: boolean) =>
+    reader.run([
+      selectHeads(values),
+      all && wantsMessages ? selectNewMessages(values) : undefined,
+      all && ofSession ? selectNewSummary(values) : undefined,
+      all && ofSession ? selectLastWindow(values) : undefined,
+      all && ofSubject ? selectNewEntries(values) : undefined,
+      all && haveSubject ? selectChanges(values) : undefined,
+      all && ofSession ? selectFailures(values) : undefined,
+    ]);
+  const look = query.expectsNoNews ? await read(false) : undefined;
+  const [found, messages, summaries, windows, entries, changes, failures] =
+    look && hasAll(look[0].rows[0] as Heads) ? look : await read(true);
 
   const heads = found.rows[0] as Heads;
   const { id, subject_name: subject, length, summary_revision: summaryRevision, epoch, edits } = heads;
@@ -182,6 +189,7 @@ export async function readSources(reader: Reader, query: SourcesQuery): Promise<
     lastWindow: window && !hasWindow(heads) ? { ...window, refs: splitRefs(window.refs) } : undefined,
     subject: heads.subject_id === null ? undefined : { id: heads.subject_id, revision: heads.revision ?? 0 },
     entries: hasEntries(heads) ? undefined : sortEntries(entries.rows),
+    ...(id !== null && hasAll(heads) && { hasNoNews: true }),
     ...(hasWindow(heads) && { hasLastWindow: true }),
     ...(!hasChanges(heads) && { changes: changes.rows }),
     ...(failures.rows.length > 0 && { failedJobs: toFailedJobs(failures.rows) }),

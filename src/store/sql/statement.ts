@@ -16,8 +16,6 @@ export interface Statement<Row = unknown> {
 export interface Query<Row = unknown> {
   readonly statement: Statement<Row>;
   readonly values: object;
-  /** Tells from the first row of its batch that it will find nothing. A dialect that runs in order skips it. */
-  readonly isEmptyGiven?: (firstRow: never) => boolean;
 }
 
 /** Declares a statement: `statement<{ id: string }>()((db, p) => db.selectFrom(…).where("id", "=", p.id))`. */

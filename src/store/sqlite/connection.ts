@@ -92,11 +92,9 @@ export class Connection implements Transaction {
   }
 
   #runAll<Queries extends Batch>(queries: Queries, deflates = false): Results<Queries> {
-    const results: Result[] = [];
-    for (const query of queries) {
-      const runs = query && !query.isEmptyGiven?.(results[0]?.rows[0] as never);
-      results.push(runs ? this.#prepare(query)(query.values, deflates) : NO_RESULT);
-    }
+    const results = queries.map((query) =>
+      query ? this.#prepare(query)(query.values, deflates) : NO_RESULT,
+    );
     return results as unknown as Results<Queries>;
   }
 
