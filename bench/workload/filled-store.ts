@@ -6,6 +6,7 @@ import { TurnRequest } from "../../schemas/turn.js";
 import { type Runtime, startRuntime } from "../../src/runtime/runtime.js";
 import { appendMessages } from "../../src/runtime/sessions/messages.js";
 import { openTurn } from "../../src/runtime/turns/index.js";
+import { tallySome } from "../../src/runtime/usage/tallies.js";
 import { openStore, type Store, type TurnWrite } from "../../src/store/index.js";
 import { toMullion } from "./chat.js";
 import { newBrief, newConversation, SMALL } from "./conversations.js";
@@ -37,9 +38,12 @@ export async function filledStore(folder: string, turns: number): Promise<string
 
 function storedFormat(): string {
   const hash = createHash("sha256");
-  for (const path of ["store/migrations", "runtime/records"]) {
+  for (const path of ["store/migrations", "records"]) {
     const folder = fileURLToPath(new URL(`../../src/${path}`, import.meta.url));
-    for (const name of readdirSync(folder).sort()) hash.update(readFileSync(join(folder, name)));
+    const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+      name.endsWith(".ts"),
+    );
+    for (const name of names.sort()) hash.update(readFileSync(join(folder, name)));
   }
   return hash.digest("hex").slice(0, 12);
 }
@@ -58,6 +62,8 @@ async function fill(store: Store, turns: number): Promise<void> {
       if (outcome !== "written")
         throw new Error(`The store answered "${outcome}" while it was being filled.`);
     });
+    // A server would otherwise do this while it is being timed.
+    while (await tallySome(runtime));
     if (firsts.length > WRITES_AT_ONCE && pass % 10 === 0)
       console.error(`  ${pass}% of ${turns} turns stored`);
   }

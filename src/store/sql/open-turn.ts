@@ -28,7 +28,7 @@ const COLUMNS = [
   ] as const),
 ];
 
-const MOST_PIECES_DEFLATED = 12;
+const MOST_TEXTS_DEFLATED = 6;
 
 /** What the window was built on. A null is not checked. */
 interface Premises {
@@ -117,8 +117,10 @@ export async function openTurn(tx: Transaction, write: TurnWrite): Promise<Outco
   const row = Object.assign(turn, premises);
   const large = isLarge(write);
   // A record alone is too small to be worth it, and a whole history would keep the turn waiting.
-  const added = write.ownPieces.length;
-  if (turn.session_id !== null && added > 0 && added <= MOST_PIECES_DEFLATED && isSmall(write)) tx.deflate();
+  const { ownPieces } = write;
+  const addsLittle =
+    isSmall(write) && ownPieces.filter((piece) => "json" in piece).length <= MOST_TEXTS_DEFLATED;
+  if (turn.session_id !== null && ownPieces.length > 0 && addsLittle) tx.deflate();
   lockOwners(tx, turn, session || large ? "exclusive" : "shared");
   const selectClaim = lockClaim(tx, claim, turn.opened_at);
   if (large) {
