@@ -4,7 +4,6 @@ import t from "tap";
 import { get_encoding } from "tiktoken";
 import { Counter, counterFor } from "../../src/tokens/counter.js";
 import { countInSlices, priceInSlices } from "../../src/tokens/in-slices.js";
-import { loadTokenizer } from "../../src/tokens/tokenizer.js";
 import { slicesOf } from "../../src/tokens/slices.js";
 import { loadTokenizer } from "../../src/tokens/tokenizer.js";
 
